@@ -1,0 +1,38 @@
+"""What the commands that work on the database share."""
+
+import argparse
+import sys
+from abc import abstractmethod
+
+from peewee import DatabaseError
+from scrapy.commands import ScrapyCommand
+from scrapy.settings import Settings
+from scrapy.utils.log import configure_logging
+
+from crawlsuite.errors import CrawlsuiteError
+from crawlsuite.storage.database import open_database
+
+
+class DatabaseCommand(ScrapyCommand):
+    """Its docstring is its help: a summary line, then examples."""
+
+    requires_crawler_process = False
+    settings: Settings
+
+    def short_desc(self) -> str:
+        return self.long_desc().partition("\n")[0].rstrip(".")
+
+    def long_desc(self) -> str:
+        return self.__doc__ or ""
+
+    def run(self, args: list[str], opts: argparse.Namespace) -> None:
+        configure_logging(self.settings)
+        try:
+            open_database(self.settings["APP_DATABASE_URL"])
+            self.execute(args, opts)
+        except (CrawlsuiteError, DatabaseError, OSError) as error:
+            print(f"error: {error}", file=sys.stderr)
+            self.exitcode = 1
+
+    @abstractmethod
+    def execute(self, args: list[str], opts: argparse.Namespace) -> None: ...

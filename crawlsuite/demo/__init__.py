@@ -1,0 +1,1 @@
+"""The model sites that the demo, the tests and the benchmarks share."""

@@ -1,0 +1,1 @@
+"""Page in, values out. No network, database or engine."""

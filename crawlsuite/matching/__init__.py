@@ -1,0 +1,1 @@
+"""Which products are the same. No database or engine."""

@@ -1,0 +1,1 @@
+"""A run's lock, checkpoints, account and exit status."""

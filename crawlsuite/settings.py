@@ -1,0 +1,39 @@
+"""The project's Scrapy settings. docs/configuration.md describes the ones meant for users."""
+
+import os
+from typing import Any
+
+from crawlsuite import __version__
+from crawlsuite.config import read_overrides
+
+# Scrapy's cookie code would otherwise have tldextract download the public suffix list.
+os.environ.setdefault("TLDEXTRACT_PUBLIC_SUFFIX_LIST_URLS", "")
+
+BOT_NAME = "crawlsuite"
+SPIDER_MODULES = ["spiders"]
+COMMANDS_MODULE = "crawlsuite.commands"
+ADDONS = {"crawlsuite.middlewares.addon.Fetching": 0}
+
+ROBOTSTXT_OBEY = True
+DOWNLOAD_VERIFY_CERTIFICATES = True
+DOWNLOAD_MAXSIZE = 64 * 1024 * 1024
+DOWNLOAD_TIMEOUT = 30
+TELNETCONSOLE_ENABLED = False
+REMOTE_CONTROL_ENABLED = False
+
+LOG_LEVEL = "INFO"
+FEED_EXPORT_ENCODING = "utf-8"
+
+# These can also be set in the environment and in .env.
+options: dict[str, Any] = {
+    "APP_DATABASE_URL": "app.db",
+    "APP_EMBEDDING_MODEL": "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
+    "PROXY_URL": None,
+    "ZYTE_SMARTPROXY_APIKEY": None,
+    "USER_AGENT": f"crawlsuite/{__version__}",
+    "BROWSERS": 4,
+    "BROWSER_PATH": None,
+    "MATCH_TOP_K": 10,
+    "MATCH_THRESHOLD": 0.8,
+}
+globals().update(options | read_overrides(options))

@@ -1,0 +1,1 @@
+"""Models, migrations and queries: the only code that knows SQL."""

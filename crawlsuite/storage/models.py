@@ -1,0 +1,145 @@
+"""The tables shared with the hub, and what crawlsuite knows about their products."""
+
+from peewee import (
+    AutoField,
+    BlobField,
+    BooleanField,
+    CompositeKey,
+    DateTimeField,
+    FloatField,
+    IntegerField,
+    Model,
+    TextField,
+)
+
+from crawlsuite.storage.database import db, timestamp
+
+HAND_MADE = 1.0  # The `distance` that marks a match added by a person.
+
+
+class Table(Model):
+    class Meta:
+        database = db
+
+
+class Store(Table):
+    id = AutoField()
+    hub_id = IntegerField()
+    name = TextField()
+    url = TextField()
+    selector = TextField()
+    processing = BooleanField(default=False)
+    updated_at = DateTimeField(default=timestamp)
+    num_products = IntegerField(default=0)
+
+    class Meta:
+        table_name = "crawlers"
+
+
+class Category(Table):
+    id = AutoField()
+    hub_id = IntegerField()
+    name = TextField()
+    embedding = BlobField(null=True)
+    created_at = DateTimeField(default=timestamp)
+    updated_at = DateTimeField(default=timestamp)
+
+    class Meta:
+        table_name = "categories"
+
+
+class ProductRow(Table):
+    id = AutoField()
+    crawler_id = IntegerField()
+    name = TextField()
+    sku = TextField()
+    category = TextField(null=True)
+    units = TextField(null=True)
+    price = FloatField()
+    amount = FloatField(null=True)
+    description = TextField(null=True)
+    url = TextField(null=True)
+    created_at = DateTimeField(default=timestamp)
+    updated_at = DateTimeField(default=timestamp)
+    embedding = BlobField(null=True)
+    category_id = IntegerField(null=True)
+    category_assignment_source = TextField(default="automatic")
+
+    class Meta:
+        table_name = "products"
+
+
+class ProductImage(Table):
+    id = AutoField()
+    product_id = IntegerField()
+    url = TextField()
+
+    class Meta:
+        table_name = "product_images"
+
+
+class Benchmark(Table):
+    id = AutoField()
+    hub_id = IntegerField()
+    name = TextField()
+    sku = TextField()
+    category = TextField()
+    units = TextField()
+    price = FloatField()
+    amount = FloatField()
+    description = TextField()
+    created_at = DateTimeField(default=timestamp)
+    updated_at = DateTimeField(default=timestamp)
+    embedding = BlobField(null=True)
+    processing = BooleanField(default=False)
+    num_products = IntegerField(default=0)
+
+    class Meta:
+        table_name = "benchmarks"
+
+
+class Match(Table):
+    product_id = IntegerField()
+    benchmark_id = IntegerField()
+    distance = FloatField()  # A similarity, despite its name.
+
+    class Meta:
+        table_name = "product_benchmark"
+        primary_key = CompositeKey("product_id", "benchmark_id")
+
+
+class CrawledProduct(Table):
+    """A product that crawlsuite itself has crawled. It joins `products` on (crawler_id, url)."""
+
+    crawler_id = IntegerField()
+    key = TextField()  # Stays the same whichever URL leads to the product.
+    url = TextField()
+    status = TextField()  # listed; unpriced, when the stored price is out of date; or gone
+    currency = TextField(null=True)
+    availability = TextField()
+    sku_known = BooleanField()
+    size_known = BooleanField()
+
+    class Meta:
+        table_name = "crawlsuite_products"
+        primary_key = CompositeKey("crawler_id", "key")
+
+
+class PriceEvent(Table):
+    """Price history. It repeats the name and URL, since it outlives the product's row."""
+
+    id = AutoField()
+    crawler_id = IntegerField()
+    key = TextField()
+    event = TextField()  # new, repriced or gone
+    url = TextField()
+    name = TextField()
+    sku = TextField()
+    price = FloatField()
+    currency = TextField(null=True)
+    amount = FloatField(null=True)
+    units = TextField(null=True)
+    seen_at = DateTimeField()
+
+    class Meta:
+        table_name = "crawlsuite_prices"

@@ -1,0 +1,1 @@
+"""The shops. Each is a few declarations on the base spider."""

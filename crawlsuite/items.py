@@ -1,5 +1,6 @@
 """What spiders yield, and so what feeds hold."""
 
+import math
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -22,3 +23,11 @@ class Product:
     size_known: bool = False  # If not, amount and units are stand-ins that give no unit price.
     description: str | None = None
     images: list[str] = field(default_factory=list)
+
+    def fault(self) -> str | None:
+        """Why this cannot be stored, if it cannot."""
+        if not self.name:
+            return "no name"
+        if not self.price or not 0 < self.price < math.inf:
+            return "no readable price"
+        return None

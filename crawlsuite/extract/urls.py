@@ -1,0 +1,55 @@
+"""Telling when two URLs mean the same page."""
+
+import re
+from urllib.parse import parse_qsl, unquote, urlencode, urlsplit
+
+TRACKING = re.compile(
+    r"(utm_\w+|(g|y|ys|d|fb|ms|ym|tt)clid|[gw]braid|srsltid|_openstat|_ga|_gl|mc_[ce]id|roistat\w*"
+    r"|adsubid|etext|erid|from|ref|referr?er)(=|$)",
+    re.IGNORECASE,
+)
+
+
+def is_web_url(text: str) -> bool:
+    try:
+        parts = urlsplit(text)
+        return parts.scheme in ("http", "https") and bool(parts.hostname) and parts.port != 0
+    except ValueError:
+        return False
+
+
+def page_url(url: str) -> str:
+    """The address without its fragment and tracking parameters."""
+    address, _, query = url.partition("#")[0].partition("?")
+    kept = "&".join(pair for pair in query.split("&") if pair and not TRACKING.match(pair))
+    return f"{address}?{kept}" if kept else address
+
+
+def page_key(url: str, identity: str | None = None) -> str:
+    """What is the same in every spelling of a page's address, within one site.
+
+    `identity` is a pattern for the part of the path that names the page.
+    """
+    parts = urlsplit(page_url(url))
+    named = re.search(identity, parts.path) if identity else None
+    path = unquote(named[0] if named else parts.path, errors="backslashreplace").rstrip("/")
+    key = path.replace("#", "%23").replace("\0", "%00") or "/"
+    if not parts.query:
+        return key
+    pairs = parse_qsl(parts.query, keep_blank_values=True, errors="backslashreplace")
+    return f"{key}?{urlencode(sorted(pairs))}"
+
+
+def section_of(url: str, identity: str | None = None) -> str:
+    """The first folder of a page's path, such as `catalog`. Empty for a page at the top."""
+    folders = page_key(url, identity).partition("?")[0].strip("/").split("/")[:-1]
+    return folders[0] if folders else ""
+
+
+def site_of(url: str) -> str:
+    return (urlsplit(url).hostname or "").removeprefix("www.")
+
+
+def home_of(url: str) -> str:
+    parts = urlsplit(url)
+    return f"{parts.scheme}://{parts.netloc}/"

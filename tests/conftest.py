@@ -1,0 +1,82 @@
+import json
+import os
+import sqlite3
+import subprocess
+import sys
+import time
+from contextlib import ExitStack, closing
+
+import pytest
+
+from crawlsuite.demo.server import serve
+
+MODEL = "Xenova/all-MiniLM-L6-v2"
+
+
+class Workspace:
+    """A folder in which `crawlsuite` runs as a real process."""
+
+    def __init__(self, folder):
+        self.folder = folder
+        self.database = folder / "app.db"
+        ours = ("APP_", "PROXY_URL", "ZYTE_", "CRAWLER_API_", "SCRAPY_")
+        self.env = {k: v for k, v in os.environ.items() if not k.startswith(ours)}
+        self.env["APP_EMBEDDING_MODEL"] = MODEL
+        self.cleanup = ExitStack()
+
+    def serve(self, site, **options):
+        return self.cleanup.enter_context(serve(site, **options))
+
+    def start(self, *words, **arguments):
+        words += tuple(w for k, v in arguments.items() for w in ("-a", f"{k}={v}"))
+        log = self.cleanup.enter_context((self.folder / f"{time.time_ns()}.log").open("w+"))
+        process = subprocess.Popen(
+            [sys.executable, "-m", "crawlsuite", *map(str, words)],
+            cwd=self.folder,
+            env=self.env,
+            stdout=log,
+            stderr=subprocess.STDOUT,
+        )
+        process.log = log
+        self.cleanup.callback(process.wait)
+        self.cleanup.callback(process.kill)
+        return process
+
+    def finish(self, process, status=0):
+        process.wait(timeout=120)
+        process.log.seek(0)
+        output = process.log.read()
+        assert process.returncode == status, output
+        assert "Traceback" not in output, output
+        return output
+
+    def run(self, *words, status=0, **arguments):
+        """Run a command, check its exit status, and return all that it printed."""
+        return self.finish(self.start(*words, **arguments), status)
+
+    def sql(self, statement, *values):
+        with closing(sqlite3.connect(self.database, timeout=30)) as connection, connection:
+            return connection.execute(statement, values).fetchall()
+
+    def column(self, statement, *values):
+        return [row[0] for row in self.sql(statement, *values)]
+
+    def feed(self, name):
+        return json.loads((self.folder / name).read_text())
+
+    def last_run(self):
+        status, account = self.sql("SELECT status, account FROM crawlsuite_runs ORDER BY id")[-1]
+        return {"status": status, **json.loads(account)}
+
+    def wait_for(self, condition, seconds=60):
+        deadline = time.monotonic() + seconds
+        while not condition():
+            assert time.monotonic() < deadline, "the condition never held"
+            time.sleep(0.02)
+
+
+@pytest.fixture
+def work(tmp_path):
+    workspace = Workspace(tmp_path)
+    with workspace.cleanup:
+        yield workspace

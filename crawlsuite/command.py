@@ -1,16 +1,21 @@
 """What the commands that work on the database share."""
 
 import argparse
+import inspect
 import sys
 from abc import abstractmethod
 
 from peewee import DatabaseError
-from scrapy.commands import ScrapyCommand
+from scrapy.commands import ScrapyCommand, ScrapyHelpFormatter
 from scrapy.settings import Settings
 from scrapy.utils.log import configure_logging
 
 from crawlsuite.errors import CrawlsuiteError
 from crawlsuite.storage.database import open_database
+
+
+class HelpFormatter(ScrapyHelpFormatter, argparse.RawDescriptionHelpFormatter):
+    """Keeps the line breaks of examples."""
 
 
 class DatabaseCommand(ScrapyCommand):
@@ -23,7 +28,11 @@ class DatabaseCommand(ScrapyCommand):
         return self.long_desc().partition("\n")[0].rstrip(".")
 
     def long_desc(self) -> str:
-        return self.__doc__ or ""
+        return inspect.cleandoc(self.__doc__ or "")
+
+    def add_options(self, parser: argparse.ArgumentParser) -> None:
+        super().add_options(parser)
+        parser.formatter_class = HelpFormatter
 
     def run(self, args: list[str], opts: argparse.Namespace) -> None:
         configure_logging(self.settings)

@@ -1,0 +1,71 @@
+"""Our own products, which the stores' products are compared with."""
+
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+
+from peewee import chunked
+
+from crawlsuite.errors import CrawlsuiteError
+from crawlsuite.storage.database import timestamp, transaction
+from crawlsuite.storage.models import Benchmark
+
+Values = Mapping[str, str | float]
+
+LARGEST_ID = 2**31 - 1  # The hub reads ids as 32-bit integers.
+
+# What stands in for a value that the hub forbids to be blank.
+PLACEHOLDERS: Values = {"category": "-", "description": "-", "amount": 1.0, "units": "шт"}
+
+
+def save_benchmarks(hub_id: int, rows: Iterable[Values]) -> tuple[int, int]:
+    """Add or update by SKU, leaving other columns alone. Returns (added, changed)."""
+    new, changed = [], 0
+    with transaction():
+        stored = {row.sku: row for row in Benchmark.select().where(Benchmark.hub_id == hub_id)}
+        for values in rows:
+            old = stored.get(str(values["sku"]))
+            if old is None:
+                new.append({**PLACEHOLDERS, **values, "hub_id": hub_id})
+            elif any(getattr(old, column) != value for column, value in values.items()):
+                Benchmark.update(**values, updated_at=timestamp()).where(
+                    Benchmark.id == old.id
+                ).execute()
+                changed += 1
+        for batch in chunked(new, 500):
+            Benchmark.insert_many(batch).execute()
+    return len(new), changed
+
+
+def benchmarks_by_hub(ids: Collection[int] = ()) -> dict[int, list[int]]:
+    """These benchmarks' ids, or everyone's, grouped by hub."""
+    query = Benchmark.select(Benchmark.id, Benchmark.hub_id).order_by(Benchmark.id)
+    hub_of = {row.id: row.hub_id for row in query}
+    if unknown := [str(id_) for id_ in ids if id_ not in hub_of]:
+        raise CrawlsuiteError(f"There is no benchmark with the id {', '.join(unknown)}.")
+    hubs: dict[int, list[int]] = {}
+    for id_ in dict.fromkeys(ids or hub_of):
+        hubs.setdefault(hub_of[id_], []).append(id_)
+    return hubs
+
+
+def list_benchmarks(hub_id: int) -> list[Benchmark]:
+    """Those with matches come first."""
+    query = Benchmark.select().where(Benchmark.hub_id == hub_id)
+    return list(query.order_by(Benchmark.num_products == 0, Benchmark.id))
+
+
+@contextmanager
+def processing(hub_id: int, ids: Iterable[int]) -> Iterator[None]:
+    """Flag these benchmarks, under the hub's matching lock.
+
+    Any other flag in the hub was left by a killed run, and is cleared with them.
+    """
+    try:
+        with transaction():
+            for batch in chunked(ids, 500):
+                Benchmark.update(processing=True).where(Benchmark.id.in_(batch)).execute()
+        yield
+    finally:
+        Benchmark.update(processing=False).where(
+            Benchmark.hub_id == hub_id, Benchmark.processing
+        ).execute()

@@ -1,0 +1,114 @@
+import random
+
+import pytest
+from openpyxl import Workbook
+
+from crawlsuite.errors import CrawlsuiteError
+from crawlsuite.reports.load import load_benchmarks
+from crawlsuite.reports.numbers import read_number
+from crawlsuite.storage.database import db, open_database
+
+HEADER = "sku,name,category,units,price,amount,description\n"
+CLEAN = HEADER + '007,"Ассам, лист",Чай,г,1250.5,100,\n'
+ASSAM = ("007", "Ассам, лист", "Чай", "г", 1250.5, 100, "-")
+STORED = f"SELECT {HEADER} FROM benchmarks ORDER BY id"
+
+
+@pytest.fixture
+def load(work):
+    def load(content, **options):
+        path = work.folder / "prices.csv"
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return load_benchmarks(path, **options)
+
+    open_database(str(work.database))
+    yield load
+    db.close()
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        CLEAN,
+        "\ufeff" + CLEAN.replace("\n", "\r\n"),
+        "Price list\n\n" + CLEAN + ",,,\n" + CLEAN,
+        "Цена, руб.;Артикул;НАЗВАНИЕ;Категория;Вес;Ед. изм.\n1 250,50 ₽;007;Ассам, лист;Чай;100;г",
+        CLEAN.replace(",", "\t").replace("Ассам\t", "Ассам,"),
+    ],
+)
+def test_files_as_people_save_them(load, work, content):
+    assert load(content).problems == []
+    assert work.sql(STORED) == [ASSAM]
+
+
+def test_xlsx_keeps_leading_zeros_and_skips_a_cover_sheet(load, work):
+    workbook = Workbook()
+    workbook.active.append(["Price list"])
+    sheet = workbook.create_sheet()
+    sheet.append(HEADER.strip().split(","))
+    sheet.append([7, *ASSAM[1:]])
+    sheet["A2"].number_format = "000"
+    workbook.save(work.folder / "prices.xlsx")
+    load_benchmarks(work.folder / "prices.xlsx")
+    assert work.sql(STORED) == [ASSAM]
+
+
+def test_it_updates_by_sku_within_a_hub_and_keeps_other_columns(load, work):
+    load(CLEAN)
+    assert load(CLEAN).unchanged == 1
+    assert load(CLEAN, hub_id=2).added == 1
+    summary = load("sku,name,price,colour\n007,Ассам,900,red")
+    assert (summary.changed, summary.unused_columns) == (1, ["colour"])
+    assert work.sql(STORED) == [("007", "Ассам", "Чай", "г", 900, 100, "-"), ASSAM]
+
+
+@pytest.mark.parametrize(
+    ("row", "cause"),
+    [
+        (" ,Tea,,г,1,1,", "sku is empty"),
+        ("8,Tea,,г,nan,1,", "price 'nan' is not a number"),
+        ("8,Tea,,г,-1,1,", "price '-1' must be 0 or more"),
+        ("8,Tea,,г,1.250,1,", "price '1.250' is ambiguous: write 1250 or 1.2500"),
+        ("8,Tea,,г,1,0,", "amount '0' must be more than 0"),
+        ("8,Tea,,,1,100,", "amount and units must be given together"),
+        ("8,Tea,,г,1,50,100,Good", "it has more cells than the header"),
+        ("007,Tea,,г,1,1,", "sku '007' is already used in row 2"),
+    ],
+)
+def test_a_bad_row_is_named_and_the_rest_loads(load, work, row, cause):
+    [problem] = load(CLEAN + row).problems
+    assert problem.startswith(f"row 3: {cause}")
+    assert work.sql(STORED) == [ASSAM]
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (CLEAN.encode("cp1251"), "--encoding"),
+        ("sku,name\n1,Tea", "no column for price"),
+        ("sku,name,price,цена\n1,Tea,1,2", "two columns for price"),
+        (HEADER, "no rows"),
+        (CLEAN + '8,Tea,,г,1,1,"Good\n9,Tea,,г,1,1,\n', "row 3: a quotation mark is never closed"),
+        (b"PK\3\4broken", "not a readable XLSX"),
+    ],
+)
+def test_a_bad_file_loads_nothing(load, work, content, cause):
+    with pytest.raises(CrawlsuiteError, match=cause):
+        load(content)
+    assert work.sql(STORED) == []
+
+
+def test_numbers_read_the_same_in_any_style():
+    rng = random.Random(1)
+    for _ in range(500):
+        value = rng.randrange(10 ** rng.randint(1, 10)) / 100
+        group, point = rng.choice([",.", ".,", " ,", "\xa0.", "'.", ("", ",")])
+        assert read_number(f"{value:,.2f}".translate({44: group, 46: point})) == value
+
+
+def test_the_command_exits_1_when_it_skips_a_row(work):
+    (work.folder / "p.csv").write_bytes((CLEAN + "8,,,,1,,").encode("cp1251"))
+    output = work.run("load", "benchmarks", "p.csv", "--encoding", "cp1251", status=1)
+    assert "p.csv, row 3: name is empty" in output
+    assert work.sql(STORED) == [ASSAM]
+    assert "\n  crawlsuite load benchmarks prices.xlsx\n" in work.run("load", "--help")

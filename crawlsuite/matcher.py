@@ -1,5 +1,6 @@
 """The matching stage: embed what is new or changed, then refresh a hub's matches."""
 
+import logging
 from collections.abc import Collection
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
@@ -25,6 +26,10 @@ if TYPE_CHECKING:
     from crawlsuite.matching.embedder import Embedder
 
 SAVE_EVERY = 2000  # Vectors. An interrupted run keeps what it has saved.
+
+# These announce every import and every request for a model file.
+for library in ("faiss", "httpx2"):
+    logging.getLogger(library).setLevel(logging.WARNING)
 
 
 @dataclass

@@ -57,6 +57,7 @@ class Embedder:
             ) from error
 
     def _load(self) -> "TextEmbedding":
+        os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
         from fastembed import TextEmbedding
 
         cache = str(cache_folder())

@@ -1,6 +1,7 @@
 """Reads a number that a person typed, and refuses to guess."""
 
 import re
+import unicodedata
 
 _CURRENCY = re.compile(r"[₽$€£]|руб(?:л[а-я]+)?\.?|р\.?$|rub|usd|eur", re.IGNORECASE)
 _AMBIGUOUS = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
@@ -8,6 +9,7 @@ _NUMBER = re.compile(
     r"""
     (?P<whole> \d* | [1-9]\d{0,2} (?P<group>[ .,'’]) \d{3} (?: (?P=group) \d{3} )* )
     (?: (?!(?P=group)) [.,] (?P<fraction>\d+) )?
+    (?P<exponent> [eE][+-]?\d+ )?
     """,
     re.VERBOSE,
 )
@@ -15,12 +17,13 @@ _NUMBER = re.compile(
 
 def read_number(text: str) -> float:
     """`1 234,50 ₽` and `1,234.50` are both 1234.5. A ValueError's text completes "The value…"."""
-    digits = " ".join(_CURRENCY.sub("", text).split())
+    digits = " ".join(_CURRENCY.sub("", unicodedata.normalize("NFKC", text)).split())
     if _AMBIGUOUS.fullmatch(digits):
         whole, rest = re.split("[.,]", digits)
         raise ValueError(f"is ambiguous: write {whole}{rest} or {digits}0")
     number = _NUMBER.fullmatch(digits.removeprefix("-"))
-    if not number or not number[0]:
+    if not number or not (number["whole"] or number["fraction"]):
         raise ValueError("is not a number")
-    value = float(f"{re.sub(r'[^0-9]', '', number['whole'])}.{number['fraction'] or 0}")
+    whole = re.sub(r"\D", "", number["whole"])
+    value = float(f"{whole}.{number['fraction'] or 0}{number['exponent'] or ''}")
     return -value if digits.startswith("-") else value

@@ -88,7 +88,7 @@ def _csv_lines(path: Path, text: str, delimiter: str) -> Iterator[Line]:
                 return
             if cells and cells[-1].endswith("\n\0"):
                 raise csv.Error("a quotation mark is never closed")
-            yield number, [unguard_formula(cell.strip()) for cell in cells]
+            yield number, [unguard_formula(_tidy(cell)) for cell in cells]
             number = reader.line_num + 1
     except csv.Error as error:
         raise CrawlsuiteError(f"{path}, row {number}: {error}.") from None
@@ -114,4 +114,8 @@ def _shown(value: object, number_format: str | None) -> Cell:
         if re.fullmatch("00+", number_format or "") and value == int(value):
             return str(int(value)).zfill(len(number_format or ""))  # A SKU's leading zeros.
         return value
-    return "" if value is None else str(value).strip()
+    return "" if value is None else _tidy(str(value))
+
+
+def _tidy(text: str) -> str:
+    return text.replace("\0", "").replace("\xa0", " ").strip()

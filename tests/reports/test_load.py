@@ -30,6 +30,7 @@ def load(work):
     "content",
     [
         CLEAN,
+        CLEAN.replace("1250.5", "1.2505E+03").replace(" ", "\xa0").replace("Чай", "Чай\0"),
         "\ufeff" + CLEAN.replace("\n", "\r\n"),
         "Price list\n\n" + CLEAN + ",,,\n" + CLEAN,
         "Цена, руб.;Артикул;НАЗВАНИЕ;Категория;Вес;Ед. изм.\n1 250,50 ₽;007;Ассам, лист;Чай;100;г",

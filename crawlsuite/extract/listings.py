@@ -1,0 +1,58 @@
+"""The links that lead from a shop's home page to its products."""
+
+from dataclasses import dataclass
+from urllib.parse import urlsplit
+
+from selectolax.lexbor import LexborNode
+
+from crawlsuite.extract.markup import Document, attribute
+from crawlsuite.extract.pagers import is_show_all, other_pages, page_number, page_url
+from crawlsuite.extract.selectors import Selectors
+
+
+@dataclass(frozen=True, slots=True)
+class Listing:
+    products: list[str]
+    pages: list[str]
+    pager_broken: bool  # The pager's selector matched nothing, yet there is a next page.
+
+
+def read_categories(html: str | bytes, url: str, selectors: Selectors) -> list[str]:
+    page = Document(html, url)
+    return page.links(page.select(selectors.categories))
+
+
+def read_listing(html: str | bytes, url: str, selectors: Selectors) -> Listing:
+    page = Document(html, url)
+    param = selectors.page_param
+    pager = page.select(selectors.pager)
+    if pager:
+        links = [link for node in pager if (link := _pager_link(page, node, param))]
+    else:
+        links = _links_to_own_pages(page, param)
+    return Listing(
+        products=page.links(page.select(selectors.products)),
+        pages=other_pages(page.url, links, param),
+        pager_broken=bool(selectors.pager and not pager and links),
+    )
+
+
+def _pager_link(page: Document, node: LexborNode, param: str | None) -> str | None:
+    if link := page.absolute(attribute(node, "href")):
+        return link
+    label = node.text(strip=True)  # A pager that is run by a script has only its numbers.
+    if param and label.isdecimal() and len(label) < 10:
+        return page_url(page.url, param, int(label))
+    return None
+
+
+def _links_to_own_pages(page: Document, param: str | None) -> list[str]:
+    """Links that page through this very listing, provided that one leads to its next page."""
+    path = urlsplit(page.url).path.rstrip("/")
+    links = [
+        link
+        for link in page.links(page.select('a[href*="="], link[rel=next]'))
+        if urlsplit(link).path.rstrip("/") == path and not is_show_all(link)
+    ]
+    following = page_number(page.url, param) + 1
+    return links if any(page_number(link, param) == following for link in links) else []

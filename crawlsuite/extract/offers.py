@@ -1,0 +1,113 @@
+"""The price, size and availability in a product's own elements."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import islice
+
+from selectolax.lexbor import LexborNode
+
+from crawlsuite.extract.markup import attribute, lineage, text_of, text_pieces
+from crawlsuite.extract.numbers import NUMBER, to_number
+from crawlsuite.extract.prices import plain_price, read_currency, read_price
+from crawlsuite.extract.quantities import read_quantity
+from crawlsuite.items import Availability
+
+STOCK_LABELS = "[itemprop=availability], [class*=stock], [class*=avail]"
+
+_OLD = re.compile(r"(?<![a-z])(?<!has[-_])(?<!with[-_])(?<!no[-_])old(?![a-z])|oldprice")
+_ON_REQUEST = re.compile(r"запрос|уточн|договорн|request", re.IGNORECASE)
+_SPLIT_NUMBER = re.compile(r"(?<=\d)\n(?=[.,]\d)|(?<=\d[.,])\n(?=\d)|(?<=^\d)\n(?=\d{3})")
+_SOLD_OUT = re.compile(
+    r"out ?of ?stock|sold ?out|discontinued|нет в наличии|нет на складе|отсутствует|закончил"
+    r"|распродан",
+    re.IGNORECASE,
+)
+_IN_STOCK = re.compile(r"in ?stock|в наличии", re.IGNORECASE)
+_HIDDEN = re.compile(r"(?:^|\s)(?:is-)?(?:hidden|d-none)(?:\s|$)|display: ?none")
+
+
+@dataclass(frozen=True, slots=True)
+class Price:
+    value: float | None = None
+    currency: str | None = None
+    per: str = ""  # What follows a slash, as in "350 ₽/100 г".
+
+
+@dataclass(frozen=True, slots=True)
+class Size:
+    amount: float = 1
+    units: str = "шт"
+    known: bool = False
+
+
+def current_price(nodes: Iterable[LexborNode]) -> Price:
+    """The first price that is neither struck out nor the zero that a set starts with."""
+    for node in nodes:
+        nearby = list(islice(lineage(node), 3))
+        if any(map(_is_old_price, nearby)):
+            continue
+        # A line break keeps the numbers of two elements from reading as one.
+        pieces = (" ".join(piece.split()) for piece in text_pieces(node, _is_old_price))
+        text = _SPLIT_NUMBER.sub("", "\n".join(filter(None, pieces)))
+        holder = next((block for block in nearby if _holds_value(block)), node)
+        stated = attribute(holder, "data-value") or attribute(node, "content")
+        if value := plain_price(stated) or read_price(text):
+            currency = read_currency(attribute(holder, "data-currency")) or read_currency(text)
+            return Price(value, currency, "".join(text.partition("/")[1:]))
+        if _ON_REQUEST.search(text):
+            break
+    return Price()
+
+
+def read_size(*labels: str | None) -> Size:
+    """The size in the first label that has one. A number with no units is a stand-in."""
+    texts = [label for label in labels if label]
+    quantities = [quantity for text in texts if (quantity := read_quantity(text))]
+    if quantities:
+        # "/шт" says nothing about a pack that another label weighs.
+        best = min(quantities, key=lambda size: (size.amount, size.base_units) == (1, "pcs"))
+        return Size(best.amount, best.units, known=True)
+    numbers = (text.strip("/ ") for text in texts)
+    return next((Size(to_number(n) or 1) for n in numbers if re.fullmatch(NUMBER, n)), Size())
+
+
+def chosen_option(nodes: Iterable[LexborNode]) -> LexborNode | None:
+    """Of a row of option buttons, the one that the price is for."""
+    options = list(nodes)
+    chosen = re.compile(r"(?<![a-z])(?:active|selected|current|checked)")
+    marked = (node for node in options if chosen.search(attribute(node, "class")))
+    return next(marked, options[0] if options else None)
+
+
+def availability(labels: Iterable[LexborNode]) -> Availability:
+    for node in labels:
+        if any(map(_is_hidden, islice(lineage(node), 2))):
+            continue
+        shown = "".join(text_pieces(node, _is_hidden))
+        said = f"{attribute(node, 'href')} {attribute(node, 'content')} {' '.join(shown.split())}"
+        if _SOLD_OUT.search(said):
+            return "OutOfStock"
+        if _IN_STOCK.search(said):
+            break
+    return "InStock"
+
+
+def article_number(node: LexborNode | None) -> str | None:
+    label = re.compile(r"^(?:(?:артикул|арт\.|sku:|код:)[:\s]*|[-–—]$)", re.IGNORECASE)
+    return label.sub("", text_of(node) or "") or None
+
+
+def _is_old_price(node: LexborNode) -> bool:
+    names = attribute(node, "class").lower()
+    struck_out = node.tag in ("s", "del", "strike")
+    return struck_out or bool(_OLD.search(names)) or {"price", "discount"} <= set(names.split())
+
+
+def _holds_value(node: LexborNode) -> bool:
+    return "data-value" in node.attrs and "price" in attribute(node, "class").split()
+
+
+def _is_hidden(node: LexborNode) -> bool:
+    styling = f"{attribute(node, 'class')} {attribute(node, 'style')}"
+    return "hidden" in node.attrs or bool(_HIDDEN.search(styling))

@@ -1,0 +1,56 @@
+"""Prices and their currencies, from text."""
+
+import re
+
+from crawlsuite.extract.numbers import NUMBER, to_number
+
+_CURRENCIES = {
+    "BYN": r"byn|бел\. ?руб",
+    "RUB": r"₽|руб(?:л[а-я]{1,2})?|р|rub|rur",
+    "USD": r"\$|usd",
+    "EUR": r"€|eur|евро",
+    "GBP": r"£|gbp",
+    "KZT": r"₸|kzt|тг|тенге",
+    "UAH": r"₴|uah|грн",
+}
+_SIGN = "|".join(_CURRENCIES.values())
+_LETTER = r"[^\W\d_]"
+_CURRENCY = re.compile(
+    rf"(?<!{_LETTER})(?:"
+    + "|".join(f"(?P<{code}>{signs})" for code, signs in _CURRENCIES.items())
+    + rf")(?!{_LETTER})",
+    re.IGNORECASE,
+)
+_AMOUNT = re.compile(
+    r"(?P<label>(?:/|скидка|экономия|выгода|\bsave):?\s{0,3}|(?<![\w₽.])[-−])?"
+    rf"(?P<before>[$€£]\s?)?(?P<number>{NUMBER})\s{{0,3}}"
+    rf"(?:(?P<after>{_SIGN})(?!{_LETTER})(?:\.?\s{{0,3}}(?P<kopecks>\d\d?)\s{{0,3}}коп)?"
+    rf"|(?P<word>%|{_LETTER}))?",
+    re.IGNORECASE,
+)
+
+
+def read_price(text: str) -> float | None:
+    """The first sum of money, else the first number that stands alone. Zero is no price."""
+    amounts = [match for match in _AMOUNT.finditer(text) if not match["label"]]
+    sums = [match for match in amounts if match["before"] or match["after"]]
+    bare = [match for match in amounts if not match["word"]]
+    if not (found := sums or bare):
+        return None
+    first = found[0]
+    # Of two prices side by side, only the second may carry the sign.
+    if bare and bare[0].end() == first.start():
+        first = bare[0]
+    return round(to_number(first["number"]) + int(first["kopecks"] or 0) / 100, 6) or None
+
+
+def read_currency(text: str) -> str | None:
+    """The ISO code of the first currency that the text names."""
+    match = _CURRENCY.search(text)
+    return match.lastgroup if match else None
+
+
+def plain_price(value: object) -> float | None:
+    """A price written for programs, in an attribute or in JSON, where a dot is a decimal point."""
+    text = str(value).strip() if isinstance(value, str | int | float) else ""
+    return (float(text) or None) if re.fullmatch(r"\d{1,12}(\.\d+)?", text) else read_price(text)

@@ -1,0 +1,86 @@
+"""A shop's product page, read with the shop's selectors."""
+
+import re
+from dataclasses import dataclass
+
+from selectolax.lexbor import LexborNode
+
+from crawlsuite.extract import offers
+from crawlsuite.extract.markup import Document, attribute, text_of
+from crawlsuite.extract.ownership import Ownership
+from crawlsuite.extract.selectors import Selectors
+from crawlsuite.extract.variants import expand, read_product_json
+from crawlsuite.items import Product
+
+_TELLING_FIELDS = ("price", "sku", "size", "amount", "images", "variants")
+_FIELDS = (*_TELLING_FIELDS, "units", "description")
+_IMAGE_SOURCES = ("data-src", "src", "content", "href")
+_SPINNER = re.compile(r"(?:spinner|loader|loading|double_ring)[^/]{0,20}\.(?:gif|svg)$")
+
+
+@dataclass(frozen=True, slots=True)
+class ProductPage:
+    products: list[Product]  # Never empty. The variant that the page shows is first.
+    unmatched: set[str]  # Selectors that matched nothing, or only other products.
+    canonical: str | None
+    is_product: bool
+
+
+def read_product(html: str | bytes, url: str, selectors: Selectors) -> ProductPage:
+    page = Document(html, url)
+    owner = Ownership(page, selectors)
+    found = {name: owner.first(css) for name in _FIELDS if (css := getattr(selectors, name))}
+    found["name"] = owner.title
+    crumbs = page.select(selectors.breadcrumbs)
+    if selectors.breadcrumbs:
+        found["breadcrumbs"] = crumbs[0] if crumbs else None
+
+    data = read_product_json(found.get("variants"))
+    price = offers.current_price(owner.own(selectors.price))
+    size = offers.read_size(
+        text_of(offers.chosen_option(owner.own(selectors.size))),
+        " ".join(filter(None, (text_of(found.get("amount")), text_of(found.get("units"))))),
+        price.per,
+    )
+    images = [_image(page, node) for node in owner.own(selectors.images)]
+    shown = Product(
+        url=page.url,
+        name=text_of(owner.title) or data.title,
+        sku=offers.article_number(found.get("sku")),
+        price=price.value,
+        currency=price.currency or selectors.currency,
+        availability=offers.availability(owner.own(None if data.variants else offers.STOCK_LABELS)),
+        category=_category(crumbs),
+        amount=size.amount,
+        units=size.units,
+        size_known=size.known,
+        description=text_of(found.get("description")),
+        images=list(dict.fromkeys(filter(None, images or map(page.absolute, data.images)))),
+    )
+    canonical = page.tree.css_first("link[rel=canonical]")
+    matched = {name for name, node in found.items() if node}
+    return ProductPage(
+        products=expand(shown, data) if data.variants else [shown],
+        unmatched=found.keys() - matched,
+        canonical=page.absolute(attribute(canonical, "href")) if canonical else None,
+        is_product=_is_product(page, owner, selectors, matched),
+    )
+
+
+def _is_product(page: Document, owner: Ownership, selectors: Selectors, matched: set[str]) -> bool:
+    """A section has a title and a description too, and may have a stray price, as in a filter."""
+    signs = len(matched.intersection(_TELLING_FIELDS))
+    if signs == 0:
+        return "description" in matched and not owner.lists_products()
+    return signs > 1 or not (page.select(selectors.pager) and owner.lists_products())
+
+
+def _category(crumbs: list[LexborNode]) -> str | None:
+    # A page can hold its trail twice, once for small screens.
+    trail = dict.fromkeys((attribute(crumb, "href"), text_of(crumb)) for crumb in crumbs)
+    return " / ".join(label for _, label in trail if label) or None
+
+
+def _image(page: Document, node: LexborNode) -> str | None:
+    urls = (page.absolute(attribute(node, name)) for name in _IMAGE_SOURCES)
+    return next((url for url in urls if url and not _SPINNER.search(url)), None)

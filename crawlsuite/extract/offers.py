@@ -9,14 +9,17 @@ from selectolax.lexbor import LexborNode
 
 from crawlsuite.extract.markup import attribute, lineage, text_of, text_pieces
 from crawlsuite.extract.numbers import NUMBER, to_number
-from crawlsuite.extract.prices import plain_price, read_currency, read_price
+from crawlsuite.extract.prices import ON_REQUEST, plain_price, read_currency, read_price
 from crawlsuite.extract.quantities import read_quantity
 from crawlsuite.items import Availability
 
 STOCK_LABELS = "[itemprop=availability], [class*=stock], [class*=avail]"
 
 _OLD = re.compile(r"(?<![a-z])(?<!has[-_])(?<!with[-_])(?<!no[-_])old(?![a-z])|oldprice")
-_ON_REQUEST = re.compile(r"запрос|уточн|договорн|request", re.IGNORECASE)
+_PER = re.compile(r"(?:/|\bза\s).*", re.DOTALL)
+_CHOSEN = re.compile(r"(?<![a-z])(?:active|selected|current|checked)")
+_SKU_LABEL = re.compile(r"^(?:(?:артикул\b|арт\.|sku:|код:)[:\s]*|[-–—]$)", re.IGNORECASE)
+_MAX_STOCK_LABEL = 300  # Characters. Anything longer is a wrapper with a telling class.
 _SPLIT_NUMBER = re.compile(r"(?<=\d)\n(?=[.,]\d)|(?<=\d[.,])\n(?=\d)|(?<=^\d)\n(?=\d{3})")
 _SOLD_OUT = re.compile(
     r"out ?of ?stock|sold ?out|discontinued|нет в наличии|нет на складе|отсутствует|закончил"
@@ -31,7 +34,7 @@ _HIDDEN = re.compile(r"(?:^|\s)(?:is-)?(?:hidden|d-none)(?:\s|$)|display: ?none"
 class Price:
     value: float | None = None
     currency: str | None = None
-    per: str = ""  # What follows a slash, as in "350 ₽/100 г".
+    per: str = ""  # What it buys: the end of "350 ₽/100 г".
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,8 +57,9 @@ def current_price(nodes: Iterable[LexborNode]) -> Price:
         stated = attribute(holder, "data-value") or attribute(node, "content")
         if value := plain_price(stated) or read_price(text):
             currency = read_currency(attribute(holder, "data-currency")) or read_currency(text)
-            return Price(value, currency, "".join(text.partition("/")[1:]))
-        if _ON_REQUEST.search(text):
+            per = _PER.search(text)
+            return Price(value, currency, per[0] if per else "")
+        if ON_REQUEST.search(text):
             break
     return Price()
 
@@ -75,14 +79,14 @@ def read_size(*labels: str | None) -> Size:
 def chosen_option(nodes: Iterable[LexborNode]) -> LexborNode | None:
     """Of a row of option buttons, the one that the price is for."""
     options = list(nodes)
-    chosen = re.compile(r"(?<![a-z])(?:active|selected|current|checked)")
-    marked = (node for node in options if chosen.search(attribute(node, "class")))
+    marked = (node for node in options if _CHOSEN.search(attribute(node, "class")))
     return next(marked, options[0] if options else None)
 
 
 def availability(labels: Iterable[LexborNode]) -> Availability:
     for node in labels:
-        if any(map(_is_hidden, islice(lineage(node), 2))):
+        is_label = len(node.text(strip=True)) <= _MAX_STOCK_LABEL
+        if not is_label or any(map(_is_hidden, islice(lineage(node), 2))):
             continue
         shown = "".join(text_pieces(node, _is_hidden))
         said = f"{attribute(node, 'href')} {attribute(node, 'content')} {' '.join(shown.split())}"
@@ -94,8 +98,7 @@ def availability(labels: Iterable[LexborNode]) -> Availability:
 
 
 def article_number(node: LexborNode | None) -> str | None:
-    label = re.compile(r"^(?:(?:артикул|арт\.|sku:|код:)[:\s]*|[-–—]$)", re.IGNORECASE)
-    return label.sub("", text_of(node) or "") or None
+    return _SKU_LABEL.sub("", text_of(node) or "") or None
 
 
 def _is_old_price(node: LexborNode) -> bool:

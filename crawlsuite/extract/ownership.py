@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from urllib.parse import urlsplit
 
 from selectolax.lexbor import LexborNode
@@ -10,8 +11,8 @@ from crawlsuite.extract.markup import Document, attribute, lineage
 from crawlsuite.extract.selectors import Selectors
 
 _RECOMMENDATIONS = re.compile(
-    r"recomm?end|related|similar|viewed|up-?sell|cross-?sell|bestsell|analog|bigdata|\balso",
-    re.IGNORECASE,
+    r"recomm?end|related|similar|viewed|up-?sell|cross-?sell|bestsell|analog|bigdata|suggest"
+    r"|together|buy.?with|with.?this|\balso|\brecs?\b"
 )
 _SITE_FRAME = frozenset({"header", "nav"})
 _MAX_CARD_LINKS = 12
@@ -34,6 +35,9 @@ class Ownership:
             self.title = next((node for node in titles if node.text(strip=True)), None)
         anchor = self.title or page.tree.css_first("h1") or page.tree.body
         self._title_distance = {node.mem_id: n for n, node in enumerate(lineage(anchor))}
+        descriptions = self._select(selectors.description)
+        only = descriptions[0] if len(descriptions) == 1 else None
+        self._around_description = {node.mem_id for node in lineage(only)}
 
     def own(self, css: str | None) -> Iterator[LexborNode]:
         """Matches that describe the page's own product, the nearest to its title first."""
@@ -68,25 +72,30 @@ class Ownership:
             yield block
 
     def _is_foreign(self, node: LexborNode) -> bool:
-        branch = list(self._branch(node))
-        if any(map(_is_aside, branch)):
-            return True
-        for depth, block in enumerate(branch):
-            if block.mem_id not in self._verdicts:
-                self._verdicts[block.mem_id] = self._is_card(block, depth)
-            if self._verdicts[block.mem_id]:
-                return True
-        return False
+        """Verdicts are kept, as the fields of one block share most of their ancestors."""
+        verdict = False
+        unjudged = []
+        for block in self._branch(node):
+            if block.mem_id in self._verdicts:
+                verdict = self._verdicts[block.mem_id]
+                break
+            unjudged.append(block)
+        for depth, block in reversed(list(enumerate(unjudged))):
+            verdict = verdict or _is_aside(block) or self._is_card(block, depth)
+            self._verdicts[block.mem_id] = verdict
+        return verdict
 
     def _is_card(self, block: LexborNode, depth: int) -> bool:
-        links = block.css("a[href]")
-        if not links or len(links) > _MAX_CARD_LINKS:
+        if block.mem_id in self._around_description or not (links := block.css("a[href]")):
             return False
         named = block.css(self._selectors.products)
-        if not named and depth <= _MAX_PLAIN_CARD_DEPTH:
+        if not named and depth <= _MAX_PLAIN_CARD_DEPTH and len(links) <= _MAX_CARD_LINKS:
             named = [link for link in links if self._looks_like_a_product(link)]
-        targets = {self._target(link) for link in named} - {self._path, ()}
-        return len(targets) == 1 and any(self._heads(link, block) for link in named)
+        if len(named) > _MAX_CARD_LINKS:
+            return False
+        if not any(self._heads(link, block) for link in named):
+            return False
+        return len(set(map(self._target, named)) - {self._path, ()}) == 1
 
     def _target(self, link: LexborNode) -> tuple[str, ...]:
         return _segments(self._page.absolute(attribute(link, "href")) or "")
@@ -97,11 +106,8 @@ class Ownership:
         return alike and not _SIZE_LABEL.fullmatch(link.text(strip=True))
 
     def _heads(self, link: LexborNode, block: LexborNode) -> bool:
-        """False if the link is part of something smaller: an inner card, or a description."""
-        descriptions = {node.mem_id for node in self._select(self._selectors.description)}
+        """False if the link belongs to a smaller card inside the block."""
         for inner in lineage(link):
-            if inner.mem_id in descriptions:
-                return False
             if inner.mem_id == block.mem_id:
                 break
             if _is_aside(inner) or inner.css_first(self._selectors.price):
@@ -111,7 +117,12 @@ class Ownership:
 
 def _is_aside(block: LexborNode) -> bool:
     names = f"{attribute(block, 'class')} {attribute(block, 'id')}"
-    return block.tag in _SITE_FRAME or bool(_RECOMMENDATIONS.search(names))
+    return block.tag in _SITE_FRAME or _names_recommendations(names)
+
+
+@lru_cache(maxsize=4096)  # A shop's pages all use the same few names.
+def _names_recommendations(names: str) -> bool:
+    return bool(_RECOMMENDATIONS.search(names.lower()))
 
 
 def _segments(url: str) -> tuple[str, ...]:

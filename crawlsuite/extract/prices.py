@@ -25,9 +25,11 @@ _AMOUNT = re.compile(
     r"(?P<label>(?:/|скидка|экономия|выгода|\bsave):?\s{0,3}|(?<![\w₽.])[-−])?"
     rf"(?P<before>[$€£]\s?)?(?P<number>{NUMBER})\s{{0,3}}"
     rf"(?:(?P<after>{_SIGN})(?!{_LETTER})(?:\.?\s{{0,3}}(?P<kopecks>\d\d?)\s{{0,3}}коп)?"
-    rf"|(?P<word>%|{_LETTER}))?",
+    rf"|(?P<word>%|(?!за\b|до\b|per\b){_LETTER}))?",
     re.IGNORECASE,
 )
+_ADJOINING = re.compile(r"\s*+(?:[-–—]|до)?\s*+")
+ON_REQUEST = re.compile(r"запрос|уточн|договорн|request", re.IGNORECASE)
 
 
 def read_price(text: str) -> float | None:
@@ -35,11 +37,12 @@ def read_price(text: str) -> float | None:
     amounts = [match for match in _AMOUNT.finditer(text) if not match["label"]]
     sums = [match for match in amounts if match["before"] or match["after"]]
     bare = [match for match in amounts if not match["word"]]
-    if not (found := sums or bare):
+    found = sums or bare
+    if not found or (not sums and ON_REQUEST.search(text)):
         return None
     first = found[0]
-    # Of two prices side by side, only the second may carry the sign.
-    if bare and bare[0].end() == first.start():
+    # Of two prices side by side, or of a range, only the second may carry the sign.
+    if bare and _ADJOINING.fullmatch(text[bare[0].end("number") : first.start("number")]):
         first = bare[0]
     return round(to_number(first["number"]) + int(first["kopecks"] or 0) / 100, 6) or None
 

@@ -116,7 +116,19 @@ def _value(match: re.Match[str], unit: _Unit | None) -> float:
         return int(match["whole"] or 0) + int(match["over"]) / int(match["under"])
     if unit and unit.in_base > 100 and re.fullmatch(r"\d+[.,]\d{3}", number):
         return float(number.replace(",", "."))  # "1,250 кг" is not over a tonne.
+    lead, _, rest = number.partition(" ")
+    if rest and not _is_thousands(
+        lead, rest, match.string[max(0, match.start() - 2) : match.start()]
+    ):
+        return to_number(rest)
     return to_number(number)
+
+
+def _is_thousands(lead: str, rest: str, before: str) -> bool:
+    """In "Купаж № 1 200 г" and "Blend 69 100 g", the first number ends the name."""
+    if "№" in before or "#" in before:
+        return False
+    return not before or lead == "1" or rest == "000" or (rest == "500" and len(lead) == 1)
 
 
 def _is_year(match: re.Match[str], value: float) -> bool:

@@ -1,0 +1,69 @@
+import random
+
+import pytest
+
+from crawlsuite.extract.prices import plain_price, read_currency, read_price
+
+
+@pytest.mark.parametrize(
+    ("text", "price"),
+    [
+        *((f"1{mark}250 ₽", 1250) for mark in (" ", "\xa0", "\u202f", ".", ",", "")),
+        ("от 1 250 ₽/шт", 1250),
+        ("1.250,50 руб.", 1250.5),
+        ("$1,250.50", 1250.5),
+        ("Цена за 100 г 350 р.", 350),
+        ("350 за 100 г", 350),
+        ("350 ₽/100", 350),
+        ("990 1 200", 990),
+        ("990 1 200 ₽", 990),
+        ("от 350 до 900 ₽", 350),
+        ("350–900 ₽", 350),
+        ("1 250 руб. 50 коп.", 1250.5),
+        ("0.250", 0.25),
+        ("-15% 850 ₽", 850),
+        ("Экономия 50 ₽ 450 ₽", 450),
+        ("Цена по запросу", None),
+        ("Цена по запросу: 8 800 555-35-35", None),
+        ("0 ₽", None),
+        ("-5 ₽", None),
+        ("100 г", None),
+        ("9" * 400, None),
+        ("", None),
+    ],
+)
+def test_price(text, price):
+    assert read_price(text) == price
+
+
+@pytest.mark.parametrize(
+    ("value", "price"),
+    [("1250.500", 1250.5), (90, 90), ("1 250,5", 1250.5), ("0.0", None), ("NaN", None), ([], None)],
+)
+def test_a_price_written_for_programs(value, price):
+    assert plain_price(value) == price
+
+
+@pytest.mark.parametrize(
+    ("text", "code"), [("350р.", "RUB"), ("5 рублей", "RUB"), ("€4", "EUR"), ("350 гр", None)]
+)
+def test_currency(text, code):
+    assert read_currency(text) == code
+
+
+def test_any_spelling_of_a_price_reads_back():
+    rng = random.Random(1)
+    for _ in range(2000):
+        cents = rng.randrange(1, 10 ** rng.randint(3, 9))
+        thousands, point = rng.choice([" ,", "\xa0.", ".,", ",.", ("", ","), ("", ".")])
+        number = f"{cents // 100:,}".replace(",", thousands) + f"{point}{cents % 100:02}"
+        before = rng.choice(["", "от ", "Цена: ", "Цена за 50 г "])
+        text = before + number + rng.choice(["", " ₽", "р.", " руб./100 г"])
+        assert read_price(text) == cents / 100, text
+
+
+def test_noise_gives_a_positive_price_or_none():
+    rng = random.Random(2)
+    for _ in range(2000):
+        price = read_price("".join(rng.choices("0019 .,-/₽р%г\n", k=rng.randrange(30))))
+        assert price is None or 0 < price < 1e13

@@ -35,7 +35,7 @@ class Scorer:
         return scores
 
     def _rarity(self, count: int) -> float:
-        return math.log(1 + self._size / count) ** 2
+        return math.log((self._size + 1) / count) ** 3
 
     def _weigh(self, grams: Iterable[str]) -> float:
         return sum(self._weights.get(gram, self._rarest) for gram in grams)

@@ -17,12 +17,12 @@ class Listing:
     pager_broken: bool  # The pager's selector matched nothing, yet there is a next page.
 
 
-def read_categories(html: str | bytes, url: str, selectors: Selectors) -> list[str]:
+def read_categories(html: str, url: str, selectors: Selectors) -> list[str]:
     page = Document(html, url)
     return page.links(page.select(selectors.categories))
 
 
-def read_listing(html: str | bytes, url: str, selectors: Selectors) -> Listing:
+def read_listing(html: str, url: str, selectors: Selectors) -> Listing:
     page = Document(html, url)
     param = selectors.page_param
     pager = page.select(selectors.pager)

@@ -11,12 +11,13 @@ _NOT_TEXT = frozenset({"script", "style", "noscript", "template", "svg"})
 _INLINE = frozenset(
     {"a", "abbr", "b", "em", "font", "i", "mark", "nobr", "span", "strong", "sub", "sup", "u"}
 )
+_MIN_FRAME = 8000  # Characters. A smaller header or footer may be a product's own.
 
 
 class Document:
-    """A parsed page. Bytes must be UTF-8, and spare the parser from encoding the text again."""
+    """A parsed page."""
 
-    def __init__(self, html: str | bytes, url: str) -> None:
+    def __init__(self, html: str, url: str) -> None:
         self.url = url.partition("#")[0]
         self.tree = LexborHTMLParser(html)
         base = self.tree.head.css_first("base[href]") if self.tree.head else None
@@ -32,6 +33,19 @@ class Document:
     def links(self, nodes: Iterable[LexborNode]) -> list[str]:
         urls = (self.absolute(attribute(node, "href")) for node in nodes)
         return list(dict.fromkeys(filter(None, urls)))
+
+
+def without_frame(html: str) -> str:
+    """The page less the site's header and footer, whose menus are most of the work of parsing."""
+    for tag, find in (("footer", str.rfind), ("header", str.find)):
+        start = find(html, f"<{tag}")
+        if start < 0 or not html.startswith((f"<{tag}>", f"<{tag} "), start):
+            continue
+        end = html.find(f"</{tag}>", start)
+        frame = html[start:end] if end - start > _MIN_FRAME else ""
+        if frame and "<h1" not in frame and "crumb" not in frame:
+            html = html[:start] + html[end + len(f"</{tag}>") :]
+    return html
 
 
 def clean(text: str) -> str | None:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from selectolax.lexbor import LexborNode
 
 from crawlsuite.extract import offers
-from crawlsuite.extract.markup import Document, attribute, text_of
+from crawlsuite.extract.markup import Document, attribute, text_of, without_frame
 from crawlsuite.extract.ownership import Ownership
 from crawlsuite.extract.selectors import Selectors
 from crawlsuite.extract.variants import expand, read_product_json
@@ -26,8 +26,16 @@ class ProductPage:
     is_product: bool
 
 
-def read_product(html: str | bytes, url: str, selectors: Selectors) -> ProductPage:
-    page = Document(html, url)
+def read_product(html: str, url: str, selectors: Selectors) -> ProductPage:
+    content = without_frame(html)
+    found = _read(Document(content, url), selectors)
+    shown = found.products[0]
+    if len(content) < len(html) and not (shown.name and shown.price):
+        return _read(Document(html, url), selectors)  # What is missing may have been cut.
+    return found
+
+
+def _read(page: Document, selectors: Selectors) -> ProductPage:
     owner = Ownership(page, selectors)
     found = {name: owner.first(css) for name in _FIELDS if (css := getattr(selectors, name))}
     found["name"] = owner.title

@@ -73,7 +73,7 @@ def test_installers_are_tried_until_there_is_a_browser(tmp_path, installers, tri
     set_up_browser = runpy.run_path(str(SCRIPTS / "set_up_browser.py"))["set_up_browser"]
     set_up_browser.__globals__.update(
         find_chromium=lambda _: (tmp_path / "browser").exists(),
-        installers=lambda: [["touch", tmp_path / name] for name in installers],
+        installers=lambda: [["touch", str(tmp_path / name)] for name in installers],
     )
     assert set_up_browser(None) == found
     assert sorted(path.name for path in tmp_path.iterdir()) == tried

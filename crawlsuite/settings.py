@@ -13,6 +13,7 @@ BOT_NAME = "crawlsuite"
 SPIDER_MODULES = ["spiders"]
 COMMANDS_MODULE = "crawlsuite.commands"
 ADDONS = {"crawlsuite.middlewares.addon.Fetching": 0}
+EXTENSIONS = {"crawlsuite.runs.run.Run": 100}
 
 ROBOTSTXT_OBEY = True
 DOWNLOAD_VERIFY_CERTIFICATES = True
@@ -21,8 +22,17 @@ DOWNLOAD_TIMEOUT = 30
 TELNETCONSOLE_ENABLED = False
 REMOTE_CONTROL_ENABLED = False
 
-LOG_LEVEL = "INFO"
 FEED_EXPORT_ENCODING = "utf-8"
+FEED_EXPORTERS = {"csv": "crawlsuite.feeds.SpreadsheetExporter"}
+
+# A run shows its own progress and ends with its own account.
+LOG_LEVEL = "INFO"
+LOG_LEVELS = dict.fromkeys(
+    ("scrapy.addons", "scrapy.core.engine", "scrapy.middleware", "scrapy.utils.log"), "WARNING"
+)
+LOGSTATS_INTERVAL = 0
+STATS_DUMP = False
+DEFAULT_DROPITEM_LOG_LEVEL = "DEBUG"
 
 # These can also be set in the environment and in .env.
 options: dict[str, Any] = {

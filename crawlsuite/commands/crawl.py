@@ -1,0 +1,39 @@
+import argparse
+import difflib
+import gc
+import logging
+
+from scrapy import Spider
+from scrapy.commands import crawl
+from scrapy.crawler import Crawler
+from scrapy.exceptions import UsageError
+
+
+class Command(crawl.Command):
+    """Scrapy's own, but a wrong spider or argument is a wrong call, and a lost feed a failure."""
+
+    def run(self, args: list[str], opts: argparse.Namespace) -> None:
+        if len(args) == 1:
+            self._check_call(args[0], opts.spargs)
+        logging.getLogger("scrapy.crawler").addFilter(_is_not_the_settings_dump)
+        gc.freeze()  # Spares each collection a walk through all that has been imported.
+        super().run(args, opts)
+        if any(key.startswith("feedexport/failed") for key in self._crawler.stats.get_stats()):
+            self.exitcode = 1
+
+    def _create_crawler(self, spidercls: type[Spider] | str) -> Crawler:
+        self._crawler = super()._create_crawler(spidercls)
+        return self._crawler
+
+    def _check_call(self, name: str, arguments: dict[str, str]) -> None:
+        assert self.crawler_process
+        spiders = self.crawler_process.spider_loader
+        if name not in spiders.list():
+            names = difflib.get_close_matches(name, spiders.list()) or sorted(spiders.list())
+            raise UsageError(f"there is no spider {name!r}. Try: {', '.join(names)}")
+        spidercls = spiders.load(name)
+        spidercls.from_crawler(Crawler(spidercls, self.settings), **arguments)
+
+
+def _is_not_the_settings_dump(record: logging.LogRecord) -> bool:
+    return not str(record.msg).startswith("Overridden settings")

@@ -1,0 +1,59 @@
+"""What a run did, and what keeps it from being complete."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from typing import Any
+
+PAGE_OUTCOMES = ("fetched", "rendered", "skipped", "blocked", "failed")
+ITEM_OUTCOMES = ("new", "changed", "unchanged", "gone", "dropped")
+URLS_SHOWN = 10
+URLS_RECORDED = 1000
+
+
+@dataclass
+class Account:
+    pages: Counter[str] = field(default_factory=Counter)
+    items: Counter[str] = field(default_factory=Counter)
+    dropped: Counter[str] = field(default_factory=Counter)  # By reason.
+    problems: dict[str, list[str]] = field(default_factory=dict)  # The pages that each one hit.
+    notes: list[str] = field(default_factory=list)
+
+    def problem(self, cause: str, url: str | None = None) -> None:
+        """Record what makes the run incomplete."""
+        urls = self.problems.setdefault(cause, [])
+        if url:
+            urls.append(url)
+
+    def note(self, text: str) -> None:
+        if text not in self.notes:
+            self.notes.append(text)
+
+    def drop(self, reason: str) -> None:
+        self.items["dropped"] += 1
+        self.dropped[reason] += 1
+
+    def progress(self) -> str:
+        pages, items = _tally(self.pages, PAGE_OUTCOMES), _tally(self.items, ITEM_OUTCOMES)
+        return f"pages: {pages or 'none yet'}; items: {items or 'none yet'}"
+
+    def lines(self) -> list[str]:
+        reasons = ", ".join(f"{reason}: {n}" for reason, n in self.dropped.most_common())
+        lines = [
+            f"Pages: {_tally(self.pages, PAGE_OUTCOMES, zeros=True)}",
+            f"Items: {_tally(self.items, ITEM_OUTCOMES, zeros=True)}"
+            + (f" ({reasons})" if reasons else ""),
+            *self.notes,
+        ]
+        for cause, urls in self.problems.items():
+            lines += [f"Problem: {cause}", *(f"  {url}" for url in urls[:URLS_SHOWN])]
+            if len(urls) > URLS_SHOWN:
+                lines.append(f"  and {len(urls) - URLS_SHOWN} more")
+        return lines
+
+    def as_record(self) -> dict[str, Any]:
+        problems = {cause: urls[:URLS_RECORDED] for cause, urls in self.problems.items()}
+        return {**vars(self), "problems": problems}
+
+
+def _tally(counts: Counter[str], outcomes: tuple[str, ...], *, zeros: bool = False) -> str:
+    return ", ".join(f"{counts[name]} {name}" for name in outcomes if zeros or counts[name])

@@ -1,0 +1,69 @@
+"""Reads spider arguments, which arrive as text. A wrong one is a wrong call: exit status 2."""
+
+import json
+from pathlib import Path
+
+from scrapy.exceptions import UsageError
+from w3lib.url import safe_url_string
+
+from crawlsuite.extract.urls import is_web_url
+
+MAX_LIST_BYTES = 64 * 1024 * 1024
+FLAGS = dict.fromkeys(("1", "true", "yes", "on"), True) | dict.fromkeys(
+    ("0", "false", "no", "off", ""), False
+)
+
+
+def flag(name: str, value: str) -> bool:
+    try:
+        return FLAGS[str(value).strip().lower()]
+    except KeyError:
+        raise UsageError(f"{name} must be 1 or 0, not {value!r}") from None
+
+
+def count(name: str, value: str | None) -> int | None:
+    if value is None:
+        return None
+    if not str(value).strip().isdecimal() or int(value) < 1:
+        raise UsageError(f"{name} must be a whole number from 1 up, not {value!r}")
+    return int(value)
+
+
+def address(name: str, value: str) -> str:
+    if not is_web_url(value.strip()):
+        raise UsageError(f"{name} must be an http:// or https:// address, not {value[:200]!r}")
+    return safe_url_string(value.strip())
+
+
+def url_list(value: str) -> list[str]:
+    """The entries of one URL, a JSON list, or a file with one URL a line, as they were given."""
+    value = value.strip()
+    text = value if value.startswith("[") or "://" in value else _read_file(Path(value))
+    if text.lstrip().startswith("["):
+        entries = _read_json(text)
+    else:
+        entries = [line.strip().strip("\"'") for line in text.splitlines()]
+    return list(dict.fromkeys(entry for entry in entries if entry and not entry.startswith("#")))
+
+
+def _read_json(text: str) -> list[str]:
+    try:
+        entries = json.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise UsageError(f'urls is not a JSON list like ["https://…"]: {error}') from None
+    if not all(isinstance(entry, str) for entry in entries):
+        raise UsageError("urls must list only addresses, each in quotes")
+    return [entry.strip() for entry in entries]
+
+
+def _read_file(path: Path) -> str:
+    try:
+        if path.expanduser().stat().st_size > MAX_LIST_BYTES:
+            raise UsageError(f"{path} is over the limit of {MAX_LIST_BYTES >> 20} MB")
+        return path.expanduser().read_text("utf-8-sig")
+    except OSError as error:
+        raise UsageError(
+            f"urls must be an http(s) address, a JSON list or a file; {path}: {error.strerror}"
+        ) from None
+    except UnicodeDecodeError:
+        raise UsageError(f"{path} is not UTF-8 text. Save it as UTF-8.") from None

@@ -1,0 +1,212 @@
+"""The extension that makes a crawl a run: locked, checkpointed, accounted for and recorded."""
+
+import asyncio
+import json
+import logging
+import time
+from collections.abc import Sequence
+from contextlib import AsyncExitStack
+from typing import Any, Protocol, Self
+
+from peewee import PeeweeException
+from scrapy import Request, signals
+from scrapy.crawler import Crawler
+from scrapy.exceptions import CloseSpider, DontCloseSpider, NotConfigured
+from scrapy.http import Response
+from twisted.python.failure import Failure
+
+from crawlsuite.errors import CrawlsuiteError
+from crawlsuite.middlewares.errors import Blocked, Duplicate, HostDown, describe
+from crawlsuite.redact import redact
+from crawlsuite.runs.account import Account
+from crawlsuite.runs.progress import show_progress
+from crawlsuite.runs.spider import RunSpider
+from crawlsuite.runs.writer import Writer
+from crawlsuite.storage import runs
+from crawlsuite.storage.database import db, lock, open_database, side_folder, transaction
+
+logger = logging.getLogger("crawlsuite")
+
+run_closed = object()  # A signal: the run's rows are committed and its lock is released.
+
+ENOUGH = "max_results"  # The close reason of a trial that has what was asked for.
+
+
+class Keeper(Protocol):
+    """The pipeline that stores a run's items. These are called in a transaction, off the loop."""
+
+    def begin(self) -> None: ...
+    def write(self, items: list[Any]) -> None: ...
+    def end(self, finished: bool) -> None: ...
+
+
+class Run:
+    def __init__(self, crawler: Crawler, spider: RunSpider) -> None:
+        self.crawler = crawler
+        self.spider = spider
+        self.account = Account()
+        self.writer = Writer(self._commit, self._abort)
+        self.keeper: Keeper | None = None
+        self.done: dict[str, Any] = {}  # The checkpoints of the run that this one resumes.
+        self.status = "running"
+        self._id: int | None = None
+        self._started = time.monotonic()
+        self._held = AsyncExitStack()
+        self._stopping: asyncio.Task[None] | None = None
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        if not isinstance(crawler.spider, RunSpider):
+            raise NotConfigured
+        run = crawler.spider.run = cls(crawler, crawler.spider)
+        crawler.signals.connect(run._open, signals.spider_opened)
+        crawler.signals.connect(run._idle, signals.spider_idle)
+        crawler.signals.connect(run._close, signals.spider_closed)
+        crawler.signals.connect(run._fetched, signals.response_received)
+        crawler.signals.connect(run._dropped, signals.item_dropped)
+        crawler.signals.connect(run._crashed, signals.spider_error)
+        crawler.signals.connect(run._crashed, signals.item_error)
+        return run
+
+    def checkpoint(self, key: str, value: Any, items: Sequence[Any] = ()) -> None:
+        """Mark `key` as done, in the same commit as the rows of `items` or a later one."""
+        if self.spider.task:
+            self.writer.checkpoint(key, value, items)
+
+    def missed(self, url: str, error: BaseException | None) -> None:
+        """Account for a request that ended without a page."""
+        if isinstance(error, Duplicate):
+            self.account.pages["skipped"] += 1
+            return
+        cause = describe(error) if error else "no answer"
+        self.account.pages["blocked" if isinstance(error, Blocked) else "failed"] += 1
+        if not (isinstance(error, HostDown) and cause in self.account.problems):
+            logger.warning("Could not fetch %s: %s", url, cause)
+        self.account.problem(cause, url)
+
+    def save_page(self, name: str, response: Response) -> str:
+        """Keep a page that shows a problem, and say where it is."""
+        path = side_folder() / "pages" / f"{self.spider.name}-{name}.html"
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(response.body)
+        return f"{response.url} is saved as {path}"
+
+    def stop(self, reason: str) -> None:
+        """End the crawl now, dropping what is queued or in flight."""
+        if not self._stopping:
+            closing = self.crawler.engine.close_spider_async(reason=reason, mode="fast")
+            self._stopping = asyncio.create_task(closing)
+
+    async def _open(self) -> None:
+        try:
+            await self.writer.call(open_database, self.crawler.settings["APP_DATABASE_URL"])
+            held = lock(self.spider.subject)
+            await self.writer.call(held.__enter__)
+            self._held.push_async_callback(self.writer.call, held.__exit__, None, None, None)
+            await self.writer.call(self._begin)
+        except Exception as error:
+            self._id = None
+            self._report(error)
+            raise CloseSpider("not_started", error=True) from None
+        if self.done:
+            logger.info("Resuming an earlier run. To start over, add -a force=1.")
+        progress = show_progress(self.spider.progress, self.crawler.settings)
+        self._progress = asyncio.create_task(progress)
+
+    def _begin(self) -> None:
+        spider = self.spider
+        with transaction():
+            self._id = runs.start_run(spider.name, spider.subject)
+            if spider.task and spider.force:
+                runs.clear_checkpoints(spider.task)
+            elif spider.task:
+                self.done = runs.load_checkpoints(spider.task, spider.resume_within)
+            if self.keeper:
+                self.keeper.begin()
+
+    def _commit(self, items: list[Any], checkpoints: dict[str, Any]) -> None:
+        with transaction():
+            if self.keeper and items:
+                self.keeper.write(items)
+            if self.spider.task:
+                runs.save_checkpoints(self.spider.task, checkpoints)
+
+    def _idle(self) -> None:
+        try:
+            requests = list(self.spider.follow_up())
+        except Exception as error:
+            self._abort(error)
+            raise DontCloseSpider from None
+        for request in requests:
+            self.crawler.engine.crawl(request)
+        if requests:
+            raise DontCloseSpider
+
+    async def _close(self, reason: str) -> None:
+        self.account.pages["rendered"] = self.crawler.stats.get_value("pages/rendered", 0)
+        self.status = "failed"
+        async with self._held:
+            if self._id is not None:
+                await self.writer.drain()
+                self._progress.cancel()
+                try:
+                    await self.writer.call(self._end, self._id, reason)
+                except Exception as error:
+                    self.status = "failed"
+                    self._report(error)
+        await self.writer.call(db.close)
+        self.writer.close()
+        succeeded = self.status in ("complete", "trial")
+        self.crawler.stats.set_value("finish_reason_error", not succeeded)
+        seconds = time.monotonic() - self._started
+        heading = f"{self.spider.subject}: {self.status}, {seconds:.1f} s"
+        level = logging.INFO if succeeded else logging.ERROR
+        logger.log(level, "%s", "\n  ".join([heading, *self.account.lines()]))
+        if self._id is not None and self.status != "interrupted":
+            await self.crawler.signals.send_catch_log_async(run_closed, run=self)
+
+    def _end(self, run_id: int, reason: str) -> None:
+        spider, finished = self.spider, reason == "finished"
+        with transaction():
+            if self.keeper:
+                self.keeper.end(finished)
+            self.status = self._judge(reason)
+            if spider.task and finished and not (self.account.problems and spider.retry_failures):
+                runs.clear_checkpoints(spider.task)
+            elif spider.task and self.status == "interrupted":
+                self.account.note("Run the same command again to continue.")
+            account = redact(json.dumps(self.account.as_record(), ensure_ascii=False))
+            runs.finish_run(run_id, self.status, account)
+
+    def _judge(self, reason: str) -> str:
+        if reason not in ("finished", "failed", "start_error", ENOUGH):
+            return "interrupted"
+        if self.account.problems:
+            stored = self.account.items.total() - self.account.items["dropped"]
+            return "incomplete" if stored else "failed"
+        return "trial" if reason == ENOUGH else "complete"
+
+    def _fetched(self, request: Request) -> None:
+        if not request.meta.get("housekeeping"):
+            self.account.pages["fetched"] += 1
+
+    def _dropped(self, item: Any, exception: Exception) -> None:
+        self.account.drop(str(exception))
+        self.writer.settle(item)
+
+    def _crashed(self, failure: Failure, response: Response | None) -> None:
+        url = getattr(response, "url", None)
+        self.account.problem(f"an error in crawlsuite: {failure.value!r}", url)
+
+    def _abort(self, error: Exception) -> None:
+        self._report(error)
+        self.stop("failed")
+
+    def _report(self, error: Exception) -> None:
+        if isinstance(error, CrawlsuiteError):
+            self.account.problem(str(error))
+        elif isinstance(error, PeeweeException | OSError):
+            self.account.problem(f"could not write to the database: {error}")
+        else:
+            logger.error("Unexpected error", exc_info=error)
+            self.account.problem(f"an error in crawlsuite: {error!r}")

@@ -1,0 +1,45 @@
+"""The base of every spider: one whose crawl is a recorded run."""
+
+import inspect
+from collections.abc import Collection, Iterable
+from datetime import timedelta
+from typing import TYPE_CHECKING, Any, Self
+
+from scrapy import Request, Spider
+from scrapy.crawler import Crawler
+from scrapy.exceptions import UsageError
+
+if TYPE_CHECKING:
+    from crawlsuite.runs.run import Run
+
+
+class RunSpider(Spider):
+    """A subclass takes its arguments as keyword parameters, and raises UsageError on a bad one."""
+
+    run: "Run"
+    subject: str  # What the run works on. Runs with one subject never overlap.
+    task: str | None = None  # The name of the checkpoints. Without one, a run cannot resume.
+    resume_within: timedelta | None = None
+    retry_failures = False  # Whether a run that ended with problems is resumed too.
+    force = False
+    named_urls: Collection[str] = ()  # The user chose these, so they may be private addresses.
+
+    @classmethod
+    def arguments(cls) -> list[str]:
+        return list(inspect.signature(cls).parameters)
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler, *args: Any, **kwargs: Any) -> Self:
+        # scrapyd adds arguments of its own, such as _job.
+        given = {name: value for name, value in kwargs.items() if not name.startswith("_")}
+        if unknown := sorted(given.keys() - cls.arguments()):
+            known = ", ".join(cls.arguments())
+            raise UsageError(f"{cls.name} has no argument {unknown[0]!r}. It takes: {known}")
+        return super().from_crawler(crawler, *args, **given)
+
+    def follow_up(self) -> Iterable[Request]:
+        """Asked each time that nothing is left to fetch. The crawl ends when there is none."""
+        return ()
+
+    def progress(self) -> str:
+        return self.run.account.progress()

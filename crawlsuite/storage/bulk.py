@@ -1,0 +1,32 @@
+"""Many rows in few statements. peewee builds SQL value by value, which costs more than the SQL."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from peewee import Model, chunked
+
+from crawlsuite.storage.database import db
+
+MAX_VALUES = 30_000  # SQLite takes 32,766 in a statement.
+CHUNK = 500  # For `IN (...)` lists.
+
+
+def upsert(model: type[Model], rows: Iterable[dict[str, Any]], *, key: Sequence[str] = ()) -> None:
+    """Insert rows that share their columns. With `key`, an existing row is updated in place."""
+    rows = list(rows)
+    if not rows:
+        return
+    columns = list(rows[0])
+    names = ", ".join(f'"{column}"' for column in columns)
+    marks = f"({', '.join([db.param] * len(columns))})"
+    conflict = ""
+    if key:
+        updates = ", ".join(f'"{c}" = excluded."{c}"' for c in columns if c not in key)
+        action = f"UPDATE SET {updates}" if updates else "NOTHING"
+        conflict = f" ON CONFLICT ({', '.join(key)}) DO {action}"
+    for chunk in chunked(rows, MAX_VALUES // len(columns)):
+        values = ", ".join([marks] * len(chunk))
+        db.execute_sql(
+            f"INSERT INTO {model._meta.table_name} ({names}) VALUES {values}{conflict}",
+            [row[column] for row in chunk for column in columns],
+        )

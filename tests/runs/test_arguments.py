@@ -1,0 +1,34 @@
+import pytest
+from scrapy.exceptions import UsageError
+
+from crawlsuite.runs.arguments import url_list
+
+URLS = ["https://a.test/1?x=1,2", "https://a.test/чай#7"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "{0}\n{1}",
+        "\ufeff{0}\r\n\r\n  {1}  \r\n",
+        '# mine\n"{0}"\n{1}\n{0}\n',
+        '["{0}",\n "{1}"]',
+    ],
+)
+def test_a_list_reads_the_same_however_it_was_saved(tmp_path, text):
+    (tmp_path / "urls.txt").write_bytes(text.format(*URLS).encode())
+    assert url_list(str(tmp_path / "urls.txt")) == URLS
+
+
+def test_one_url_and_a_json_list():
+    assert url_list(URLS[0]) == URLS[:1]
+    assert url_list(f'["{URLS[0]}", "{URLS[1]}"]') == URLS
+
+
+@pytest.mark.parametrize(
+    ("value", "cause"),
+    [("nowhere.txt", "No such file"), ("[1]", "only addresses"), ("[oops", "not a JSON list")],
+)
+def test_a_bad_list_names_its_cause(value, cause):
+    with pytest.raises(UsageError, match=cause):
+        url_list(value)

@@ -1,0 +1,36 @@
+import subprocess
+import sys
+
+import pytest
+
+from crawlsuite.errors import CrawlsuiteError
+from crawlsuite.storage.database import db, open_database
+
+OPEN = "from crawlsuite.storage.database import *; input(); open_database('app.db')"
+
+
+def test_five_processes_open_a_new_database_at_once(work):
+    command = [sys.executable, "-c", OPEN]
+    openers = [subprocess.Popen(command, cwd=work.folder, stdin=subprocess.PIPE) for _ in range(5)]
+    for opener in openers:
+        opener.stdin.write(b"\n")
+        opener.stdin.close()
+    assert [opener.wait() for opener in openers] == [0] * 5
+    numbers = work.column("SELECT number FROM crawlsuite_migrations")
+    assert numbers == list(range(1, len(numbers) + 1))
+    assert work.column("PRAGMA journal_mode") == ["wal"]
+
+
+def test_a_database_from_a_later_release_is_refused(work):
+    open_database(str(work.database))
+    db.close()
+    work.sql("INSERT INTO crawlsuite_migrations VALUES (9999)")
+    with pytest.raises(CrawlsuiteError, match="newer crawlsuite"):
+        open_database(str(work.database))
+
+
+def test_another_kind_of_file_is_left_alone(work):
+    work.database.write_text("my notes\n" * 100)
+    with pytest.raises(CrawlsuiteError, match="not a database"):
+        open_database(str(work.database))
+    assert work.database.read_text() == "my notes\n" * 100

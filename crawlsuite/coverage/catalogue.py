@@ -1,0 +1,129 @@
+"""What one crawl has learnt about a store's products, and so which of the stored ones are gone."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from crawlsuite.extract.urls import page_key
+
+MAX_SHRINK = 0.3  # Losing more of the catalogue than this at once needs a person's word,
+SMALL_LOSS = 2  # unless it is no more products than this and some remain.
+
+
+class Known(NamedTuple):
+    """A product that an earlier crawl stored. Its key is its page's, with `#sku` for a variant."""
+
+    key: str
+    url: str
+    status: str
+
+
+@dataclass
+class Verdict:
+    on_sale: int = 0  # Before this crawl.
+    gone: list[str] = field(default_factory=list)
+    unpriced: list[str] = field(default_factory=list)
+    moved: dict[str, str] = field(default_factory=dict)
+    lost: int = 0  # Of those on sale, now gone or unpriced.
+
+    @property
+    def shrank(self) -> bool:
+        allowed = max(MAX_SHRINK * self.on_sale, min(SMALL_LOSS, self.on_sale - 1))
+        return self.lost > allowed and self.on_sale > 1
+
+
+class Catalogue:
+    def __init__(self, known: Iterable[Known] = (), identity: str | None = None) -> None:
+        self._identity = identity
+        self._known = list(known)
+        self._aliases: dict[str, str] = {}
+        for product in self._known:
+            page = product.key.partition("#")[0]
+            self._aliases[page] = self._aliases[page_key(product.url, identity)] = page
+        self._unlinked = {product.url.partition("#")[0] for product in self._known}
+        self._linked: set[str] = set()
+        self._missing: set[str] = set()
+        self._read: dict[str, str] = {}  # The address that each page was read at.
+        self._offered: dict[str, bool] = {}  # Whether each product on those pages has a price.
+        self._priced_pages: set[str] = set()
+
+    def page(self, url: str) -> str:
+        key = page_key(url, self._identity)
+        return self._aliases.get(key, key)
+
+    def key(self, url: str) -> str:
+        _, mark, variant = url.partition("#")
+        return f"{self.page(url)}{mark}{variant}"
+
+    def link(self, url: str) -> bool:
+        """The store lists this product page. True the first time, under any of its addresses."""
+        self._unlinked.discard(url)
+        page = self.page(url)
+        is_new = page not in self._linked
+        self._linked.add(page)
+        return is_new
+
+    def missing(self, url: str) -> None:
+        self._missing.add(self.page(url))
+
+    def read(self, requested: str, url: str, canonical: str | None = None) -> bool:
+        """A request led to the product page at `url`. False if that was read already."""
+        asked, found = (page_key(address, self._identity) for address in (requested, url))
+        named = page_key(canonical, self._identity) if canonical else found
+        # Shops point many pages at one section or at the home page, so trust only the same slug.
+        if named.rpartition("/")[2] != found.rpartition("/")[2]:
+            named = found
+        page = next(filter(None, map(self._aliases.get, (found, named, asked))), named)
+        self._aliases[found] = page
+        if self._aliases.setdefault(asked, page) != page:
+            self._missing.add(self._aliases[asked])  # It now redirects to another product.
+        self._aliases.setdefault(named, page)
+        self._unlinked.discard(url)
+        self._linked.add(page)
+        is_new = page not in self._read
+        self._read.setdefault(page, url)
+        return is_new
+
+    def offer(self, url: str, *, priced: bool) -> None:
+        """A page that was read holds this product or variant."""
+        key = self.key(url)
+        self._offered[key] = priced
+        if priced:
+            self._priced_pages.add(key.partition("#")[0])
+
+    def is_read(self, url: str) -> bool:
+        return self.page(url) in self._read
+
+    def priced(self) -> list[str]:
+        return [key for key, priced in self._offered.items() if priced]
+
+    def unlisted(self) -> list[str]:
+        """The pages of stored products that the crawl has not come across."""
+        return [
+            product.url.partition("#")[0]
+            for product in self._known
+            if product.status != "gone" and product.key.partition("#")[0] not in self._linked
+        ]
+
+    def verdict(self, *, whole_store: bool) -> Verdict:
+        """Only for a crawl that got every page that it asked for."""
+        verdict = Verdict()
+        for key, url, status in self._known:
+            if status == "gone":
+                continue
+            page, mark, variant = key.partition("#")
+            verdict.on_sale += status == "listed"
+            if self._offered.get(key):
+                if whole_store and url.partition("#")[0] in self._unlinked:
+                    verdict.moved[key] = f"{self._read[page]}{mark}{variant}"
+                continue
+            if page in self._read:
+                # Only a page that still reads well can show that it dropped a variant.
+                dropped = key not in self._offered and page in self._priced_pages
+                (verdict.gone if dropped else verdict.unpriced).append(key)
+            elif page in self._missing or (whole_store and page not in self._linked):
+                verdict.gone.append(key)
+            else:
+                continue
+            verdict.lost += status == "listed"
+        return verdict

@@ -1,0 +1,83 @@
+"""A store's row in `crawlers`, and taking products out of it."""
+
+from collections.abc import Collection, Mapping
+
+from peewee import chunked, fn
+
+from crawlsuite.coverage.catalogue import Known
+from crawlsuite.storage.bulk import CHUNK
+from crawlsuite.storage.database import timestamp
+from crawlsuite.storage.models import (
+    HAND_MADE,
+    Benchmark,
+    CrawledProduct,
+    Match,
+    ProductImage,
+    ProductRow,
+    Store,
+)
+from crawlsuite.storage.products import ITS_ROW, record_prices, stored_products
+
+DEFAULT_HUB = 1
+
+
+def open_store(selector: str, url: str) -> Store:
+    """Find or add the store, and flag it as being crawled. The caller holds its lock."""
+    store: Store | None = (
+        Store.select().where(Store.selector == selector).order_by(Store.id).first()
+    )
+    store = store or Store.create(hub_id=DEFAULT_HUB, name=selector, selector=selector, url=url)
+    Store.update(processing=True).where(Store.id == store.id).execute()
+    deleted_in_the_hub = ~fn.EXISTS(ProductRow.select(ProductRow.id).where(ITS_ROW))
+    CrawledProduct.delete().where(
+        CrawledProduct.crawler_id == store.id, deleted_in_the_hub
+    ).execute()
+    return store
+
+
+def close_store(store_id: int, *, refreshed: bool) -> None:
+    products = ProductRow.select().where(ProductRow.crawler_id == store_id).count()
+    freshness = {"updated_at": timestamp()} if refreshed else {}
+    Store.update(processing=False, num_products=products, **freshness).where(
+        Store.id == store_id
+    ).execute()
+
+
+def known_products(store_id: int) -> list[Known]:
+    columns = CrawledProduct.key, CrawledProduct.url, CrawledProduct.status
+    rows = CrawledProduct.select(*columns).where(CrawledProduct.crawler_id == store_id)
+    return [Known(*row) for row in rows.tuples().iterator()]
+
+
+def set_status(store_id: int, keys: Collection[str], status: str) -> None:
+    for chunk in chunked(keys, CHUNK):
+        CrawledProduct.update(status=status).where(
+            CrawledProduct.crawler_id == store_id, CrawledProduct.key.in_(chunk)
+        ).execute()
+
+
+def move_products(store_id: int, urls: Mapping[str, str]) -> None:
+    """Give products, by key, the address that the store now uses for them."""
+    in_store = ProductRow.crawler_id == store_id
+    for key, product in stored_products(store_id, urls).items():
+        if not ProductRow.select().where(in_store, ProductRow.url == urls[key]).exists():
+            ProductRow.update(url=urls[key]).where(ProductRow.id == product["id"]).execute()
+            CrawledProduct.update(url=urls[key]).where(
+                CrawledProduct.crawler_id == store_id, CrawledProduct.key == key
+            ).execute()
+
+
+def remove_products(store_id: int, keys: Collection[str]) -> None:
+    """Record these as gone, and delete each gone product that no person has matched by hand."""
+    record_prices(store_id, "gone", stored_products(store_id, keys).values())
+    set_status(store_id, keys, "gone")
+    is_gone = (CrawledProduct.crawler_id == store_id) & (CrawledProduct.status == "gone")
+    gone = ProductRow.select(ProductRow.id).join(CrawledProduct, on=ITS_ROW).where(is_gone)
+    if Match.delete().where(Match.product_id.in_(gone), Match.distance != HAND_MADE).execute():
+        matches = Match.select(fn.COUNT(Match.product_id)).where(Match.benchmark_id == Benchmark.id)
+        Benchmark.update(num_products=matches).execute()
+    unmatched = gone.where(ProductRow.id.not_in(Match.select(Match.product_id)))
+    ProductImage.delete().where(ProductImage.product_id.in_(unmatched)).execute()
+    ProductRow.delete().where(ProductRow.id.in_(unmatched)).execute()
+    has_row = fn.EXISTS(ProductRow.select(ProductRow.id).where(ITS_ROW))
+    CrawledProduct.delete().where(is_gone, ~has_row).execute()

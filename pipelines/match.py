@@ -1,0 +1,34 @@
+"""Refreshes the hub's matches once a store's rows are committed and its lock is released."""
+
+import asyncio
+import logging
+from typing import Self, cast
+
+from peewee import PeeweeException
+from scrapy.crawler import Crawler
+
+from crawlsuite.errors import CrawlsuiteError
+from crawlsuite.matcher import match_hub
+from crawlsuite.runs.run import Run, run_closed
+from spiders.stores.base import StoreSpider
+
+logger = logging.getLogger("crawlsuite")
+
+
+class MatchProducts:
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        pipeline = cls()
+        crawler.signals.connect(pipeline.match, run_closed)
+        return pipeline
+
+    async def match(self, run: Run) -> None:
+        if run.status == "failed":
+            return
+        hub_id = cast(StoreSpider, run.spider).hub_id
+        try:
+            summary = await asyncio.to_thread(match_hub, run.crawler.settings, hub_id)
+        except (CrawlsuiteError, PeeweeException) as error:
+            logger.error("The products are stored, but were not matched: %s", error)
+        else:
+            logger.info("%s", summary)

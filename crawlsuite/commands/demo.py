@@ -1,0 +1,25 @@
+import argparse
+from pathlib import Path
+
+from scrapy.commands import ScrapyCommand
+
+
+class Command(ScrapyCommand):
+    requires_crawler_process = False
+
+    def short_desc(self) -> str:
+        return "Run every job against bundled model sites, in a database of its own"
+
+    def add_options(self, parser: argparse.ArgumentParser) -> None:
+        super().add_options(parser)
+        parser.add_argument(
+            "--folder",
+            type=Path,
+            default=Path("crawlsuite-demo"),
+            help="where the demo's files go (default: %(default)s)",
+        )
+
+    def run(self, args: list[str], opts: argparse.Namespace) -> None:
+        from crawlsuite.demo.tour import Tour
+
+        self.exitcode = Tour(opts.folder, opts.set).run()

@@ -1,0 +1,74 @@
+"""Keeps credentials out of logs and stored messages."""
+
+import logging
+import os
+import re
+from base64 import b64encode
+from collections.abc import Iterator, Mapping
+from functools import cache
+from typing import Any
+from urllib.parse import quote, unquote
+
+from crawlsuite import settings as project_settings
+
+MASK = "***"
+_USERINFO = re.compile(r"(?<=://)[^\s/?#]{1,512}@")
+_ZYTE_LOGGED_PREFIX = 7
+_secrets: set[str] = set()
+
+
+def redact(text: str) -> str:
+    """Mask the configured credentials, and the user and password of any URL."""
+    return _pattern().sub(MASK, _USERINFO.sub(f"{MASK}@", text))
+
+
+def keep_secret(settings: Mapping[str, Any]) -> None:
+    """Also mask the credentials in these settings, and from now on redact every log record."""
+    _secrets.update(_credentials(settings))
+    _pattern.cache_clear()
+    logging.setLogRecordFactory(_RedactedRecord)
+
+
+@cache
+def _pattern() -> re.Pattern[str]:
+    secrets = {*_secrets, *_credentials(vars(project_settings)), *_credentials(os.environ)} - {""}
+    # A short secret, such as the user name "bot", is masked only where it is a whole word.
+    choices = [
+        re.escape(secret) if len(secret) >= 7 else rf"(?<![^\W_]){re.escape(secret)}(?![^\W_])"
+        for secret in sorted(secrets, key=len, reverse=True)
+    ]
+    return re.compile("|".join(choices) or "(?!)")
+
+
+def _credentials(settings: Mapping[str, Any]) -> Iterator[str]:
+    def read(name: str) -> str:
+        return str(settings.get(name) or "")
+
+    yield read("CRAWLER_API_TOKEN")
+    yield from _spellings(_login(read("APP_DATABASE_URL"))[1])
+    zyte_key = read("ZYTE_SMARTPROXY_APIKEY")
+    yield zyte_key[:_ZYTE_LOGGED_PREFIX]
+    for user, password in (_login(read("PROXY_URL")), (zyte_key, "")):
+        if user or password:
+            yield from _spellings(user) | _spellings(password)
+            yield b64encode(unquote(f"{user}:{password}").encode()).decode()
+
+
+def _login(url: str) -> tuple[str, str]:
+    """Read leniently, since a malformed URL is the likeliest to be quoted in an error."""
+    user, _, password = url.split("://", 1)[-1].rpartition("@")[0].partition(":")
+    return user, password
+
+
+def _spellings(secret: str) -> set[str]:
+    return {secret, unquote(secret), quote(unquote(secret), safe="")}
+
+
+class _RedactedRecord(logging.LogRecord):
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        if self.exc_info:
+            self.exc_text = redact(logging.Formatter().formatException(self.exc_info))
+
+    def getMessage(self) -> str:
+        return redact(super().getMessage())

@@ -1,0 +1,68 @@
+"""The add-on that installs the fetching layer."""
+
+import secrets
+import string
+from typing import Any
+
+from scrapy.settings import BaseSettings
+
+from crawlsuite.middlewares.proxy import clean_proxy_url
+from crawlsuite.redact import keep_secret
+
+_OURS = "crawlsuite.middlewares"
+_SCRAPYS = "scrapy.downloadermiddlewares"
+
+_MIDDLEWARES = {
+    f"{_OURS}.guard.AddressGuard": 60,
+    f"{_OURS}.dedup.Dedup": 70,
+    f"{_OURS}.robots.Robots": 100,
+    f"{_OURS}.blocks.BlockDetection": 540,
+    f"{_OURS}.backoff.Backoff": 550,
+    f"{_OURS}.builtins.StubRefresh": 580,
+    f"{_OURS}.builtins.Cookies": 700,
+    f"{_OURS}.proxy.Proxy": 750,
+    f"{_SCRAPYS}.robotstxt.RobotsTxtMiddleware": None,
+    f"{_SCRAPYS}.retry.RetryMiddleware": None,
+    f"{_SCRAPYS}.redirect.MetaRefreshMiddleware": None,
+    f"{_SCRAPYS}.cookies.CookiesMiddleware": None,
+    f"{_SCRAPYS}.httpproxy.HttpProxyMiddleware": None,
+}
+_HANDLERS = {
+    **dict.fromkeys(("http", "https"), f"{_OURS}.handler.Handler"),
+    **dict.fromkeys(("data", "file", "ftp", "s3")),
+}
+_DEFAULTS: dict[str, Any] = {
+    "BROWSERS": 4,
+    "CHALLENGE_TIMEOUT": 15,
+    "BACKOFF_BASE": 0.5,
+    "BACKOFF_MAX": 120,
+    "RETRY_TIMES": 3,
+    "RETRY_GIVE_UP_LOG_LEVEL": "DEBUG",
+    "DOWNLOAD_WARNSIZE": 0,
+    "DOWNLOADER_MIDDLEWARE_RESPONSE_EXCEPTIONS": True,
+}
+_ZYTE_DEFAULTS: dict[str, Any] = {
+    "ZYTE_SMARTPROXY_ENABLED": True,
+    "ZYTE_SMARTPROXY_URL": "http://api.zyte.com:8011",
+    "ZYTE_SMARTPROXY_PRESERVE_DELAY": True,
+}
+
+
+class Fetching:
+    def update_settings(self, settings: BaseSettings) -> None:
+        keep_secret({str(name): value for name, value in settings.items()})
+        settings.setdict(_DEFAULTS, "addon")
+        # The base tables sit below whatever a project, a spider or `-s` puts in the usual ones.
+        settings["DOWNLOADER_MIDDLEWARES_BASE"].update(_MIDDLEWARES, "addon")
+        settings["DOWNLOAD_HANDLERS_BASE"].update(_HANDLERS, "addon")
+
+        if proxy := settings["PROXY_URL"]:
+            clean_proxy_url(proxy)  # A bad one stops the crawl before it starts.
+        elif settings["ZYTE_SMARTPROXY_APIKEY"]:
+            settings.setdict(_ZYTE_DEFAULTS, "addon")
+            settings["DOWNLOADER_MIDDLEWARES_BASE"].set(f"{_OURS}.zyte.Zyte", 610, "addon")
+
+        if settings["USER_AGENT"] == "random":
+            alphabet = string.ascii_letters + string.digits
+            agent = "".join(secrets.choice(alphabet) for _ in range(16))
+            settings.set("USER_AGENT", agent, settings.getpriority("USER_AGENT") or "addon")

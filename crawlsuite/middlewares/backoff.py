@@ -1,0 +1,51 @@
+"""Scrapy's retries, spaced out."""
+
+import random
+
+from scrapy import Request
+from scrapy.downloadermiddlewares.retry import RetryMiddleware
+from scrapy.exceptions import DownloadTimeoutError
+from scrapy.http import Response
+from scrapy.settings import BaseSettings
+
+from crawlsuite.extract.blocks import Block
+from crawlsuite.middlewares.blocks import block_in, retry_after
+from crawlsuite.middlewares.errors import describe_status
+
+_PASSING = (Block.RATE_LIMIT, Block.ORIGIN)
+
+
+def backoff_delay(settings: BaseSettings, failures: int) -> float:
+    """Doubles with each failure. The jitter keeps requests that failed together apart."""
+    ceiling = settings.getfloat("BACKOFF_BASE") * 2.0 ** min(failures - 1, 30)
+    return min(ceiling, settings.getfloat("BACKOFF_MAX")) * random.uniform(0.5, 1)
+
+
+class Backoff(RetryMiddleware):
+    def process_response(self, request: Request, response: Response) -> Request | Response:  # type: ignore[override]
+        block = block_in(response)
+        is_passing = (
+            response.status in self.retry_http_codes if block is None else block in _PASSING
+        )
+        if not is_passing or request.meta.get("dont_retry"):
+            return response
+        wait = retry_after(response)
+        if wait > self.crawler.settings.getfloat("BACKOFF_MAX"):
+            return response
+        return self._later(self._retry(request, describe_status(response)), wait) or response
+
+    def process_exception(self, request: Request, exception: Exception) -> Request | None:  # type: ignore[override]
+        if not isinstance(exception, self.exceptions_to_retry) or request.meta.get("dont_retry"):
+            return None
+        # A timeout has already been a long wait, so it gets one more try and no more.
+        if isinstance(exception, DownloadTimeoutError) and "max_retry_times" not in request.meta:
+            if request.meta.get("timed_out"):
+                return None
+            request.meta["timed_out"] = True
+        return self._later(self._retry(request, exception))
+
+    def _later(self, retry: Request | None, at_least: float = 0) -> Request | None:
+        if retry:
+            delay = backoff_delay(self.crawler.settings, retry.meta["retry_times"])
+            retry.meta["delay"] = max(delay, at_least)
+        return retry

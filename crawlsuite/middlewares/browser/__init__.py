@@ -1,0 +1,1 @@
+"""The browser. Nothing here is imported until a page needs it."""

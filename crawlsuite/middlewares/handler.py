@@ -1,0 +1,82 @@
+"""The download handler: what has to happen at the moment a request leaves.
+
+A middleware sees a request before it queues for its host's slot. By the time it is sent, the host
+may have asked for a pause, a challenge may have been passed, or the spider may no longer want it.
+"""
+
+from typing import TYPE_CHECKING, Self
+
+from scrapy import Request
+from scrapy.core.downloader.handlers.base import BaseDownloadHandler
+from scrapy.crawler import Crawler
+from scrapy.http import Response
+from scrapy.utils.httpobj import urlparse_cached
+
+from crawlsuite.middlewares.builtins import Cookies
+from crawlsuite.middlewares.dedup import ensure_wanted
+from crawlsuite.middlewares.fallback import BrowserFallback
+from crawlsuite.middlewares.guard import AddressGuard
+from crawlsuite.middlewares.http import HttpClient
+from crawlsuite.middlewares.origins import endpoint
+from crawlsuite.middlewares.pacing import Pacing
+from crawlsuite.middlewares.robots import Robots
+
+if TYPE_CHECKING:
+    from crawlsuite.middlewares.browser.pool import BrowserPool
+    from crawlsuite.middlewares.browser.tab import Visit
+
+
+class Handler(BaseDownloadHandler):
+    lazy = True
+
+    def __init__(self, crawler: Crawler) -> None:
+        super().__init__(crawler)
+        self._guard = crawler.get_downloader_middleware(AddressGuard) or AddressGuard(crawler)
+        self._robots = crawler.get_downloader_middleware(Robots)
+        self._pacing = Pacing(crawler)
+        self._fallback = BrowserFallback(
+            crawler, self._over_http, self._in_browser, crawler.get_downloader_middleware(Cookies)
+        )
+        self._clients: dict[bool, HttpClient] = {}
+        self._browsers: BrowserPool | None = None
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        """Scrapy asks for a handler per scheme, but http and https share one browser pool."""
+        built = crawler.engine.downloader.handlers._handlers.values()
+        return next((handler for handler in built if isinstance(handler, cls)), None) or cls(
+            crawler
+        )
+
+    async def download_request(self, request: Request) -> Response:
+        return await self._pacing.run(request, self._fallback.fetch)
+
+    async def close(self) -> None:
+        for client in self._clients.values():
+            await client.close()
+        if browsers := self._browsers:
+            self._browsers = None
+            await browsers.close()
+
+    async def _over_http(self, request: Request) -> Response:
+        await self._before_sending(request)
+        is_proxied = bool(request.meta.get("proxy"))
+        if is_proxied:
+            await self._guard.check_proxied(*endpoint(urlparse_cached(request)))
+        if is_proxied not in self._clients:
+            self._clients[is_proxied] = HttpClient(
+                self.crawler, None if is_proxied else self._guard
+            )
+        return await self._clients[is_proxied].download_request(request)
+
+    async def _in_browser(self, request: Request) -> "Visit":
+        if self._browsers is None:
+            from crawlsuite.middlewares.browser.pool import BrowserPool
+
+            self._browsers = BrowserPool(self.crawler, self._guard, self._before_sending)
+        return await self._browsers.visit(request)
+
+    async def _before_sending(self, request: Request) -> None:
+        ensure_wanted(self.crawler, request)
+        if self._robots:
+            await self._robots.keep_delay(request)

@@ -32,12 +32,15 @@ def keep_secret(settings: Mapping[str, Any]) -> None:
 @cache
 def _pattern() -> re.Pattern[str]:
     secrets = {*_secrets, *_credentials(vars(project_settings)), *_credentials(os.environ)} - {""}
+    return re.compile("|".join(map(_spelled, sorted(secrets, key=len, reverse=True))) or "(?!)")
+
+
+def _spelled(secret: str) -> str:
+    """Matches the secret however much of it has been escaped for a URL."""
+    escapes = ((re.escape(letter), quote(letter, safe="")) for letter in secret)
+    pattern = "".join(f"(?:{own}|(?i:{code}))" if "%" in code else own for own, code in escapes)
     # A short secret, such as the user name "bot", is masked only where it is a whole word.
-    choices = [
-        re.escape(secret) if len(secret) >= 7 else rf"(?<![^\W_]){re.escape(secret)}(?![^\W_])"
-        for secret in sorted(secrets, key=len, reverse=True)
-    ]
-    return re.compile("|".join(choices) or "(?!)")
+    return pattern if len(secret) >= 7 else rf"(?<![^\W_]){pattern}(?![^\W_])"
 
 
 def _credentials(settings: Mapping[str, Any]) -> Iterator[str]:
@@ -45,23 +48,19 @@ def _credentials(settings: Mapping[str, Any]) -> Iterator[str]:
         return str(settings.get(name) or "")
 
     yield read("CRAWLER_API_TOKEN")
-    yield from _spellings(_login(read("APP_DATABASE_URL"))[1])
+    yield _login(read("APP_DATABASE_URL"))[1]
     zyte_key = read("ZYTE_SMARTPROXY_APIKEY")
     yield zyte_key[:_ZYTE_LOGGED_PREFIX]
     for user, password in (_login(read("PROXY_URL")), (zyte_key, "")):
         if user or password:
-            yield from _spellings(user) | _spellings(password)
-            yield b64encode(unquote(f"{user}:{password}").encode()).decode()
+            yield from (user, password)
+            yield b64encode(f"{user}:{password}".encode()).decode()
 
 
 def _login(url: str) -> tuple[str, str]:
     """Read leniently, since a malformed URL is the likeliest to be quoted in an error."""
     user, _, password = url.split("://", 1)[-1].rpartition("@")[0].partition(":")
-    return user, password
-
-
-def _spellings(secret: str) -> set[str]:
-    return {secret, unquote(secret), quote(unquote(secret), safe="")}
+    return unquote(user), unquote(password)
 
 
 class _RedactedRecord(logging.LogRecord):

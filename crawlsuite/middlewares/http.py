@@ -7,6 +7,7 @@ from urllib.parse import urlparse
 
 import aiohttp
 from aiohttp.abc import ResolveResult
+from isal import isal_zlib
 from scrapy import Request
 from scrapy.core.downloader.handlers._aiohttp import (
     AiohttpDownloadHandler,
@@ -21,6 +22,7 @@ from scrapy.utils._ssl import _make_ssl_context
 
 from crawlsuite.middlewares.errors import FetchError, ProxyError, TooLarge, proxy_refusal
 from crawlsuite.middlewares.guard import AddressGuard
+from crawlsuite.middlewares.proxy import clean_proxy_url
 
 _DECODED = (b"gzip", b"deflate", b"br", b"zstd")
 _LONGEST_HEADER = 64 * 1024
@@ -58,6 +60,7 @@ class HttpClient(AiohttpDownloadHandler):
         BaseStreamingDownloadHandler.__init__(self, crawler)
         self._ssl_context = _make_ssl_context(crawler.settings)
         self._resolver = None
+        aiohttp.set_zlib_backend(isal_zlib)  # Unpacking is the largest cost of a heavy page.
         self._fail_on_dataloss_warned = True  # The errback reports it.
         make_connector = partial(_GuardedConnector, guard) if guard else partial(_TCPConnector)
         connector = make_connector(
@@ -86,6 +89,11 @@ class HttpClient(AiohttpDownloadHandler):
         if response.status == 407:
             raise proxy_refusal(response.status)
         return response
+
+    def _extract_proxy_url_with_creds(self, request: Request) -> str | None:
+        # Scrapy leaves a slash in the password unescaped, which breaks the URL.
+        url = super()._extract_proxy_url_with_creds(request)
+        return url and clean_proxy_url(url)
 
     @staticmethod
     def _extract_headers(response: _ClientResponse) -> Headers:

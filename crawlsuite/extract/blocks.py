@@ -35,7 +35,7 @@ _CHALLENGE = (
     ".cf-browser-verification, #cf-browser-verification, "
     'script[src*="/.well-known/ddos-guard/js-challenge"], script[src*="/__qrator/qauth"]'
 )
-_CHALLENGE_SCRIPT = re.compile(r"(?<![\"'`])\bwindow\._cf_chl_opt\s*=|^\s*(var\s+)?_cf_chl_opt\s*=")
+_CHALLENGE_SCRIPT = re.compile(r"(^|[;{}])[ \t]{0,80}(window\.|var )?_cf_chl_opt\s*=", re.MULTILINE)
 _AKAMAI_REFERENCE = re.compile(r"Reference #\d+\.[0-9a-f]+\.\d+")
 _RATE_LIMIT_CODE = re.compile(r"\b1015\b")
 _MARKUP = re.compile(rb"(\xef\xbb\xbf)?\s*<")
@@ -73,7 +73,7 @@ def _read_wall(status: int, body: bytes) -> Block | None:
     page = LexborHTMLParser(body)
     has_captcha = page.css_matches(_CAPTCHA)
     has_challenge = page.css_matches(_CHALLENGE) or any(
-        _CHALLENGE_SCRIPT.search(script.text()) for script in page.css("script")
+        _CHALLENGE_SCRIPT.search(script.text()) for script in page.css('script:not([type*="json"])')
     )
     page.strip_tags(["script", "style"])
     text = " ".join(page.text(separator=" ").split())

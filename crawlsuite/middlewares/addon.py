@@ -19,11 +19,13 @@ _MIDDLEWARES = {
     f"{_OURS}.blocks.BlockDetection": 540,
     f"{_OURS}.backoff.Backoff": 550,
     f"{_OURS}.builtins.StubRefresh": 580,
+    f"{_OURS}.builtins.Redirects": 600,
     f"{_OURS}.builtins.Cookies": 700,
     f"{_OURS}.proxy.Proxy": 750,
     f"{_SCRAPYS}.robotstxt.RobotsTxtMiddleware": None,
     f"{_SCRAPYS}.retry.RetryMiddleware": None,
     f"{_SCRAPYS}.redirect.MetaRefreshMiddleware": None,
+    f"{_SCRAPYS}.redirect.RedirectMiddleware": None,
     f"{_SCRAPYS}.cookies.CookiesMiddleware": None,
     f"{_SCRAPYS}.httpproxy.HttpProxyMiddleware": None,
 }

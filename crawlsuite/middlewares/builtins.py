@@ -1,11 +1,15 @@
-"""Two of Scrapy's middlewares, made to cost nothing where they have nothing to do."""
+"""Some of Scrapy's middlewares, made to cost nothing where they have nothing to do."""
 
 from functools import cached_property
 from typing import TYPE_CHECKING, Self
 
 from scrapy import Request
 from scrapy.crawler import Crawler
-from scrapy.downloadermiddlewares.redirect import MetaRefreshMiddleware
+from scrapy.downloadermiddlewares.redirect import (
+    BaseRedirectMiddleware,
+    MetaRefreshMiddleware,
+    RedirectMiddleware,
+)
 from scrapy.exceptions import NotConfigured
 from scrapy.http import Response
 
@@ -17,7 +21,18 @@ if TYPE_CHECKING:
 _LARGEST_STUB_BYTES = 16 * 1024
 
 
-class StubRefresh(MetaRefreshMiddleware):
+class _RefererOptional(BaseRedirectMiddleware):
+    def _spider_opened(self) -> None:
+        # Scrapy warns on every start when no Referer is sent, though that is a choice.
+        if self.crawler.settings.getbool("REFERER_ENABLED"):
+            super()._spider_opened()
+
+
+class Redirects(_RefererOptional, RedirectMiddleware):
+    pass
+
+
+class StubRefresh(_RefererOptional, MetaRefreshMiddleware):
     """Follows a meta refresh only from a page small enough to be a forwarding stub."""
 
     def process_response(self, request: Request, response: Response) -> Request | Response:  # type: ignore[override]

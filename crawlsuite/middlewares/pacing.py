@@ -11,7 +11,7 @@ from time import monotonic
 
 from scrapy import Request
 from scrapy.crawler import Crawler
-from scrapy.exceptions import IgnoreRequest
+from scrapy.exceptions import DownloadTimeoutError, IgnoreRequest
 from scrapy.http import Response
 from scrapy.http.request import NO_CALLBACK
 from scrapy.spidermiddlewares.httperror import HttpError
@@ -45,6 +45,7 @@ class _Host:
     slowdowns: int = 0  # Since the last success, as are failures.
     failures: int = 0
     resume_at: float = 0
+    latency: float = 0  # The longest seen.
     good_url: str | None = None
     verdict: Exception | None = None
     verdict_ends: float = 0
@@ -68,9 +69,13 @@ class Pacing:
         try:
             response = await fetch(request)
         except Exception as error:
-            host.failures += _reflects_on_host(error)
+            if isinstance(error, DownloadTimeoutError):
+                host.failures += _SUSPICIOUS_FAILURES  # A run of these would take minutes.
+            elif _reflects_on_host(error):
+                host.failures += 1
             raise
         else:
+            host.latency = max(host.latency, request.meta.get("download_latency", 0))
             self._observe(site, host, response, started)
             return response
         finally:
@@ -124,7 +129,8 @@ class Pacing:
     async def _examine(self, site: str, host: _Host) -> None:
         """A run of failures may be a few bad pages. A page that worked before settles it."""
         settings, probes = self._crawler.settings, 0
-        while error := await self._probe(host.good_url or f"{site}/"):
+        timeout = min(_PROBE_TIMEOUT + 2 * host.latency, settings.getfloat("DOWNLOAD_TIMEOUT"))
+        while error := await self._probe(host.good_url or f"{site}/", timeout):
             probes += 1
             is_rate_limit = isinstance(error, Blocked) and error.kind is Block.RATE_LIMIT
             asked = _asked_wait(error)
@@ -138,16 +144,14 @@ class Pacing:
             await wait_until(self._crawler, monotonic() + wait)
         host.failures = 0
 
-    async def _probe(self, url: str) -> Exception | None:
+    async def _probe(self, url: str, timeout: float) -> Exception | None:
         meta = {
             "housekeeping": True,
             "dont_retry": True,
             "dont_cache": True,
             "dont_redirect": True,
             "download_slot": f"probe of {url}",
-            "download_timeout": min(
-                _PROBE_TIMEOUT, self._crawler.settings.getfloat("DOWNLOAD_TIMEOUT")
-            ),
+            "download_timeout": timeout,
         }
         self._crawler.stats.inc_value("backoff/probes")
         try:

@@ -1,0 +1,140 @@
+import socket
+import socketserver
+import threading
+from base64 import b64encode
+from contextlib import contextmanager, suppress
+from urllib.parse import urlparse
+
+import pytest
+
+from crawlsuite.demo.challenge import Challenge
+from crawlsuite.demo.server import serve
+from crawlsuite.errors import CrawlsuiteError
+from crawlsuite.middlewares.proxy import clean_proxy_url
+from crawlsuite.redact import keep_secret, redact
+from tests.fetching.harness import Site, crawl, pages, redirect, unused_port
+
+LOGIN = "teauser:s3cr@t/word"
+ZYTE_KEY = "0a1b2c3d4e5f60718293a4b5c6d7e8f9"
+
+
+@contextmanager
+def forward_proxy(login):
+    """Yields its address, and a list of what it was asked for. It connects only to loopback."""
+    asked = []
+
+    def pump(read, sink):
+        with suppress(OSError):
+            while data := read(65536):
+                sink.sendall(data)
+            sink.shutdown(socket.SHUT_WR)
+
+    class Handler(socketserver.StreamRequestHandler):
+        def handle(self):
+            head = list(iter(lambda: self.rfile.readline().strip(), b""))
+            if b"Proxy-Authorization: Basic " + b64encode(login.encode()) not in head:
+                self.wfile.write(b"HTTP/1.1 407 No\r\nConnection: close\r\n\r\n")
+                return
+            method, target, _ = head[0].decode().split()
+            asked.append(target)
+            port = urlparse(target if "//" in target else f"//{target}").port
+            with socket.create_connection(("127.0.0.1", port)) as site:
+                if method == "CONNECT":
+                    self.wfile.write(b"HTTP/1.1 200 OK\r\n\r\n")
+                else:
+                    kept = [
+                        line for line in head if not line.startswith((b"Proxy-", b"Connection"))
+                    ]
+                    site.sendall(b"\r\n".join([*kept, b"Connection: close\r\n\r\n"]))
+                threading.Thread(target=pump, args=(self.rfile.read1, site), daemon=True).start()
+                pump(site.recv, self.connection)
+
+    with socketserver.ThreadingTCPServer(("127.0.0.1", 0), Handler) as server:
+        server.daemon_threads = True
+        threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
+        yield f"127.0.0.1:{server.server_address[1]}", asked
+        server.shutdown()
+
+
+def what_it_heard(site):
+    return "".join(f"{request.url} {list(request.headers.items())}" for request in site.requests)
+
+
+def test_http_https_and_the_browser_all_go_through_the_proxy(self_signed):
+    site = Site()
+    with (
+        forward_proxy(LOGIN) as (proxy, _),
+        serve(Challenge(site)) as plain,
+        serve(Challenge(site), tls=self_signed) as secure,
+    ):
+        # Only the proxy can find these hosts.
+        urls = [plain.replace("127.0.0.1", "a.example"), secure.replace("127.0.0.1", "b.example")]
+        result = crawl(
+            *(page for url in urls for page in pages(url, 2)),
+            PROXY_URL=f"http://{LOGIN}@{proxy}",
+            DOWNLOAD_VERIFY_CERTIFICATES=False,
+            LOG_LEVEL="DEBUG",
+        )
+    assert result.errors == [None] * 4
+    assert result.stats["pages/rendered"] == 2
+    for secret in ("teauser", "s3cr", b64encode(LOGIN.encode()).decode()):
+        assert secret not in result.log + what_it_heard(site)
+
+
+def test_zyte_carries_the_browser_too_and_its_key_is_not_logged():
+    site = Site()
+    with forward_proxy(f"{ZYTE_KEY}:") as (proxy, _), serve(Challenge(site)) as url:
+        result = crawl(
+            url.replace("127.0.0.1", "a.example"),
+            ZYTE_SMARTPROXY_APIKEY=ZYTE_KEY,
+            ZYTE_SMARTPROXY_URL=f"http://{proxy}",
+            LOG_LEVEL="DEBUG",
+        )
+    assert result.errors == [None]
+    assert ZYTE_KEY[:7] not in result.log + what_it_heard(site)
+    assert result.is_quiet
+
+
+def test_a_proxy_is_not_asked_for_a_private_address():
+    with (
+        forward_proxy(LOGIN) as (proxy, asked),
+        serve(Site()) as private,
+        serve(Site({"/": redirect(private)})) as url,
+    ):
+        result = crawl(url.replace("127.0.0.1", "shop.test"), PROXY_URL=f"{LOGIN}@{proxy}")
+    assert result.errors == ["Refused"]
+    assert all("shop.test" in target for target in asked)
+
+
+@pytest.mark.parametrize("scheme", ["http", "https"])
+def test_a_failing_proxy_is_named_and_not_bypassed(scheme):
+    site = Site()
+    with forward_proxy(LOGIN) as (proxy, _), serve(site) as url:
+        url = url.replace("http", scheme)
+        rejected = crawl(url, PROXY_URL=f"teauser:mistyped@{proxy}", LOG_LEVEL="DEBUG")
+        dead = crawl(url, PROXY_URL=f"{LOGIN}@127.0.0.1:{unused_port()}", LOG_LEVEL="DEBUG")
+    assert "proxy rejected its credentials" in rejected.outcomes[0].reason
+    assert "the proxy at 127.0.0.1" in dead.outcomes[0].reason
+    assert "teauser" not in rejected.log + dead.log
+    assert not site.requests
+
+
+@pytest.mark.parametrize(
+    "url", ["socks5://u:hidden@host:1", "http://u:hidden@host:port", "http://"]
+)
+def test_an_unusable_proxy_url_is_refused_without_quoting_it(url):
+    with pytest.raises(CrawlsuiteError, match="PROXY_URL") as refusal:
+        clean_proxy_url(url)
+    assert "hidden" not in str(refusal.value)
+
+
+def test_redact_masks_each_credential():
+    keep_secret(
+        {
+            "PROXY_URL": "http://qx:p%40ss-4711@proxy.test:1",
+            "CRAWLER_API_TOKEN": "token-4711",
+            "APP_DATABASE_URL": "postgresql://app:db-pass-4711@db.test/app",
+        }
+    )
+    text = "qx p%40ss-4711 p@ss-4711 token-4711 db-pass-4711 https://a:b@shop.test/@tea aqxa"
+    assert redact(text) == "*** *** *** *** *** https://***@shop.test/@tea aqxa"

@@ -7,7 +7,6 @@ from urllib.parse import urlparse
 
 import aiohttp
 from aiohttp.abc import ResolveResult
-from isal import isal_zlib
 from scrapy import Request
 from scrapy.core.downloader.handlers._aiohttp import (
     AiohttpDownloadHandler,
@@ -60,7 +59,6 @@ class HttpClient(AiohttpDownloadHandler):
         BaseStreamingDownloadHandler.__init__(self, crawler)
         self._ssl_context = _make_ssl_context(crawler.settings)
         self._resolver = None
-        aiohttp.set_zlib_backend(isal_zlib)  # Unpacking is the largest cost of a heavy page.
         self._fail_on_dataloss_warned = True  # The errback reports it.
         make_connector = partial(_GuardedConnector, guard) if guard else partial(_TCPConnector)
         connector = make_connector(

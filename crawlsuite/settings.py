@@ -22,13 +22,29 @@ DOWNLOAD_TIMEOUT = 30
 TELNETCONSOLE_ENABLED = False
 REMOTE_CONTROL_ENABLED = False
 
+# Each of these costs time on every page or at start-up, for nothing that our spiders use.
+REFERER_ENABLED = False
+WARN_ON_GENERATOR_RETURN_VALUE = False
+SPIDER_MIDDLEWARES = {
+    "scrapy.spidermiddlewares.depth.DepthMiddleware": None,
+    "scrapy.spidermiddlewares.metacopy.MetaCopyDetectionMiddleware": None,
+    "scrapy.spidermiddlewares.urllength.UrlLengthMiddleware": None,
+}
+
 FEED_EXPORT_ENCODING = "utf-8"
 FEED_EXPORTERS = {"csv": "crawlsuite.feeds.SpreadsheetExporter"}
 
 # A run shows its own progress and ends with its own account.
 LOG_LEVEL = "INFO"
 LOG_LEVELS = dict.fromkeys(
-    ("scrapy.addons", "scrapy.core.engine", "scrapy.middleware", "scrapy.utils.log"), "WARNING"
+    (
+        "scrapy.addons",
+        "scrapy.core.engine",
+        "scrapy.middleware",
+        "scrapy.utils.log",
+        "scrapy-playwright",
+    ),
+    "WARNING",
 )
 LOGSTATS_INTERVAL = 0
 STATS_DUMP = False

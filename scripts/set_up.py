@@ -8,6 +8,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 VENV = ROOT / ".venv"
+PACKAGES = ("crawlsuite", "spiders", "pipelines")
 PYTHON = VENV / "bin" / "python"
 BUILT_IN = VENV / "built-in"  # Names the checkout, and is empty while pip is at work.
 
@@ -30,6 +31,7 @@ def set_up(requirements: str) -> None:
         old.unlink()
     install = ("-m", "pip", "install", "--quiet", "--disable-pip-version-check", "--no-deps")
     run(PYTHON, *install, "--requirement", ROOT / requirements, "--editable", ROOT)
+    run(PYTHON, "-m", "compileall", "-q", *(ROOT / package for package in PACKAGES))
     BUILT_IN.write_bytes(os.fsencode(ROOT))
     # Most work needs no browser, so its absence stops nothing.
     subprocess.run([PYTHON, ROOT / "scripts" / "set_up_browser.py"], check=False)

@@ -8,6 +8,9 @@ from scrapy.commands import crawl
 from scrapy.crawler import Crawler
 from scrapy.exceptions import UsageError
 
+from crawlsuite.errors import CrawlsuiteError
+from crawlsuite.middlewares.proxy import clean_proxy_url
+
 
 class Command(crawl.Command):
     """Scrapy's own, but a wrong spider or argument is a wrong call, and a lost feed a failure."""
@@ -18,7 +21,9 @@ class Command(crawl.Command):
         logging.getLogger("scrapy.crawler").addFilter(_is_not_the_settings_dump)
         gc.freeze()  # Spares each collection a walk through all that has been imported.
         super().run(args, opts)
-        if any(key.startswith("feedexport/failed") for key in self._crawler.stats.get_stats()):
+        if self.exitcode == 0 and any(
+            key.startswith("feedexport/failed") for key in self._crawler.stats.get_stats()
+        ):
             self.exitcode = 1
 
     def _create_crawler(self, spidercls: type[Spider] | str) -> Crawler:
@@ -31,6 +36,11 @@ class Command(crawl.Command):
         if name not in spiders.list():
             names = difflib.get_close_matches(name, spiders.list()) or sorted(spiders.list())
             raise UsageError(f"there is no spider {name!r}. Try: {', '.join(names)}")
+        if proxy := self.crawler_process.settings["PROXY_URL"]:
+            try:
+                clean_proxy_url(proxy)
+            except CrawlsuiteError as error:
+                raise UsageError(str(error)) from None
         spidercls = spiders.load(name)
         spidercls.from_crawler(Crawler(spidercls, self.settings), **arguments)
 

@@ -4,6 +4,8 @@ from collections import Counter
 from dataclasses import dataclass, field
 from typing import Any
 
+from crawlsuite.redact import redact
+
 PAGE_OUTCOMES = ("fetched", "rendered", "skipped", "blocked", "failed")
 ITEM_OUTCOMES = ("new", "changed", "unchanged", "gone", "dropped")
 URLS_SHOWN = 10
@@ -20,12 +22,12 @@ class Account:
 
     def problem(self, cause: str, url: str | None = None) -> None:
         """Record what makes the run incomplete."""
-        urls = self.problems.setdefault(cause, [])
+        urls = self.problems.setdefault(redact(cause), [])
         if url:
-            urls.append(url)
+            urls.append(redact(url))
 
     def note(self, text: str) -> None:
-        if text not in self.notes:
+        if (text := redact(text)) not in self.notes:
             self.notes.append(text)
 
     def drop(self, reason: str) -> None:

@@ -17,7 +17,6 @@ from twisted.python.failure import Failure
 
 from crawlsuite.errors import CrawlsuiteError
 from crawlsuite.middlewares.errors import Blocked, Duplicate, HostDown, describe
-from crawlsuite.redact import redact
 from crawlsuite.runs.account import Account
 from crawlsuite.runs.progress import show_progress
 from crawlsuite.runs.spider import RunSpider
@@ -175,7 +174,7 @@ class Run:
                 runs.clear_checkpoints(spider.task)
             elif spider.task and self.status == "interrupted":
                 self.account.note("Run the same command again to continue.")
-            account = redact(json.dumps(self.account.as_record(), ensure_ascii=False))
+            account = json.dumps(self.account.as_record(), ensure_ascii=False)
             runs.finish_run(run_id, self.status, account)
 
     def _judge(self, reason: str) -> str:

@@ -1,14 +1,23 @@
 """Many rows in few statements. peewee builds SQL value by value, which costs more than the SQL."""
 
-from collections.abc import Iterable, Sequence
-from typing import Any
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+from typing import Any, TypeVar
 
-from peewee import Model, chunked
+from peewee import Model
 
 from crawlsuite.storage.database import db
 
 MAX_VALUES = 30_000  # SQLite takes 32,766 in a statement.
-CHUNK = 500  # For `IN (...)` lists.
+
+T = TypeVar("T")
+
+
+def chunked(values: Iterable[T], size: int = 500) -> Iterator[list[T]]:
+    """By default, in lists that suit `IN (...)`."""
+    remaining = iter(values)
+    while chunk := list(islice(remaining, size)):
+        yield chunk
 
 
 def upsert(model: type[Model], rows: Iterable[dict[str, Any]], *, key: Sequence[str] = ()) -> None:

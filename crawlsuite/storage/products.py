@@ -6,10 +6,10 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from peewee import JOIN, chunked
+from peewee import JOIN
 
 from crawlsuite.items import Product
-from crawlsuite.storage.bulk import CHUNK, upsert
+from crawlsuite.storage.bulk import chunked, upsert
 from crawlsuite.storage.database import db, timestamp
 from crawlsuite.storage.models import CrawledProduct, PriceEvent, ProductImage, ProductRow
 
@@ -36,7 +36,9 @@ class ProductWriter:
         strangers = {item.url: key for key, item in products.items() if key not in stored}
         for row in _select(self.store_id, ProductRow.url, strangers):
             stored[strangers[row["url"]]] = row  # Uploaded, or written by an earlier worker.
-        new, changed, unchanged = [], [], []
+        new: list[Values] = []
+        changed: list[Values] = []
+        unchanged: list[Values] = []
         for key, item in products.items():
             values, old = _values(key, item), stored.get(key)
             if old is None:
@@ -76,11 +78,11 @@ class ProductWriter:
             (_pick(values, ("url", *OWN_COLUMNS)) | store for values in new + changed),
             key=["crawler_id", "key"],
         )
-        for chunk in chunked((values["id"] for values in unchanged), CHUNK):
+        for chunk in chunked(values["id"] for values in unchanged):
             ProductRow.update(updated_at=now).where(ProductRow.id.in_(chunk)).execute()
 
     def _save_images(self, products: list[Values]) -> None:
-        for chunk in chunked(products, CHUNK):
+        for chunk in chunked(products):
             rows = ProductRow.select(ProductRow.url, ProductRow.id).where(
                 ProductRow.crawler_id == self.store_id,
                 ProductRow.url.in_([values["url"] for values in chunk]),
@@ -119,10 +121,11 @@ def _select(store_id: int, column: Any, wanted: Iterable[str]) -> list[Values]:
     columns = [getattr(ProductRow, name) for name in ("id", *HUB_COLUMNS)]
     columns += [getattr(CrawledProduct, name) for name in OWN_COLUMNS]
     query = ProductRow.select(*columns).join(CrawledProduct, JOIN.LEFT_OUTER, on=ITS_ROW)
+    names = [column.name for column in columns]
     found: list[Values] = []
-    for chunk in chunked(wanted, CHUNK):
+    for chunk in chunked(wanted):
         chosen = query.where(column.model.crawler_id == store_id, column.in_(chunk))
-        rows = {row["id"]: row | {"images": []} for row in chosen.dicts()}
+        rows = {row[0]: dict(zip(names, row, strict=True), images=[]) for row in db.execute(chosen)}
         if rows:
             images = ProductImage.select(ProductImage.product_id, ProductImage.url)
             images = images.where(ProductImage.product_id.in_(list(rows))).order_by(ProductImage.id)
@@ -144,11 +147,11 @@ def _values(key: str, item: Product) -> Values:
 def _details(values: Values) -> dict[str, Values]:
     """The optional details that a product has, each with the columns that hold it."""
     details = {n: {n: values[n]} for n in ("category", "description", "images") if values[n]}
-    if values["sku_known"] is not False:  # None, on a row that crawlsuite has yet to crawl.
+    if values["sku_known"] != 0:  # None, on a row that crawlsuite has yet to crawl.
         details["sku"] = {"sku": values["sku"], "sku_known": True}
     if values["size_known"] or (values["amount"] and values["units"] not in (None, "шт")):
         details["size"] = _pick(values, ("amount", "units"))
-        details["size"]["size_known"] = values["size_known"] is not False
+        details["size"]["size_known"] = values["size_known"] != 0
     return details
 
 

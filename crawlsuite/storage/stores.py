@@ -2,10 +2,10 @@
 
 from collections.abc import Collection, Mapping
 
-from peewee import chunked, fn
+from peewee import fn
 
 from crawlsuite.coverage.catalogue import Known
-from crawlsuite.storage.bulk import CHUNK
+from crawlsuite.storage.bulk import chunked
 from crawlsuite.storage.database import timestamp
 from crawlsuite.storage.models import (
     HAND_MADE,
@@ -50,7 +50,7 @@ def known_products(store_id: int) -> list[Known]:
 
 
 def set_status(store_id: int, keys: Collection[str], status: str) -> None:
-    for chunk in chunked(keys, CHUNK):
+    for chunk in chunked(keys):
         CrawledProduct.update(status=status).where(
             CrawledProduct.crawler_id == store_id, CrawledProduct.key.in_(chunk)
         ).execute()

@@ -3,6 +3,7 @@
 from typing import Any
 
 from crawlsuite.coverage.catalogue import SMALL_LOSS, Catalogue, Verdict
+from crawlsuite.coverage.markup import NO_PRICE
 from crawlsuite.storage import stores
 from crawlsuite.storage.products import ProductWriter, stored_items
 from pipelines.persist import Persist
@@ -44,6 +45,10 @@ class PersistProducts(Persist[StoreSpider]):
         if is_empty and not self.account.problems:
             self.account.problem("no product could be read")
             self._name_suspects()
+        if self.catalogue.listings_look_broken:
+            cause = f"products that are still on sale are in no listing. {ACCEPT}"
+            for url in self.catalogue.still_selling:
+                self.account.problem(cause, url)
 
     def _check_details(self) -> None:
         for detail, lost in self.writer.lost.items():
@@ -63,20 +68,23 @@ class PersistProducts(Persist[StoreSpider]):
             )
             self._name_suspects()
             return
+        if verdict.unpriced and NO_PRICE in self.spider.watch.samples:
+            self.account.note(f"Stored prices are out of date: {self._unmatched(NO_PRICE)}")
         stores.set_status(self.store_id, verdict.unpriced, "unpriced")
         stores.remove_products(self.store_id, verdict.gone)
         stores.move_products(self.store_id, verdict.moved)
         self.account.items["gone"] += len(verdict.gone)
 
     def _name_suspects(self) -> None:
-        for name in (*ESSENTIAL_SELECTORS, "variants"):
+        for name in (*ESSENTIAL_SELECTORS, "variants", NO_PRICE):
             if name in self.spider.watch.samples:
                 self.account.problem(self._unmatched(name))
 
     def _unmatched(self, name: str) -> str:
-        watch, selector = self.spider.watch, getattr(self.spider.selectors, name)
+        watch, selectors = self.spider.watch, self.spider.selectors
+        field, fault = ("price", "gave no price") if name == NO_PRICE else (name, "matched nothing")
         pages = watch.unmatched[name]
         return (
-            f"the {name} selector `{selector}` matched nothing on {pages} "
+            f"the {field} selector `{getattr(selectors, field)}` {fault} on {pages} "
             f"page{'s' * (pages > 1)}; {self.spider.run.save_page(name, watch.samples[name])}"
         )

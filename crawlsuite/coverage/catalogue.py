@@ -8,6 +8,7 @@ from crawlsuite.extract.urls import page_key
 
 MAX_SHRINK = 0.3  # Losing more of the catalogue than this at once needs a person's word,
 SMALL_LOSS = 2  # unless it is no more products than this and some remain.
+MAX_DELISTED = 10, 0.1  # More unlisted pages than this still selling point to a broken listing.
 
 
 class Known(NamedTuple):
@@ -16,6 +17,8 @@ class Known(NamedTuple):
     key: str
     url: str
     status: str
+    name: str = ""
+    sku: str | None = None
 
 
 @dataclass
@@ -38,14 +41,18 @@ class Catalogue:
         self._known = list(known)
         self._aliases: dict[str, str] = {}
         for product in self._known:
-            page = product.key.partition("#")[0]
-            self._aliases[page] = self._aliases[page_key(product.url, identity)] = page
+            page, key = product.key.partition("#")[0], page_key(product.url, identity)
+            self._aliases[page] = self._aliases[key] = page
+            if twin := _twin(key, product.name, product.sku):
+                self._aliases[twin] = page
+        self._variants = {product.key for product in self._known if "#" in product.key}
         self._unlinked = {product.url.partition("#")[0] for product in self._known}
         self._linked: set[str] = set()
         self._missing: set[str] = set()
         self._read: dict[str, str] = {}  # The address that each page was read at.
         self._offered: dict[str, bool] = {}  # Whether each product on those pages has a price.
-        self._priced_pages: set[str] = set()
+        self._whole_pages: set[str] = set()  # Those that read well enough to show a variant gone.
+        self.still_selling: list[str] = []  # Unlisted pages that offer their product even so.
 
     def page(self, url: str) -> str:
         key = page_key(url, self._identity)
@@ -63,17 +70,29 @@ class Catalogue:
         self._linked.add(page)
         return is_new
 
+    def is_known(self, url: str) -> bool:
+        return page_key(url, self._identity) in self._aliases
+
     def missing(self, url: str) -> None:
         self._missing.add(self.page(url))
 
-    def read(self, requested: str, url: str, canonical: str | None = None) -> bool:
+    def read(
+        self,
+        requested: str,
+        url: str,
+        canonical: str | None = None,
+        name: str | None = None,
+        sku: str | None = None,
+    ) -> bool:
         """A request led to the product page at `url`. False if that was read already."""
         asked, found = (page_key(address, self._identity) for address in (requested, url))
         named = page_key(canonical, self._identity) if canonical else found
         # Shops point many pages at one section or at the home page, so trust only the same slug.
         if named.rpartition("/")[2] != found.rpartition("/")[2]:
             named = found
-        page = next(filter(None, map(self._aliases.get, (found, named, asked))), named)
+        twin = _twin(found, name, sku) or found
+        page = next(filter(None, map(self._aliases.get, (found, named, twin, asked))), named)
+        self._aliases.setdefault(twin, page)
         self._aliases[found] = page
         if self._aliases.setdefault(asked, page) != page:
             self._missing.add(self._aliases[asked])  # It now redirects to another product.
@@ -84,12 +103,16 @@ class Catalogue:
         self._read.setdefault(page, url)
         return is_new
 
-    def offer(self, url: str, *, priced: bool) -> None:
+    def is_variant(self, url: str, sku: str | None) -> bool:
+        """Whether a page that shows no variants is showing one of those that it used to."""
+        return f"{self.key(url)}#{sku}" in self._variants
+
+    def offer(self, url: str, *, priced: bool, is_whole: bool = True) -> None:
         """A page that was read holds this product or variant."""
         key = self.key(url)
         self._offered[key] = priced
-        if priced:
-            self._priced_pages.add(key.partition("#")[0])
+        if priced and is_whole:
+            self._whole_pages.add(key.partition("#")[0])
 
     def is_read(self, url: str) -> bool:
         return self.page(url) in self._read
@@ -99,16 +122,22 @@ class Catalogue:
 
     def unlisted(self) -> list[str]:
         """The pages of stored products that the crawl has not come across."""
-        return [
-            product.url.partition("#")[0]
+        pages = {
+            product.key.partition("#")[0]: product.url.partition("#")[0]
             for product in self._known
-            if product.status != "gone" and product.key.partition("#")[0] not in self._linked
-        ]
+            if product.status != "gone"
+        }
+        return [url for page, url in pages.items() if page not in self._linked]
+
+    @property
+    def listings_look_broken(self) -> bool:
+        most, share = MAX_DELISTED
+        return len(self.still_selling) > max(SMALL_LOSS, min(most, share * len(self._known)))
 
     def verdict(self, *, whole_store: bool) -> Verdict:
         """Only for a crawl that got every page that it asked for."""
         verdict = Verdict()
-        for key, url, status in self._known:
+        for key, url, status, *_ in self._known:
             if status == "gone":
                 continue
             page, mark, variant = key.partition("#")
@@ -118,8 +147,7 @@ class Catalogue:
                     verdict.moved[key] = f"{self._read[page]}{mark}{variant}"
                 continue
             if page in self._read:
-                # Only a page that still reads well can show that it dropped a variant.
-                dropped = key not in self._offered and page in self._priced_pages
+                dropped = key not in self._offered and page in self._whole_pages
                 (verdict.gone if dropped else verdict.unpriced).append(key)
             elif page in self._missing or (whole_store and page not in self._linked):
                 verdict.gone.append(key)
@@ -127,3 +155,8 @@ class Catalogue:
                 continue
             verdict.lost += status == "listed"
         return verdict
+
+
+def _twin(key: str, name: str | None, sku: str | None) -> str | None:
+    """Pages with one slug, name and SKU are one product, filed under several sections."""
+    return f"{key.rpartition('/')[2]}\n{name}\n{sku}" if sku else None

@@ -7,6 +7,7 @@ from typing import Generic, TypeVar
 Page = TypeVar("Page")
 
 NEARLY_ALL = 0.9
+NO_PRICE = "unpriced"  # Watched like a selector: the page gave no price, matched or not.
 
 
 class SelectorWatch(Generic[Page]):

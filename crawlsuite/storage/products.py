@@ -125,7 +125,9 @@ def _select(store_id: int, column: Any, wanted: Iterable[str]) -> list[Values]:
     found: list[Values] = []
     for chunk in chunked(wanted):
         chosen = query.where(column.model.crawler_id == store_id, column.in_(chunk))
-        rows = {row[0]: dict(zip(names, row, strict=True), images=[]) for row in db.execute(chosen)}
+        rows: dict[int, Values] = {
+            row[0]: dict(zip(names, row, strict=True), images=[]) for row in db.execute(chosen)
+        }
         if rows:
             images = ProductImage.select(ProductImage.product_id, ProductImage.url)
             images = images.where(ProductImage.product_id.in_(list(rows))).order_by(ProductImage.id)

@@ -45,7 +45,11 @@ def close_store(store_id: int, *, refreshed: bool) -> None:
 
 def known_products(store_id: int) -> list[Known]:
     columns = CrawledProduct.key, CrawledProduct.url, CrawledProduct.status
-    rows = CrawledProduct.select(*columns).where(CrawledProduct.crawler_id == store_id)
+    rows = (
+        CrawledProduct.select(*columns, ProductRow.name, ProductRow.sku)
+        .join(ProductRow, on=ITS_ROW)
+        .where(CrawledProduct.crawler_id == store_id)
+    )
     return [Known(*row) for row in rows.tuples().iterator()]
 
 

@@ -12,7 +12,7 @@ from scrapy.spidermiddlewares.httperror import HttpError
 from twisted.python.failure import Failure
 
 from crawlsuite.coverage.catalogue import Catalogue
-from crawlsuite.coverage.markup import SelectorWatch
+from crawlsuite.coverage.markup import NO_PRICE, SelectorWatch
 from crawlsuite.extract.listings import read_categories, read_listing
 from crawlsuite.extract.pagers import page_number
 from crawlsuite.extract.products import read_product
@@ -80,7 +80,7 @@ class StoreSpider(RunSpider):
         self._results = 0
         self._wants_sitemap = False
         self._in_doubt = False  # Whether a product could be on sale and in no listing that we read.
-        self._home_checked = False
+        self._home_checked = self._unlisted_checked = False
 
     @classmethod
     def update_settings(cls, settings: BaseSettings) -> None:
@@ -99,9 +99,8 @@ class StoreSpider(RunSpider):
             self._in_doubt = True
             if "offers" in step:
                 catalogue.link(requested)
-                catalogue.read(requested, step["url"], step["canonical"])
-                for url, priced in step["offers"]:
-                    catalogue.offer(url, priced=priced)
+                catalogue.read(requested, *step["page"])
+                self._take_offers(step)
             else:
                 self._listings.add(page_key(requested))
 
@@ -122,8 +121,14 @@ class StoreSpider(RunSpider):
         if self._wants_sitemap:
             self._wants_sitemap = False
             yield from self._sitemap_requests(self._sitemaps)
-        elif self._in_doubt and self.urls is None and not self.run.account.problems:
-            yield from self._product_requests(self.catalogue.unlisted())
+        elif self.urls is None and not (self._unlisted_checked or self.run.account.problems):
+            self._unlisted_checked = True
+            if self._in_doubt:
+                yield from self._product_requests(self.catalogue.unlisted())
+            elif not self.accept_shrink:
+                yield from (
+                    self._request(u, self.parse_unlisted) for u in self.catalogue.unlisted()
+                )
 
     async def parse_home(self, response: Response) -> AsyncIterator[Request]:
         categories = read_categories(_html(response), response.url, self.selectors)
@@ -163,27 +168,37 @@ class StoreSpider(RunSpider):
         if not page.is_product and response.meta.get("maybe_section"):
             self.run.account.pages["skipped"] += 1
             return
-        self.watch.record(response, ["name", "price"], page.unmatched)
+        shown = page.products[0]
+        unpriced = [NO_PRICE] * (shown.price is None)
+        self.watch.record(response, ["name", "price"], [*page.unmatched, *unpriced])
+        identity = url, page.canonical, shown.name, shown.sku
         if not page.is_product:
             self.catalogue.read(asked, asked)
             self.run.account.drop("not a product page")
-        elif self.catalogue.read(asked, url, page.canonical):
+        elif self.catalogue.read(asked, *identity):
+            if lost_variants := self.catalogue.is_variant(shown.url, shown.sku):
+                shown.url += f"#{shown.sku}"
             offers = [(item.url, _is_sound(item)) for item in page.products]
-            for offer, priced in offers:
-                self.catalogue.offer(offer, priced=priced)
-            step = {"url": url, "canonical": page.canonical, "offers": offers}
+            step = {"page": identity, "offers": offers, "is_whole": not lost_variants}
+            self._take_offers(step)
             self.run.checkpoint(asked, step, page.products)
             yield from self._up_to_max_results(page.products)
+
+    def parse_unlisted(self, response: Response) -> None:
+        page = read_product(_html(response), response.url, self.selectors)
+        is_selling = any(_is_sound(p) and p.availability == "InStock" for p in page.products)
+        if page.is_product and is_selling and not self.catalogue.is_read(response.url):
+            self.catalogue.still_selling.append(response.url)
 
     def on_failure(self, failure: Failure) -> Iterator[Request]:
         request: Request = failure.request  # type: ignore[attr-defined]
         url, error, account = request.meta["asked"], failure.value, self.run.account
         is_gone = isinstance(error, HttpError) and error.response.status in GONE
-        is_listing, is_product = (
-            request.callback == callback for callback in (self.parse_listing, self.parse_product)
-        )
-        if is_gone and is_product:
+        is_listing = request.callback == self.parse_listing
+        is_product = request.callback in (self.parse_product, self.parse_unlisted)
+        if is_gone and is_product and (self.urls is None or self.catalogue.is_known(url)):
             self.catalogue.missing(url)
+            account.note("Some product pages are gone (HTTP 404 or 410).")
             if self.urls and not self._home_checked:
                 # A site that is broken may answer 404 to everything.
                 self._home_checked = True
@@ -211,6 +226,10 @@ class StoreSpider(RunSpider):
                 yield self._request(url, self.parse_listing)
             else:
                 self._use_sitemap(robots.sitemaps or [f"{home_of(source)}sitemap.xml"])
+
+    def _take_offers(self, step: dict[str, Any]) -> None:
+        for url, priced in step["offers"]:
+            self.catalogue.offer(url, priced=priced, is_whole=step["is_whole"])
 
     def _is_new_listing(self, url: str) -> bool:
         key = page_key(url)

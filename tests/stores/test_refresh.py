@@ -121,3 +121,35 @@ def test_a_store_that_moves_host_keeps_its_rows(work, store):
     store.address = work.serve(Shop(store.name))
     store.crawl()
     assert [row[0] for row in store.rows() if row[1].startswith(store.address)] == ids
+
+
+def test_products_that_fall_out_of_the_listings_but_still_sell_are_kept(store):
+    before = store.rows()
+    for record in store.shop.products[:6]:
+        record.listed = False
+    assert "still on sale are in no listing" in store.crawl(status=1)
+    assert store.rows() == before
+    store.crawl(accept_shrink=1)
+    assert len(store.rows()) == len(before) - 6
+
+
+def test_a_product_that_moves_to_another_section_keeps_its_row(store):
+    record = store.shop.products[1]
+    before = store.id_of(record)
+    record.path = "/catalog/moved/" + record.path.split("/", 3)[3]
+    store.crawl()
+    assert store.id_of(record) == before
+
+
+def test_variants_outlive_a_page_that_lost_its_json(work, new_store):
+    store = new_store("rusteaco")
+    store.crawl()
+    ids = work.sql("SELECT id, url FROM products WHERE url LIKE '%#%' ORDER BY url")
+    store.shop.rewrite = lambda html: html.replace("data-product-json", "data-other")
+    store.crawl(urls=ids[0][1])
+    assert work.sql("SELECT id, url FROM products WHERE url LIKE '%#%' ORDER BY url") == ids
+    assert work.last_run()["items"]["new"] == 0
+
+
+def test_a_mistyped_url_is_named(store):
+    assert "/catalog/typo/" in store.crawl(urls=f"{store.address}/catalog/typo/", status=1)

@@ -136,7 +136,7 @@ def test_products_that_fall_out_of_the_listings_but_still_sell_are_kept(store):
 def test_a_product_that_moves_to_another_section_keeps_its_row(store):
     record = store.shop.products[1]
     before = store.id_of(record)
-    record.path = "/catalog/moved/" + record.path.split("/", 3)[3]
+    record.path = f"/catalog/moved/{record.path.split('/')[-2]}/"
     store.crawl()
     assert store.id_of(record) == before
 

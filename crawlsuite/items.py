@@ -31,3 +31,42 @@ class Product:
         if not self.price or not 0 < self.price < math.inf:
             return "no readable price"
         return None
+
+
+@dataclass(slots=True)
+class Attorney:
+    """A person in the directory. What no page has given is None, or an empty list."""
+
+    uuid: str
+    name: str | None = None
+    firm_name: str | None = None
+    selection_type: str | None = None
+    selection_years: str | None = None
+    description: str | None = None
+    street: str | None = None
+    city: str | None = None
+    state: str | None = None
+    zip_code: str | None = None
+    country: str | None = None
+    geo_coordinates: str | None = None
+    phone: str | None = None
+    email: str | None = None
+    firm_website_url: str | None = None
+    professional_webpage_url: str | None = None
+    about: str | None = None
+    practice_areas: list[str] = field(default_factory=list)
+    focus_areas: list[str] = field(default_factory=list)
+    licensed_since: str | None = None
+    education: list[str] = field(default_factory=list)
+    languages: list[str] = field(default_factory=list)
+    honors: list[str] = field(default_factory=list)
+    bar_activity: list[str] = field(default_factory=list)
+    pro_bono: list[str] = field(default_factory=list)
+    publications: list[str] = field(default_factory=list)
+    linkedin_url: str | None = None
+    facebook_url: str | None = None
+    twitter_url: str | None = None
+    findlaw_url: str | None = None
+    profile_url: str | None = None
+    profile_tier: str | None = None  # Only a profile gives it.
+    scraped_at: str | None = None

@@ -1,0 +1,86 @@
+import argparse
+import inspect
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+
+from scrapy.exceptions import UsageError
+
+from crawlsuite.command import DatabaseCommand
+from crawlsuite.errors import CrawlsuiteError
+from crawlsuite.extract.cities import read_city
+from crawlsuite.reports.export import WRITERS, write_export
+from crawlsuite.storage import exports
+from crawlsuite.storage.benchmarks import LARGEST_ID
+
+# A function's parameters are the filters that its export takes.
+EXPORTS: dict[str, Callable[..., exports.Export]] = {
+    "attorneys": exports.attorneys,
+    "benchmarks": exports.benchmarks,
+    "products": exports.products,
+    "runs": exports.runs,
+}
+FILTERS = ("city", "area", "store", "hub")
+
+
+class Command(DatabaseCommand):
+    """Write stored data to a CSV, XLSX, JSON or JSON Lines file.
+
+    crawlsuite export attorneys -o family.xlsx --city "Los Angeles, CA" --area family-law
+    crawlsuite export products -o tea.csv --store rusteaco
+    crawlsuite export runs -o runs.jsonl
+    """
+
+    def syntax(self) -> str:
+        return f"{'|'.join(EXPORTS)} -o FILE [options]"
+
+    def add_options(self, parser: argparse.ArgumentParser) -> None:
+        super().add_options(parser)
+        parser.add_argument("-o", "--output", type=Path, metavar="FILE", help=", ".join(WRITERS))
+        parser.add_argument("--city", type=_city, help="attorneys listed in this city")
+        parser.add_argument("--area", help="attorneys listed in this practice area")
+        parser.add_argument("--store", metavar="NAME", help="products of this store")
+        parser.add_argument("--hub", type=int, metavar="N", help="benchmarks of it (default: 1)")
+
+    def run(self, args: list[str], opts: argparse.Namespace) -> None:
+        _check_call(args, opts)
+        try:
+            exports.require_database(self.settings["APP_DATABASE_URL"])
+        except (CrawlsuiteError, OSError) as error:
+            print(f"error: {error}", file=sys.stderr)
+            self.exitcode = 1
+        else:
+            super().run(args, opts)
+
+    def execute(self, args: list[str], opts: argparse.Namespace) -> None:
+        export = EXPORTS[args[0]](**_filters(opts))
+        count, notes = write_export(export, opts.output.expanduser())
+        for note in notes:
+            print(note, file=sys.stderr)
+        print(f"Wrote {count:,} {'row' if count == 1 else 'rows'} to {opts.output}.")
+
+
+def _check_call(args: list[str], opts: argparse.Namespace) -> None:
+    if unknown := [word for word in args if word.startswith("-")]:
+        raise UsageError(f"There is no option {unknown[0]}.")
+    if len(args) != 1 or args[0] not in EXPORTS:
+        raise UsageError(f"Say what to export, one of: {', '.join(EXPORTS)}.")
+    if not opts.output or opts.output.suffix.lower() not in WRITERS:
+        raise UsageError(f"Give -o a file whose name ends in one of: {', '.join(WRITERS)}.")
+    for name in _filters(opts):
+        if name not in inspect.signature(EXPORTS[args[0]]).parameters:
+            raise UsageError(f"--{name} does not apply to {args[0]}.")
+    if opts.hub is not None and not 1 <= opts.hub <= LARGEST_ID:
+        raise UsageError(f"--hub must be from 1 to {LARGEST_ID}.")
+
+
+def _filters(opts: argparse.Namespace) -> dict[str, object]:
+    return {name: value for name in FILTERS if (value := getattr(opts, name)) is not None}
+
+
+def _city(text: str) -> str:
+    """Text that is no city passes as typed, and is answered with the nearest stored ones."""
+    with suppress(ValueError):
+        return read_city(text).label
+    return text

@@ -1,0 +1,92 @@
+"""Writes an export as CSV, XLSX, JSON or JSON Lines, a row at a time."""
+
+import csv
+import json
+import os
+import shutil
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from crawlsuite.errors import CrawlsuiteError
+from crawlsuite.extract.cells import LIST_SEPARATOR, guard_formula
+from crawlsuite.reports.numbers import read_number
+from crawlsuite.reports.workbook import write_xlsx
+from crawlsuite.storage.exports import Export, Row, is_database
+
+
+def write_export(export: Export, path: Path) -> tuple[int, list[str]]:
+    """Replace `path` only with a whole file. Returns the row count, and notes for the user."""
+    target = Path(os.path.realpath(path))
+    if is_database(target):
+        raise CrawlsuiteError(f"{path} is the database. Name another file.")
+    if not target.parent.is_dir() or (target.exists() and not target.is_file()):
+        raise CrawlsuiteError(f"Cannot write {path}: name a file in an existing folder.")
+    count = 0
+
+    def counted() -> Iterator[Row]:
+        nonlocal count
+        for row in export.rows:
+            count += 1
+            yield row
+
+    try:
+        with TemporaryDirectory(prefix=".export-", dir=target.parent) as folder:
+            draft = Path(folder, "draft")
+            notes = WRITERS[path.suffix.lower()](export._replace(rows=counted()), draft)
+            with draft.open("rb+") as file:
+                os.fsync(file)
+            if target.exists():
+                shutil.copymode(target, draft)
+            draft.replace(target)
+    except OSError as error:
+        raise CrawlsuiteError(f"Cannot write {path}: {error.strerror or error}.") from error
+    return count, [*export.notes, *(notes or ())]
+
+
+def _write_csv(export: Export, path: Path) -> None:
+    with path.open("w", encoding="utf-8-sig", newline="") as file:  # Excel needs the BOM.
+        writer = csv.writer(file)
+        writer.writerow(export.columns)
+        writer.writerows(map(_csv_cell, row) for row in export.rows)
+
+
+def _csv_cell(value: object) -> object:
+    if isinstance(value, list):
+        value = LIST_SEPARATOR.join(value)
+    if isinstance(value, str):
+        return guard_formula(value)
+    if isinstance(value, float):
+        text = str(value).removesuffix(".0")
+        if text[-4:-3] == ".":
+            try:
+                read_number(text)
+            except ValueError:  # 1.125 could be 1125, so `load` refuses it. 1.1250 is plain.
+                return f"{text}0"
+        return text
+    return value
+
+
+def _write_json(export: Export, path: Path) -> None:
+    with path.open("w", encoding="utf-8") as file:
+        file.write("[")
+        file.writelines(f"{',' if i else ''}\n{text}" for i, text in enumerate(_objects(export)))
+        file.write("\n]\n")
+
+
+def _write_jsonl(export: Export, path: Path) -> None:
+    with path.open("w", encoding="utf-8") as file:
+        file.writelines(f"{text}\n" for text in _objects(export))
+
+
+def _objects(export: Export) -> Iterator[str]:
+    encode = json.JSONEncoder(ensure_ascii=False, default=str).encode
+    return (encode(dict(zip(export.columns, row, strict=True))) for row in export.rows)
+
+
+WRITERS: dict[str, Callable[[Export, Path], list[str] | None]] = {
+    ".csv": _write_csv,
+    ".xlsx": write_xlsx,
+    ".json": _write_json,
+    ".jsonl": _write_jsonl,
+}

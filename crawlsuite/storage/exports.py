@@ -1,0 +1,152 @@
+"""What each export holds. Rows are read as they are wanted, never all at once."""
+
+import json
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import fields
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from peewee import JOIN
+
+from crawlsuite.errors import CrawlsuiteError
+from crawlsuite.extract.cells import LIST_SEPARATOR
+from crawlsuite.items import Attorney
+from crawlsuite.runs.account import ITEM_OUTCOMES, PAGE_OUTCOMES
+from crawlsuite.storage.attorneys import LIST_COLUMNS, AttorneyRow, Sighting
+from crawlsuite.storage.bulk import chunked
+from crawlsuite.storage.database import db
+from crawlsuite.storage.models import Benchmark, CrawledProduct, ProductImage, ProductRow, Store
+from crawlsuite.storage.products import ITS_ROW
+from crawlsuite.storage.runs import RunRecord
+from crawlsuite.storage.stores import DEFAULT_HUB
+
+Row = Sequence[Any]  # Of text, numbers, booleans, lists of text and None.
+
+PRICE_LIST = ("sku", "name", "category", "units", "price", "amount", "description")
+
+
+class Export(NamedTuple):
+    columns: Sequence[str]
+    rows: Iterable[Row]
+    notes: Sequence[str] = ()
+
+
+def attorneys(city: str | None = None, area: str | None = None) -> Export:
+    """Those who were listed under this city and area, wherever their office is."""
+    columns = [field.name for field in fields(Attorney)]
+    query = AttorneyRow.select(*(getattr(AttorneyRow, name) for name in columns))
+    filters = [
+        column == _stored(column, wanted, noun)
+        for column, wanted, noun in [(Sighting.city, city, "city"), (Sighting.area, area, "area")]
+        if wanted is not None
+    ]
+    if filters:
+        query = query.where(AttorneyRow.uuid.in_(Sighting.select(Sighting.uuid).where(*filters)))
+    lists = [columns.index(name) for name in LIST_COLUMNS]
+
+    def rows() -> Iterator[Row]:
+        for row in map(list, db.execute(query.order_by(AttorneyRow.uuid))):
+            for i in lists:
+                row[i] = row[i].split(LIST_SEPARATOR) if row[i] else []
+            yield row
+
+    return Export(columns, rows())
+
+
+def products(store: str | None = None) -> Export:
+    columns = [
+        ProductRow.id,
+        Store.name.alias("store"),
+        *(getattr(ProductRow, name) for name in (*PRICE_LIST, "url", "updated_at")),
+        CrawledProduct.currency,
+        CrawledProduct.availability,
+        CrawledProduct.status,
+    ]
+    query = (
+        ProductRow.select(*columns, CrawledProduct.size_known)
+        .join(Store, on=Store.id == ProductRow.crawler_id)
+        .join(CrawledProduct, JOIN.LEFT_OUTER, on=ITS_ROW)
+        .order_by(ProductRow.id)
+    )
+    if store is not None:
+        named = Store.selector == store
+        if not Store.select().where(named).exists():
+            named = Store.name == _stored(Store.name, store, "store")
+        query = query.where(named)
+
+    def rows() -> Iterator[Row]:
+        for chunk in chunked(db.execute(query)):
+            images = _images([row[0] for row in chunk])
+            for *row, size_known in chunk:
+                yield *row, None if size_known is None else bool(size_known), images[row[0]]
+
+    return Export([*(column.name for column in columns), "size_known", "images"], rows())
+
+
+def benchmarks(hub: int = DEFAULT_HUB) -> Export:
+    """One hub at a time, as `load` takes them: two hubs may use the same SKU."""
+    hubs = sorted(Benchmark.select(Benchmark.hub_id).distinct().scalars())
+    others = ", ".join(str(other) for other in hubs if other != hub)
+    if others and hub not in hubs:
+        raise CrawlsuiteError(f"Hub {hub} has no benchmarks. Give --hub one of: {others}.")
+    query = Benchmark.select(*(getattr(Benchmark, name) for name in PRICE_LIST))
+    rows = db.execute(query.where(Benchmark.hub_id == hub).order_by(Benchmark.id))
+    notes = [f"This is hub {hub}. --hub exports another: {others}."] if others else []
+    return Export(PRICE_LIST, rows, notes)
+
+
+def runs() -> Export:
+    columns = ["id", "spider", "subject", "status", "started_at", "finished_at"]
+    query = RunRecord.select(*(getattr(RunRecord, name) for name in (*columns, "account")))
+    counts = [("pages", name) for name in PAGE_OUTCOMES] + [("items", n) for n in ITEM_OUTCOMES]
+
+    def rows() -> Iterator[Row]:
+        for *row, text in db.execute(query.order_by(RunRecord.id)):
+            account = json.loads(text)  # Empty, unless the run came to an end.
+            row += [account[kind].get(name, 0) if account else None for kind, name in counts]
+            yield *row, list(account.get("problems", ())), account.get("notes", [])
+
+    return Export([*columns, *map("_".join, counts), "problems", "notes"], rows())
+
+
+def require_database(url: str) -> None:
+    """Opening a mistyped path would create it, and export nothing over a good file."""
+    name = url.removeprefix("sqlite://")
+    if "://" not in name and not (path := Path(name).expanduser()).exists():
+        raise CrawlsuiteError(
+            f"There is no database at {path.resolve()}. Crawl first, or set APP_DATABASE_URL."
+        )
+
+
+def is_database(path: Path) -> bool:
+    return path.exists() and Path(db.database).exists() and path.samefile(db.database)
+
+
+def _images(product_ids: list[int]) -> dict[int, list[str]]:
+    query = ProductImage.select(ProductImage.product_id, ProductImage.url)
+    query = query.where(ProductImage.product_id.in_(product_ids)).order_by(ProductImage.id)
+    images = defaultdict(list)
+    for product_id, url in db.execute(query):
+        images[product_id].append(url)
+    return images
+
+
+def _stored(column: Any, wanted: str, noun: str) -> str:
+    """The column's value that `wanted` names, whatever its case and punctuation."""
+    values: list[str] = sorted(filter(None, column.model.select(column).distinct().scalars()))
+    if wanted in values:
+        return wanted
+    by_letters = {_letters(value): value for value in values}
+    if found := by_letters.get(_letters(wanted)):
+        return found
+    nearest = get_close_matches(_letters(wanted), by_letters, cutoff=0)
+    hint = " The nearest: " + "; ".join(by_letters[key] for key in nearest) + "."
+    raise CrawlsuiteError(f"Nothing is stored for the {noun} {wanted!r}.{hint if nearest else ''}")
+
+
+def _letters(name: str) -> str:
+    """`Estate Planning & Probate` and `estate-planning-and-probate` have the same."""
+    words = "".join(char if char.isalnum() else " " for char in name.casefold()).split()
+    return "".join(word for word in words if word != "and")

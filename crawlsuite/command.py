@@ -22,6 +22,7 @@ class DatabaseCommand(ScrapyCommand):
     """Its docstring is its help: a summary line, then examples."""
 
     requires_crawler_process = False
+    creates_database = True
     settings: Settings
 
     def short_desc(self) -> str:
@@ -37,7 +38,7 @@ class DatabaseCommand(ScrapyCommand):
     def run(self, args: list[str], opts: argparse.Namespace) -> None:
         configure_logging(self.settings)
         try:
-            open_database(self.settings["APP_DATABASE_URL"])
+            open_database(self.settings["APP_DATABASE_URL"], create=self.creates_database)
             self.execute(args, opts)
         except (CrawlsuiteError, DatabaseError, OSError) as error:
             print(f"error: {error}", file=sys.stderr)

@@ -19,6 +19,7 @@ ROBOTSTXT_OBEY = True
 DOWNLOAD_VERIFY_CERTIFICATES = True
 DOWNLOAD_MAXSIZE = 64 * 1024 * 1024
 DOWNLOAD_TIMEOUT = 30
+RESPONSE_MAX_ACTIVE_SIZE = 64 * 1024 * 1024  # Room for a page on every connection.
 TELNETCONSOLE_ENABLED = False
 REMOTE_CONTROL_ENABLED = False
 
@@ -59,6 +60,9 @@ options: dict[str, Any] = {
     "USER_AGENT": f"crawlsuite/{__version__}",
     "BROWSERS": 4,
     "BROWSER_PATH": None,
+    "LISTING_CONCURRENT": None,  # 30 through a proxy or to a base_url, else 8.
+    "PA_SKIP_OVERLAP_THRESHOLD": 0.80,
+    "GLOBAL_DEDUP_THRESHOLD": 0.10,
     "MATCH_TOP_K": 10,
     "MATCH_THRESHOLD": 0.8,
 }

@@ -21,6 +21,8 @@ class Command(crawl.Command):
         logging.getLogger("scrapy.crawler").addFilter(_is_not_the_settings_dump)
         gc.freeze()  # Spares each collection a walk through all that has been imported.
         super().run(args, opts)
+        if self._crawler.spider and self._crawler.stats.get_value("wrong_call"):
+            self.exitcode = 2
         if self.exitcode == 0 and any(
             key.startswith("feedexport/failed") for key in self._crawler.stats.get_stats()
         ):

@@ -8,7 +8,6 @@ from pathlib import Path
 from scrapy.exceptions import UsageError
 
 from crawlsuite.command import DatabaseCommand
-from crawlsuite.errors import CrawlsuiteError
 from crawlsuite.extract.cities import read_city
 from crawlsuite.reports.export import WRITERS, write_export
 from crawlsuite.storage import exports
@@ -32,6 +31,8 @@ class Command(DatabaseCommand):
     crawlsuite export runs -o runs.jsonl
     """
 
+    creates_database = False  # A mistyped path would export nothing over a good file.
+
     def syntax(self) -> str:
         return f"{'|'.join(EXPORTS)} -o FILE [options]"
 
@@ -45,13 +46,7 @@ class Command(DatabaseCommand):
 
     def run(self, args: list[str], opts: argparse.Namespace) -> None:
         _check_call(args, opts)
-        try:
-            exports.require_database(self.settings["APP_DATABASE_URL"])
-        except (CrawlsuiteError, OSError) as error:
-            print(f"error: {error}", file=sys.stderr)
-            self.exitcode = 1
-        else:
-            super().run(args, opts)
+        super().run(args, opts)
 
     def execute(self, args: list[str], opts: argparse.Namespace) -> None:
         export = EXPORTS[args[0]](**_filters(opts))

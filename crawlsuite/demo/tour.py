@@ -12,6 +12,7 @@ from rich.console import Console
 from rich.text import Text
 
 from crawlsuite.demo.challenge import Challenge
+from crawlsuite.demo.directory import City
 from crawlsuite.demo.server import Site, serve
 from crawlsuite.demo.shops import NAMES, Shop
 
@@ -39,6 +40,7 @@ class Tour:
         for suffix in ("", "-wal", "-shm"):
             Path(f"{self.database}{suffix}").unlink(missing_ok=True)
         with self.sites:
+            self._city()
             self._stores()
         self.console.print(Text(f"\nThe demo's database is {self.database}"))
         for command in self.failed:
@@ -54,6 +56,11 @@ class Tour:
         self.console.rule("Our price list against theirs")
         self._type("load", "benchmarks", str(files(__package__) / "benchmarks.csv"))
         self._type("match")
+
+    def _city(self) -> None:
+        self.console.rule("Every attorney of a city")
+        address = self._serve(City(scale=0.3))
+        self._type("crawl", "attorneys", "-a", "city=Los Angeles, CA", "-a", f"base_url={address}")
 
     def _serve(self, site: Site) -> str:
         return self.sites.enter_context(serve(site))

@@ -1,6 +1,7 @@
 """Reads spider arguments, which arrive as text. A wrong one is a wrong call: exit status 2."""
 
 import json
+from contextlib import suppress
 from pathlib import Path
 
 from scrapy.exceptions import UsageError
@@ -27,6 +28,13 @@ def count(name: str, value: str | None) -> int | None:
     if not str(value).strip().isdecimal() or int(value) < 1:
         raise UsageError(f"{name} must be a whole number from 1 up, not {value!r}")
     return int(value)
+
+
+def share(name: str, value: str | float) -> float:
+    with suppress(TypeError, ValueError):
+        if 0 <= float(value) <= 1:
+            return float(value)
+    raise UsageError(f"{name} must be a number from 0 to 1, not {value!r}")
 
 
 def address(name: str, value: str) -> str:

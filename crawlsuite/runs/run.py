@@ -11,7 +11,7 @@ from typing import Any, Protocol, Self
 from peewee import PeeweeException
 from scrapy import Request, signals
 from scrapy.crawler import Crawler
-from scrapy.exceptions import CloseSpider, DontCloseSpider, NotConfigured
+from scrapy.exceptions import CloseSpider, DontCloseSpider, DropItem, NotConfigured
 from scrapy.http import Response
 from twisted.python.failure import Failure
 
@@ -31,6 +31,10 @@ run_closed = object()  # A signal: the run's rows are committed and its lock is 
 ENOUGH = "max_results"  # The close reason of a trial that has what was asked for.
 
 
+class NotForFeeds(DropItem):
+    """The item is stored, and goes no further."""
+
+
 class Keeper(Protocol):
     """The pipeline that stores a run's items. These are called in a transaction, off the loop."""
 
@@ -48,6 +52,7 @@ class Run:
         self.keeper: Keeper | None = None
         self.done: dict[str, Any] = {}  # The checkpoints of the run that this one resumes.
         self.status = "running"
+        self.is_trial = False  # Whether it has stopped short because it has `max_results`.
         self._id: int | None = None
         self._started = time.monotonic()
         self._held = AsyncExitStack()
@@ -82,6 +87,11 @@ class Run:
         if not (isinstance(error, HostDown) and cause in self.account.problems):
             logger.warning("Could not fetch %s: %s", url, cause)
         self.account.problem(cause, url)
+
+    def refuse(self, cause: str) -> None:
+        """The site has shown the call to be wrong."""
+        self.account.problem(cause)
+        self.crawler.stats.set_value("wrong_call", True)
 
     def save_page(self, name: str, response: Response) -> str:
         """Keep a page that shows a problem, and say where it is."""
@@ -167,6 +177,8 @@ class Run:
     def _end(self, run_id: int, reason: str) -> None:
         spider, finished = self.spider, reason == "finished"
         with transaction():
+            if finished:
+                spider.conclude()
             if self.keeper:
                 self.keeper.end(finished)
             self.status = self._judge(reason)
@@ -183,15 +195,16 @@ class Run:
         if self.account.problems:
             stored = self.account.items.total() - self.account.items["dropped"]
             return "incomplete" if stored else "failed"
-        return "trial" if reason == ENOUGH else "complete"
+        return "trial" if self.is_trial or reason == ENOUGH else "complete"
 
     def _fetched(self, request: Request) -> None:
         if not request.meta.get("housekeeping"):
             self.account.pages["fetched"] += 1
 
     def _dropped(self, item: Any, exception: Exception) -> None:
-        self.account.drop(str(exception))
-        self.writer.settle(item)
+        if not isinstance(exception, NotForFeeds):
+            self.account.drop(str(exception))
+            self.writer.settle(item)
 
     def _crashed(self, failure: Failure, response: Response | None) -> None:
         url = getattr(response, "url", None)

@@ -1,5 +1,6 @@
 """The base of every spider: one whose crawl is a recorded run."""
 
+import hashlib
 import inspect
 from collections.abc import Collection, Iterable
 from datetime import timedelta
@@ -8,6 +9,9 @@ from typing import TYPE_CHECKING, Any, Self
 from scrapy import Request, Spider
 from scrapy.crawler import Crawler
 from scrapy.exceptions import UsageError
+from scrapy.http import Response, TextResponse
+from scrapy.spidermiddlewares.httperror import HttpError
+from twisted.python.failure import Failure
 
 if TYPE_CHECKING:
     from crawlsuite.runs.run import Run
@@ -37,9 +41,36 @@ class RunSpider(Spider):
             raise UsageError(f"{cls.name} has no argument {unknown[0]!r}. It takes: {known}")
         return super().from_crawler(crawler, *args, **given)
 
+    def name_task(self, *arguments: object) -> None:
+        """Let the run resume one that had the same subject and these same arguments."""
+        self.task = f"{self.subject} {hashlib.sha256(repr(arguments).encode()).hexdigest()[:16]}"
+
+    def request(
+        self, url: str, callback: Any, errback: Any = None, *, priority: int = 0, **meta: Any
+    ) -> Request:
+        """`meta["asked"]` keeps the address through redirects. Spiders do their own dedup."""
+        errback, meta["asked"] = errback or self.on_failure, url
+        return Request(
+            url, callback, errback=errback, priority=priority, meta=meta, dont_filter=True
+        )
+
+    def on_failure(self, failure: Failure) -> Iterable[Any]:
+        raise NotImplementedError
+
+    def conclude(self) -> None:
+        """The crawl has run to its end. The last chance to add to the account."""
+
     def follow_up(self) -> Iterable[Request]:
         """Asked each time that nothing is left to fetch. The crawl ends when there is none."""
         return ()
 
     def progress(self) -> str:
         return self.run.account.progress()
+
+
+def html_of(response: Response) -> str:
+    return response.text if isinstance(response, TextResponse) else ""
+
+
+def is_gone(error: BaseException | None) -> bool:
+    return isinstance(error, HttpError) and error.response.status in (404, 410)

@@ -6,8 +6,9 @@ from contextlib import contextmanager
 from peewee import chunked
 
 from crawlsuite.errors import CrawlsuiteError
-from crawlsuite.storage.database import timestamp, transaction
+from crawlsuite.storage.database import transaction
 from crawlsuite.storage.models import Benchmark
+from crawlsuite.timestamps import timestamp
 
 Values = Mapping[str, str | float]
 

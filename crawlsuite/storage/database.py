@@ -3,7 +3,6 @@
 import hashlib
 from collections.abc import Iterator
 from contextlib import contextmanager
-from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -21,11 +20,15 @@ class Busy(CrawlsuiteError):
     """Another process holds the lock."""
 
 
-def open_database(url: str) -> None:
+def open_database(url: str, *, create: bool = True) -> None:
     """Create or migrate the database. From then on, each thread connects when it needs to."""
     if "://" in url.removeprefix("sqlite://"):
         raise CrawlsuiteError("APP_DATABASE_URL must be the path of a SQLite file.")
     path = Path(url.removeprefix("sqlite://")).expanduser().resolve()
+    if not create and not path.exists():
+        raise CrawlsuiteError(
+            f"There is no database at {path}. Crawl first, or set APP_DATABASE_URL."
+        )
     if path.is_dir() or not path.parent.is_dir():
         raise CrawlsuiteError(
             f"Cannot open the database {path}: name a file in an existing folder."
@@ -65,8 +68,3 @@ def lock(name: str, *, wait: bool = False) -> Iterator[None]:
         yield
     finally:
         held.release()
-
-
-def timestamp(ago: timedelta = timedelta()) -> str:
-    """The time as the hub writes it."""
-    return f"{datetime.now(UTC) - ago:%Y-%m-%d %H:%M:%S}"

@@ -111,15 +111,6 @@ def runs() -> Export:
     return Export([*columns, *map("_".join, counts), "problems", "notes"], rows())
 
 
-def require_database(url: str) -> None:
-    """Opening a mistyped path would create it, and export nothing over a good file."""
-    name = url.removeprefix("sqlite://")
-    if "://" not in name and not (path := Path(name).expanduser()).exists():
-        raise CrawlsuiteError(
-            f"There is no database at {path.resolve()}. Crawl first, or set APP_DATABASE_URL."
-        )
-
-
 def is_database(path: Path) -> bool:
     return path.exists() and Path(db.database).exists() and path.samefile(db.database)
 

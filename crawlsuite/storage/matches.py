@@ -5,7 +5,7 @@ from typing import Any, NamedTuple, cast
 
 from peewee import JOIN, chunked, fn
 
-from crawlsuite.storage.database import timestamp, transaction
+from crawlsuite.storage.database import transaction
 from crawlsuite.storage.embeddings import CRAWLED, ON_SALE, Owner
 from crawlsuite.storage.models import (
     HAND_MADE,
@@ -15,6 +15,7 @@ from crawlsuite.storage.models import (
     ProductRow,
     Store,
 )
+from crawlsuite.timestamps import timestamp
 
 
 class Found(NamedTuple):

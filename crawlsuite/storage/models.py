@@ -12,7 +12,8 @@ from peewee import (
     TextField,
 )
 
-from crawlsuite.storage.database import db, timestamp
+from crawlsuite.storage.database import db
+from crawlsuite.timestamps import timestamp
 
 HAND_MADE = 1.0  # The `distance` that marks a match added by a person.
 

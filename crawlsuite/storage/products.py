@@ -10,8 +10,9 @@ from peewee import JOIN
 
 from crawlsuite.items import Product
 from crawlsuite.storage.bulk import chunked, upsert
-from crawlsuite.storage.database import db, timestamp
+from crawlsuite.storage.database import db
 from crawlsuite.storage.models import CrawledProduct, PriceEvent, ProductImage, ProductRow
+from crawlsuite.timestamps import timestamp
 
 Values = dict[str, Any]
 

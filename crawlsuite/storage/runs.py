@@ -7,8 +7,8 @@ from typing import Any
 from peewee import AutoField, CompositeKey, DateTimeField, TextField
 
 from crawlsuite.storage.bulk import upsert
-from crawlsuite.storage.database import timestamp
 from crawlsuite.storage.models import Table
+from crawlsuite.timestamps import timestamp
 
 
 class RunRecord(Table):

@@ -6,7 +6,6 @@ from peewee import fn
 
 from crawlsuite.coverage.catalogue import Known
 from crawlsuite.storage.bulk import chunked
-from crawlsuite.storage.database import timestamp
 from crawlsuite.storage.models import (
     HAND_MADE,
     Benchmark,
@@ -17,6 +16,7 @@ from crawlsuite.storage.models import (
     Store,
 )
 from crawlsuite.storage.products import ITS_ROW, record_prices, stored_products
+from crawlsuite.timestamps import timestamp
 
 DEFAULT_HUB = 1
 

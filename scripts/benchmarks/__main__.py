@@ -7,7 +7,7 @@ from pathlib import Path
 
 from scripts.benchmarks.harness import Bench
 
-SUITES = ("stores",)
+SUITES = ("stores", "directory")
 
 
 def main() -> None:

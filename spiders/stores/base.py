@@ -1,14 +1,12 @@
 """How a store is crawled: categories, their pages, then each product once."""
 
-import hashlib
 from collections.abc import AsyncIterator, Iterable, Iterator
 from datetime import timedelta
 from typing import Any
 
 from scrapy import Request
-from scrapy.http import Response, TextResponse
+from scrapy.http import Response
 from scrapy.settings import BaseSettings
-from scrapy.spidermiddlewares.httperror import HttpError
 from twisted.python.failure import Failure
 
 from crawlsuite.coverage.catalogue import Catalogue
@@ -24,9 +22,8 @@ from crawlsuite.middlewares.errors import Forbidden
 from crawlsuite.middlewares.robots import robots_rules
 from crawlsuite.runs import arguments
 from crawlsuite.runs.run import ENOUGH
-from crawlsuite.runs.spider import RunSpider
+from crawlsuite.runs.spider import RunSpider, html_of, is_gone
 
-GONE = (404, 410)
 MAX_LISTINGS = 50_000
 
 
@@ -70,8 +67,7 @@ class StoreSpider(RunSpider):
         self.base_url = arguments.address("base_url", base_url) if base_url else None
         self.subject = f"store {self.name}"
         if not self.max_results:
-            scope = hashlib.sha256(repr((self.base_url, self.urls)).encode()).hexdigest()[:16]
-            self.task = f"{self.subject} {scope}"
+            self.name_task(self.base_url, self.urls)
         self.catalogue = Catalogue()
         self.watch: SelectorWatch[Response] = SelectorWatch()
         self.resumed_products: Iterable[Product] = ()
@@ -109,7 +105,7 @@ class StoreSpider(RunSpider):
         for product in self.resumed_products:
             yield product
         if self.urls is None:
-            yield self._request(self.address, self.parse_home)
+            yield self.request(self.address, self.parse_home)
         for request in self._product_requests(self.urls or ()):
             yield request
         for url, step in self.run.done.items():
@@ -126,12 +122,10 @@ class StoreSpider(RunSpider):
             if self._in_doubt:
                 yield from self._product_requests(self.catalogue.unlisted())
             elif not self.accept_shrink:
-                yield from (
-                    self._request(u, self.parse_unlisted) for u in self.catalogue.unlisted()
-                )
+                yield from (self.request(u, self.parse_unlisted) for u in self.catalogue.unlisted())
 
     async def parse_home(self, response: Response) -> AsyncIterator[Request]:
-        categories = read_categories(_html(response), response.url, self.selectors)
+        categories = read_categories(html_of(response), response.url, self.selectors)
         categories = _on_site(categories, response.url)
         self.watch.record(response, ["categories"], [] if categories else ["categories"])
         if self.urls is None:
@@ -139,7 +133,7 @@ class StoreSpider(RunSpider):
                 yield request
 
     async def parse_listing(self, response: Response) -> AsyncIterator[Request]:
-        listing = read_listing(_html(response), response.url, self.selectors)
+        listing = read_listing(html_of(response), response.url, self.selectors)
         products, pages = (_on_site(u, response.url) for u in (listing.products, listing.pages))
         unmatched = ["products"] * (not products) + ["pager"] * listing.pager_broken
         self.watch.record(response, ["products"], unmatched)
@@ -164,7 +158,7 @@ class StoreSpider(RunSpider):
 
     def parse_product(self, response: Response) -> Iterator[Product]:
         asked, url = response.meta["asked"], page_url(response.url)
-        page = read_product(_html(response), url, self.selectors)
+        page = read_product(html_of(response), url, self.selectors)
         if not page.is_product and response.meta.get("maybe_section"):
             self.run.account.pages["skipped"] += 1
             return
@@ -185,7 +179,7 @@ class StoreSpider(RunSpider):
             yield from self._up_to_max_results(page.products)
 
     def parse_unlisted(self, response: Response) -> None:
-        page = read_product(_html(response), response.url, self.selectors)
+        page = read_product(html_of(response), response.url, self.selectors)
         is_selling = any(_is_sound(p) and p.availability == "InStock" for p in page.products)
         if page.is_product and is_selling and not self.catalogue.is_read(response.url):
             self.catalogue.still_selling.append(response.url)
@@ -193,20 +187,20 @@ class StoreSpider(RunSpider):
     def on_failure(self, failure: Failure) -> Iterator[Request]:
         request: Request = failure.request  # type: ignore[attr-defined]
         url, error, account = request.meta["asked"], failure.value, self.run.account
-        is_gone = isinstance(error, HttpError) and error.response.status in GONE
+        gone = is_gone(error)
         is_listing = request.callback == self.parse_listing
         is_product = request.callback in (self.parse_product, self.parse_unlisted)
-        if is_gone and is_product and (self.urls is None or self.catalogue.is_known(url)):
+        if gone and is_product and (self.urls is None or self.catalogue.is_known(url)):
             self.catalogue.missing(url)
             account.note("Some product pages are gone (HTTP 404 or 410).")
             if self.urls and not self._home_checked:
                 # A site that is broken may answer 404 to everything.
                 self._home_checked = True
-                yield self._request(self.base_url or home_of(url), self.parse_home)
-        elif is_gone and is_listing and page_number(url) == 1:
+                yield self.request(self.base_url or home_of(url), self.parse_home)
+        elif gone and is_listing and page_number(url) == 1:
             self._in_doubt = True
             account.note(f"The menu links to a page that is gone: {url}")
-        elif is_gone and is_listing and self._is_past_the_end(error):
+        elif gone and is_listing and self._is_past_the_end(error):
             self._in_doubt = True
         elif isinstance(error, Forbidden) and is_product and self.urls is None:
             account.pages["skipped"] += 1
@@ -223,7 +217,7 @@ class StoreSpider(RunSpider):
         robots = await robots_rules(self.crawler, source)
         for url in filter(self._is_new_listing, pages):
             if robots.allows(url):
-                yield self._request(url, self.parse_listing)
+                yield self.request(url, self.parse_listing)
             else:
                 self._use_sitemap(robots.sitemaps or [f"{home_of(source)}sitemap.xml"])
 
@@ -244,7 +238,7 @@ class StoreSpider(RunSpider):
     def _is_past_the_end(self, error: Any) -> bool:
         """Bitrix answers for a page that a listing does not have with page 1's products."""
         return bool(
-            read_listing(_html(error.response), error.response.url, self.selectors).products
+            read_listing(html_of(error.response), error.response.url, self.selectors).products
         )
 
     def _use_sitemap(self, sitemaps: list[str]) -> None:
@@ -255,18 +249,12 @@ class StoreSpider(RunSpider):
 
     def _sitemap_requests(self, urls: Iterable[str]) -> Iterator[Request]:
         for url in filter(self._is_new_listing, urls):
-            yield self._request(url, self.parse_sitemap)
+            yield self.request(url, self.parse_sitemap)
 
     def _product_requests(self, urls: Iterable[str], **meta: Any) -> Iterator[Request]:
         for url in filter(self.catalogue.link, map(page_url, urls)):
             key = self.catalogue.page(url)
-            yield self._request(url, self.parse_product, priority=1, dedup_key=key, **meta)
-
-    def _request(self, url: str, callback: Any, priority: int = 0, **meta: Any) -> Request:
-        meta["asked"] = url
-        return Request(
-            url, callback, errback=self.on_failure, priority=priority, meta=meta, dont_filter=True
-        )
+            yield self.request(url, self.parse_product, priority=1, dedup_key=key, **meta)
 
     def still_wanted(self, request: Request) -> bool:
         """A redirect or a canonical link may have led to a product since it was queued."""
@@ -280,10 +268,6 @@ class StoreSpider(RunSpider):
             yield product
         if self._results == self.max_results:
             self.run.stop(ENOUGH)
-
-
-def _html(response: Response) -> str:
-    return response.text if isinstance(response, TextResponse) else ""
 
 
 def _on_site(urls: Iterable[str], source: str) -> list[str]:

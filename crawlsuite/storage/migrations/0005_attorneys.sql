@@ -1,0 +1,42 @@
+CREATE TABLE attorneys (
+    uuid TEXT NOT NULL PRIMARY KEY,
+    name TEXT,
+    firm_name TEXT,
+    selection_type TEXT,
+    selection_years TEXT,
+    description TEXT,
+    street TEXT,
+    city TEXT,
+    state TEXT,
+    zip_code TEXT,
+    country TEXT,
+    geo_coordinates TEXT,
+    phone TEXT,
+    email TEXT,
+    firm_website_url TEXT,
+    professional_webpage_url TEXT,
+    about TEXT,
+    practice_areas TEXT,
+    focus_areas TEXT,
+    licensed_since TEXT,
+    education TEXT,
+    languages TEXT,
+    honors TEXT,
+    bar_activity TEXT,
+    pro_bono TEXT,
+    publications TEXT,
+    linkedin_url TEXT,
+    facebook_url TEXT,
+    twitter_url TEXT,
+    findlaw_url TEXT,
+    profile_url TEXT,
+    profile_tier TEXT,
+    scraped_at TEXT
+);
+
+CREATE TABLE crawlsuite_sightings (
+    city TEXT NOT NULL,
+    area TEXT NOT NULL,
+    uuid TEXT NOT NULL,
+    PRIMARY KEY (city, area, uuid)
+);

@@ -1,0 +1,1 @@
+"""The attorney directory. A city is a few declarations on the base spider."""

@@ -1,0 +1,240 @@
+"""How a city is crawled: scout each area, fetch what the planner asks for, mop up in a browser."""
+
+import zlib
+from collections.abc import AsyncIterator, Iterable, Iterator
+from datetime import timedelta
+from math import ceil
+from typing import Any, Self
+from urllib.parse import urlsplit
+
+from crawlsuite.extract.directory import read_listing
+from crawlsuite.extract.profiles import read_profile
+from scrapy import Request
+from scrapy.crawler import Crawler
+from scrapy.exceptions import IgnoreRequest, UsageError
+from scrapy.http import Response
+from twisted.python.failure import Failure
+
+from crawlsuite.coverage.areas import Page
+from crawlsuite.coverage.planner import Planner
+from crawlsuite.coverage.roster import Roster
+from crawlsuite.coverage.summary import describe_skips
+from crawlsuite.coverage.thresholds import ThresholdPlanner
+from crawlsuite.coverage.verified import VerifiedPlanner
+from crawlsuite.extract.urls import site_of
+from crawlsuite.items import Attorney, Sightings
+from crawlsuite.middlewares.errors import Duplicate, FetchError
+from crawlsuite.runs import arguments
+from crawlsuite.runs.spider import html_of, is_gone
+from crawlsuite.timestamps import timestamp
+from spiders.cities.index import CityIndexSpider
+
+PLANNERS = {"verified": VerifiedPlanner, "complete": Planner, "fast": ThresholdPlanner}
+PAGE_SIZE = 25
+LOOKAHEAD = 1.5  # Requests beyond the connections, so that a retry's pause leaves none idle.
+
+Output = Iterator[Request | Attorney | Sightings]
+
+
+class CitySpider(CityIndexSpider):
+    """A city declares `name` and `place`."""
+
+    _window: int
+    _thresholds: list[float]
+    resume_within = timedelta(days=7)
+    custom_settings = {"ITEM_PIPELINES": {"pipelines.attorneys.PersistAttorneys": 200}}  # noqa: RUF012
+
+    def __init__(
+        self,
+        *,
+        practice_areas: str = "",
+        max_results: str | None = None,
+        coverage: str = "verified",
+        profiles: str = "0",
+        force: str = "0",
+        base_url: str | None = None,
+    ) -> None:
+        super().__init__(practice_areas, base_url)
+        self.coverage = coverage.strip().lower()
+        if self.coverage not in PLANNERS:
+            raise UsageError(f"coverage must be one of {', '.join(PLANNERS)}, not {coverage!r}")
+        self.max_results = arguments.count("max_results", max_results)
+        self.profiles = arguments.flag("profiles", profiles)
+        self.force = arguments.flag("force", force)
+        self.subject = f"attorneys of {self.city.label}"
+        if not self.max_results:
+            self.name_task(self.base_url, self.asked_areas, self.coverage, self.profiles)
+        self.roster = Roster(self.max_results)
+        self.planner = Planner([])
+        self._blank_pages: list[str] = []
+        self._mopping_up = 0
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler, *args: Any, **kwargs: Any) -> Self:
+        spider, settings = super().from_crawler(crawler, *args, **kwargs), crawler.settings
+        is_indirect = spider.base_url or settings["PROXY_URL"] or settings["ZYTE_SMARTPROXY_APIKEY"]
+        at_once = arguments.count("LISTING_CONCURRENT", settings["LISTING_CONCURRENT"])
+        at_once = at_once or (30 if is_indirect else 8)
+        settings.set("CONCURRENT_REQUESTS_PER_DOMAIN", at_once, "spider")
+        settings.set("CONCURRENT_REQUESTS", 2 * at_once, "spider")
+        spider._window = ceil(LOOKAHEAD * at_once)
+        if spider.max_results:
+            spider._window = min(spider._window, ceil(spider.max_results / PAGE_SIZE))
+        spider._thresholds = [
+            arguments.share(name, settings[name])
+            for name in ("PA_SKIP_OVERLAP_THRESHOLD", "GLOBAL_DEDUP_THRESHOLD")
+        ]
+        return spider
+
+    def seen_before(self) -> set[str]:
+        """Everybody whom the run that this one resumes had seen."""
+        return {uuid for step in self.run.done.values() for uuid in step.get("uuids", ())}
+
+    async def start(self) -> AsyncIterator[Any]:
+        index = self.run.done.get("index")
+        for output in self.found_areas(**index) if index else [self.index_request()]:
+            yield output
+
+    def found_areas(self, city_slug: str, areas: list[str]) -> Output:
+        self.run.checkpoint("index", {"city_slug": city_slug, "areas": areas})
+        self._city_path = f"{self.city.state}/{city_slug}"
+        self.planner = PLANNERS[self.coverage](areas, *self._thresholds)
+        for step in self.run.done.values():
+            if "page" in step:
+                self.planner.add(step["area"], step["number"], Page(*step["page"]))
+        resumed = self.roster.release(list(self.planner.areas_of))
+        yield from self._advance()
+        yield from self._complete(resumed)
+
+    def parse_listing(self, response: Response) -> Output:
+        slug, number = response.meta["listing"]
+        area, listing = self.planner.areas[slug], read_listing(html_of(response), response.url)
+        results = tuple(card.uuid for card in listing.cards if not card.sponsored)
+        page = Page(results, listing.page_count, listing.total, listing.has_next)
+        is_blank = not results and listing.total != 0
+        if is_blank and 1 < number <= (listing.page_count or area.promised):
+            yield from self._recover(response.request, Unreadable("the page lists nobody"))
+            return
+        self._settled(response.meta)
+        self.planner.add(slug, number, page)
+        ready, drafts = self.roster.read(listing.cards, timestamp())
+        uuids = list(dict.fromkeys(card.uuid for card in listing.cards if card.uuid in self.roster))
+        sightings = Sightings(self.city.label, slug, uuids, drafts + ready)
+        if is_blank and number == 1:
+            self._blank_pages.append(response.url)
+        else:
+            step = {"area": slug, "number": number, "page": page, "uuids": uuids}
+            version = zlib.crc32("".join(results).encode())  # A page may be read more than once.
+            self.run.checkpoint(f"{slug} {number} {version}", step, [sightings])
+        yield from self._advance()
+        yield sightings
+        yield from self._complete(ready)
+
+    def parse_profile(self, response: Response) -> Output:
+        listed: Attorney = response.meta["person"]
+        person = read_profile(html_of(response), response.url, listed.uuid)
+        if person is None:
+            yield from self._recover(response.request, Unreadable("the page is no profile"))
+            return
+        self._settled(response.meta)
+        person.scraped_at, person.profile_url = timestamp(), listed.profile_url
+        person = person.merged_into(listed)
+        self.run.checkpoint(person.uuid, {}, [person])
+        yield person
+
+    def on_failure(self, failure: Failure) -> Output:
+        return self._recover(failure.request, failure.value)  # type: ignore[attr-defined]
+
+    def still_wanted(self, request: Request) -> bool:
+        if "listing" not in request.meta:
+            return True
+        return not (self.roster.is_full or self.planner.areas[request.meta["listing"][0]].stopped)
+
+    def progress(self) -> str:
+        areas = self.planner.areas.values()
+        phase = "scout" if self.planner.is_scouting or not areas else "bulk fetch"
+        phase = phase if self.planner.in_flight or not areas else "profiles"
+        skipped = [area.skipped_pages for area in areas if area.skipped_pages]
+        return (
+            f"{'mop-up' if self._mopping_up else phase}: {len(self.roster)} people, "
+            f"{self.run.account.pages['fetched']} pages fetched, "
+            f"{len(skipped)} areas skipped, {sum(skipped)} pages saved"
+        )
+
+    def conclude(self) -> None:
+        account, areas = self.run.account, self.planner.areas.values()
+        self.run.is_trial = self.roster.is_full
+        if not areas or self.run.is_trial:
+            return
+        account.pages["skipped"] += sum(area.skipped_pages for area in areas)
+        for line in describe_skips(self.planner):
+            account.note(line)
+        if not self.roster or any(area.total for area in areas):
+            for url in self._blank_pages:
+                account.problem("the page lists nobody", url)
+        self.retry_failures = bool(account.problems)
+        for area in areas:
+            if area.shortfall and self.planner.checks_totals:
+                cause = f"{area.slug} showed {len(area.people)} of the {area.total} that it counts"
+                account.problem(cause, self._listing_url(area.slug, 1))
+            if area.is_endless:
+                account.problem("the listing never ends", self._listing_url(area.slug, 1))
+
+    def _advance(self) -> Output:
+        room = 0 if self.roster.is_full else self._window - self.planner.in_flight
+        requests = [
+            self.request(self._listing_url(*page), self.parse_listing, priority=1, listing=page)
+            for page in self.planner.take(room)
+        ]
+        last_people = [] if self.planner.in_flight else self.roster.release()
+        yield from requests
+        yield from self._complete(last_people)
+
+    def _complete(self, people: Iterable[Attorney]) -> Output:
+        """Yield each record, or first fetch its profile."""
+        for person in people:
+            if not (self.profiles and person.profile_url) or person.uuid in self.run.done:
+                yield person
+                continue
+            url = person.profile_url
+            if self.base_url and site_of(url).endswith("superlawyers.com"):
+                url = self.base_url + urlsplit(url).path
+            yield self.request(url, self.parse_profile, person=person, dedup_key=person.uuid)
+
+    def _recover(self, request: Request | None, error: BaseException | None) -> Output:
+        """Try a failed page once more in the browser. Failing that, account for it."""
+        assert request
+        meta = request.meta
+        slug, number = meta.get("listing", (None, 0))
+        if isinstance(error, Duplicate) and slug:
+            self.planner.withdraw(slug, number)
+        elif slug and is_gone(error) and number > max(1, self.planner.areas[slug].promised):
+            self.planner.add(slug, number, Page(()))  # We asked in order to find the end.
+        elif self._browser_may_help(request, error):
+            self._mopping_up += 1
+            kept = {key: meta[key] for key in ("listing", "person") if key in meta}
+            yield self.request(
+                meta["asked"], request.callback, render=True, dont_retry=True, cause=error, **kept
+            )
+            return
+        else:
+            self.run.missed(meta["asked"], meta.get("cause", error))
+            if slug:
+                self.planner.fail(slug, number)
+        self._settled(meta)
+        yield from self._advance() if slug else [meta["person"]]
+
+    def _browser_may_help(self, request: Request, error: BaseException | None) -> bool:
+        """Not with a FetchError: it is final, and a challenge has been to the browser already."""
+        has_browser = self.settings.getint("BROWSERS") > 0 and "cause" not in request.meta
+        return has_browser and not is_gone(error) and not isinstance(error, FetchError)
+
+    def _settled(self, meta: dict[str, Any]) -> None:
+        self._mopping_up -= "cause" in meta
+
+    def _listing_url(self, slug: str, number: int) -> str:
+        return f"{self.site}/{slug}/{self._city_path}/" + (f"?page={number}" if number > 1 else "")
+
+
+class Unreadable(IgnoreRequest):
+    """A page came, but not the one that was asked for."""

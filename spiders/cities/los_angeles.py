@@ -1,0 +1,6 @@
+from spiders.cities.base import CitySpider
+
+
+class LosAngeles(CitySpider):
+    name = "los_angeles"
+    place = "Los Angeles, CA"

@@ -47,6 +47,7 @@ LOG_LEVELS = dict.fromkeys(
     ),
     "WARNING",
 )
+LOG_FORMATTER = "crawlsuite.runs.progress.LeanLogFormatter"
 LOGSTATS_INTERVAL = 0
 STATS_DUMP = False
 DEFAULT_DROPITEM_LOG_LEVEL = "DEBUG"

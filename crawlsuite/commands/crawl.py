@@ -2,6 +2,7 @@ import argparse
 import difflib
 import gc
 import logging
+import os
 
 from scrapy import Spider
 from scrapy.commands import crawl
@@ -18,8 +19,11 @@ class Command(crawl.Command):
     def run(self, args: list[str], opts: argparse.Namespace) -> None:
         if len(args) == 1:
             self._check_call(args[0], opts.spargs)
+        self._spare_existing_feeds()
         logging.getLogger("scrapy.crawler").addFilter(_is_not_the_settings_dump)
-        gc.freeze()  # Spares each collection a walk through all that has been imported.
+        # By default, collections walk all that has been imported and run several times a page.
+        gc.freeze()
+        gc.set_threshold(20_000)
         super().run(args, opts)
         if self._crawler.spider and self._crawler.stats.get_value("wrong_call"):
             self.exitcode = 2
@@ -31,6 +35,13 @@ class Command(crawl.Command):
     def _create_crawler(self, spidercls: type[Spider] | str) -> Crawler:
         self._crawler = super()._create_crawler(spidercls)
         return self._crawler
+
+    def _spare_existing_feeds(self) -> None:
+        """A run that gets nothing must not wipe the file that an earlier one wrote."""
+        assert self.settings
+        for target, options in self.settings["FEEDS"].items():
+            if os.path.isfile(target):  # noqa: PTH113 (A feed's URI may be no valid path.)
+                options.setdefault("store_empty", False)
 
     def _check_call(self, name: str, arguments: dict[str, str]) -> None:
         assert self.crawler_process

@@ -33,6 +33,7 @@ class Area:
     failed: set[int] = field(default_factory=set)
     stale: set[int] = field(default_factory=set)  # To be fetched again, in a further pass.
     found_by_pass: list[int] = field(default_factory=list)
+    resized: bool = False  # The total changed in this pass, so people moved between pages.
     wants_all: bool = False
     needs_large_sample: bool = False
     stopped: str | None = None  # The evidence on which its other pages are skipped.
@@ -50,12 +51,15 @@ class Area:
     @property
     def is_open(self) -> bool:
         """Whether more of its people may still arrive."""
-        unread = self.last_page > len(self.pages) + len(self.failed)
-        return bool(self.in_flight or self.stale or (unread and not self.stopped))
+        return bool(self.in_flight or self.stale or (not self.stopped and self._unread_pages))
+
+    @property
+    def _unread_pages(self) -> int:
+        return self.last_page - len(self.pages) - len(self.failed)
 
     @property
     def skipped_pages(self) -> int:
-        return self.last_page - len(self.pages) - len(self.failed) if self.stopped else 0
+        return self._unread_pages if self.stopped else 0
 
     @property
     def unread_results(self) -> int:
@@ -64,9 +68,11 @@ class Area:
 
     @property
     def shortfall(self) -> int:
-        """How many of the site's own total are missing, though every page was read."""
-        is_read = self.total and len(self.pages) >= self.last_page
-        return self.unread_results if is_read else 0
+        """How many results are missing, though every page was read."""
+        if self._unread_pages or self.failed:
+            return 0
+        shown = sum(len(people) for n, people in self.pages.items() if n <= self.promised)
+        return max(0, (shown if self.total is None else self.total) - len(self.people))
 
     @property
     def is_endless(self) -> bool:
@@ -79,10 +85,11 @@ class Area:
 
     def add(self, number: int, page: Page) -> set[str]:
         """Take in a page, and return the people that are new to this area."""
-        self.pages[number] = page.people
         arrivals = set(page.people) - self.people
         self.people |= arrivals
         if page.total is not None:
+            if self.total not in (None, page.total):
+                self._resize(page.page_count or self.last_page)
             self.total = page.total
         self.is_counted |= number == 1 and page.page_count is not None
         # Past its end a listing may repeat a page, so only newcomers show that it goes on.
@@ -90,15 +97,24 @@ class Area:
             self.promised = max(self.promised, page.page_count or 0, number + page.has_next)
             next_page = number if self.is_counted else number + 1
             self.last_page = min(MAX_PAGES, max(self.last_page, self.promised, next_page))
-        self.last_page = max(self.last_page, number)
+        if number <= self.last_page:
+            self.pages[number] = page.people
+            self.failed.discard(number)
         return arrivals
 
     def reread_if_short(self) -> None:
-        """A listing whose order shifts between requests shows some twice and others never."""
-        if self.is_open or self.failed or not self.shortfall:
+        """A listing that shifts between requests shows some people twice and others never."""
+        if self.is_open or self.failed or self.stopped or not (self.shortfall or self.resized):
             return
         passes = [*self.found_by_pass, len(self.people)]
         is_idle = passes.count(len(self.people)) > IDLE_PASSES
         if len(passes) < MAX_PASSES and not is_idle:
             self.found_by_pass = passes
-            self.stale = set(self.pages)
+            self.stale, self.resized = set(self.all_pages), False
+
+    def _resize(self, last_page: int) -> None:
+        self.resized = True
+        self.last_page = self.promised = min(last_page, MAX_PAGES)
+        self.pages = {n: people for n, people in self.pages.items() if n <= self.last_page}
+        self.failed &= set(self.all_pages)
+        self.stale &= set(self.all_pages)

@@ -47,10 +47,12 @@ class Planner:
         if area.breadth != breadth:
             self._ranking = None
 
-    def fail(self, slug: str, number: int) -> None:
+    def fail(self, slug: str, number: int, *, is_gone: bool = False) -> None:
         area = self._returned(slug, number)
-        if number not in area.pages:
+        if number not in area.pages and number <= area.last_page:
             area.failed.add(number)
+            if is_gone and number > 1:
+                area.stale.add(1)  # Page 1 will tell whether the listing has shrunk.
 
     def withdraw(self, slug: str, number: int) -> None:
         """The page was not fetched, because its area has stopped."""

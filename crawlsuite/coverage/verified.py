@@ -37,8 +37,7 @@ class VerifiedPlanner(Planner):
             yield from self._plan()
 
     def _sample(self, area: Area) -> tuple[int, ...]:
-        is_large = self._has_strays or area.needs_large_sample
-        return _spread(area.last_page, *(LARGE_SAMPLE if is_large else SMALL_SAMPLE))
+        return _sample_pages(area.last_page, self._has_strays or area.needs_large_sample)
 
     def _judge(self, area: Area, open_broader: list[Area]) -> None:
         if area.failed or not area.is_counted:
@@ -80,7 +79,10 @@ def _may_hold(broader: Area, area: Area) -> bool:
 
 
 @cache
-def _spread(last_page: int, least: int, share: float) -> tuple[int, ...]:
-    """Evenly spaced pages, from the first to the last."""
-    steps = max(least, ceil(share * last_page))
-    return tuple(sorted({1 + round(step * (last_page - 1) / steps) for step in range(steps + 1)}))
+def _sample_pages(last_page: int, is_large: bool) -> tuple[int, ...]:
+    """Evenly spaced pages from the first to the last. A large sample adds some between them."""
+    steps, more = (max(n, ceil(part * last_page)) for n, part in (SMALL_SAMPLE, LARGE_SAMPLE))
+    places = [step / steps for step in range(steps + 1)]
+    if is_large:
+        places += [1 - (step + 0.5) / steps for step in range(min(steps, more - steps))]
+    return tuple(sorted({1 + round(place * (last_page - 1)) for place in places}))

@@ -9,12 +9,13 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
+from html import unescape
 from typing import Any
 from urllib.parse import parse_qs, urlsplit
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from crawlsuite.extract.markup import Document, attribute, clean, text_of, text_pieces
+from crawlsuite.extract.markup import absolute_url, attribute, clean, text_of, text_pieces
 from crawlsuite.extract.urls import is_web_url, page_url
 from crawlsuite.items import Attorney
 
@@ -30,6 +31,8 @@ _CLASSES = re.compile(r"""<\w[^<>]*?\sclass\s*=\s*["']([^"'<>]*)""")
 _HEADING = re.compile(r"full-name[^<>]*>.*?</h\d", re.DOTALL)
 # The name before the UUID tells a profile from /contact/lawyer/{uuid}.
 _PROFILE = re.compile(r"""/lawyer/[^/"'\s<>]+/([0-9a-fA-F]{8}-[0-9a-fA-F-]{27})""")
+_PROFILE_LINK = re.compile(rf"""href\s*=\s*["']?([^"'\s<>]*?{_PROFILE.pattern}[^"'\s<>]*)""")
+_PAID_EXTRAS = ("tel:", "ts_tagline", "directory_website")  # What the JSON-LD does not repeat.
 _JSON_LD = re.compile(r"application/ld\+json[^<>]*>")
 _FIGURES = re.compile(r"""page_results_updated["']?(?:\s[^<>]*)?>([^<]*)""")
 _FIGURE = re.compile(r"""\b(\w+)["']?\s*:\s*["']?(\d{1,9})\b""")
@@ -53,6 +56,7 @@ class _People:
 class Card:
     uuid: str
     tier: str
+    _link: str = field(repr=False)
     _html: str = field(repr=False)
     _url: str = field(repr=False)
     _people: _People = field(repr=False, compare=False)
@@ -63,11 +67,17 @@ class Card:
 
     def attorney(self) -> Attorney:
         """All that the card and the page's JSON-LD say of this person."""
-        page = Document(self._html, self._url)
-        card = page.select(f".{_CARD_CLASS}")[0]
         found = read_person(self._people.by_uuid.get(self.uuid, {}), self.uuid)
-        found.name = text_of(card.css_first(".full-name")) or found.name
-        found.firm_name = _firm(card) or found.firm_name
+        found.profile_url = absolute_url(self._url, unescape(self._link).partition("?")[0])
+        is_described = found.name and found.firm_name and found.selection_type and found.city
+        if not is_described or any(mark in self._html for mark in _PAID_EXTRAS):
+            self._read_markup(found)
+        return found
+
+    def _read_markup(self, found: Attorney) -> None:
+        card = LexborHTMLParser(self._html).css(f".{_CARD_CLASS}")[0]
+        found.name = found.name or text_of(card.css_first(".full-name"))
+        found.firm_name = found.firm_name or _firm(card)
         found.phone = phone_in(card) or found.phone
         found.description = text_of(card.css_first(".ts_tagline"))
         found.selection_type = found.selection_type or _selection(card)
@@ -76,13 +86,9 @@ class Card:
             place = PLACE.fullmatch(text_of(card.css_first("span.city")) or "")
             if place:
                 found.city, found.state = place[1], place[2]
-        if websites := page.links(card.css("a.directory_website")):
-            found.firm_website_url = page_url(websites[0])
-        for link in card.css('a[href*="/lawyer/"]'):
-            if uuid_in(href := attribute(link, "href")) == self.uuid:
-                found.profile_url = page.absolute(href.partition("?")[0])
-                break
-        return found
+        if link := card.css_first("a.directory_website"):
+            website = _own_site(absolute_url(self._url, attribute(link, "href")))
+            found.firm_website_url = website or found.firm_website_url
 
 
 @dataclass(slots=True)
@@ -169,8 +175,6 @@ def read_person(person: dict[str, Any], uuid: str) -> Attorney:
     latitude, longitude = _value(geo, "latitude"), _value(geo, "longitude")
     school = _value(person, "alumniOf", "alumniOf") or _value(person, "alumniOf")
     award = SELECTION.search(_value(person, "award") or "")
-    website = _value(firm, "url") or ""
-    is_own_site = is_web_url(website) and "/lawfirm/" not in website
     return Attorney(
         uuid=uuid,
         name=_value(person, "name"),
@@ -183,9 +187,15 @@ def read_person(person: dict[str, Any], uuid: str) -> Attorney:
         country=_value(address, "addressCountry"),
         geo_coordinates=f"{latitude},{longitude}" if latitude and longitude else None,
         phone=_value(person, "telephone") or _value(firm, "telephone"),
-        firm_website_url=page_url(website) if is_own_site else None,
+        firm_website_url=_own_site(_value(firm, "url")),
         education=[school] if school else [],
     )
+
+
+def _own_site(url: str | None) -> str | None:
+    """A firm with no site links to a page of the directory instead."""
+    is_own = url and is_web_url(url) and "/lawfirm/" not in url and not uuid_in(url)
+    return page_url(url) if url and is_own else None
 
 
 def _at(thing: Any, *path: str) -> Any:
@@ -200,7 +210,7 @@ def _value(thing: Any, *path: str) -> str | None:
     value = _at(thing, *path)
     if isinstance(value, dict):
         value = value.get("name")
-    return clean(str(value)) if isinstance(value, str | int | float) else None
+    return clean(str(value)) if isinstance(value, (str, int, float)) else None
 
 
 def _links(html: str, path_pattern: str) -> Iterator[tuple[str, LexborNode]]:
@@ -233,9 +243,9 @@ def _cards(html: str, url: str) -> Iterator[Card]:
         markup = html[start:end]
         heading = _HEADING.search(markup)
         # A firm's card may link to its people, so a heading that is a link decides.
-        if uuid := uuid_in(heading[0] if heading and "href" in heading[0] else markup):
+        if link := _PROFILE_LINK.search(heading[0] if heading and "href" in heading[0] else markup):
             tier = next((tier for tier in _TIERS if tier in classes), "basic")
-            yield Card(uuid, tier, markup, url, people)
+            yield Card(link[2].lower(), tier, link[1], markup, url, people)
 
 
 def _firm(card: LexborNode) -> str | None:

@@ -11,6 +11,8 @@ _NOT_TEXT = frozenset({"script", "style", "noscript", "template", "svg"})
 _INLINE = frozenset(
     {"a", "abbr", "b", "em", "font", "i", "mark", "nobr", "span", "strong", "sub", "sup", "u"}
 )
+_ORIGIN = re.compile(r"https?://[\w.-]+(?::\d+)?(?=/|$)")
+_PLAIN_LINK = re.compile(rf"(?P<origin>{_ORIGIN.pattern})?(?:/[\w%-][\w%.-]*)+/?")
 _MIN_FRAME = 8000  # Characters. A smaller header or footer may be a product's own.
 
 
@@ -21,14 +23,14 @@ class Document:
         self.url = url.partition("#")[0]
         self.tree = LexborHTMLParser(html)
         base = self.tree.head.css_first("base[href]") if self.tree.head else None
-        self._base = (base and _absolute(self.url, attribute(base, "href"))) or self.url
+        self._base = (base and absolute_url(self.url, attribute(base, "href"))) or self.url
 
     def select(self, css: str | None) -> list[LexborNode]:
         return self.tree.css(css) if css else []
 
     def absolute(self, href: str) -> str | None:
         """The http(s) address that a link leads to, if it leads to one."""
-        return _absolute(self._base, href)
+        return absolute_url(self._base, href)
 
     def links(self, nodes: Iterable[LexborNode]) -> list[str]:
         urls = (self.absolute(attribute(node, "href")) for node in nodes)
@@ -89,10 +91,15 @@ def lineage(node: LexborNode | None) -> Iterator[LexborNode]:
         node = node.parent
 
 
-def _absolute(base: str, href: str) -> str | None:
+def absolute_url(base: str, href: str) -> str | None:
     href = href.partition("#")[0].strip()
     if not href:
         return None
+    if plain := _PLAIN_LINK.fullmatch(href):  # Most links are, and urljoin is slow.
+        if plain["origin"]:
+            return href
+        if origin := _ORIGIN.match(base):
+            return origin[0] + href
     try:
         url = urljoin(base, href)
         parts = urlsplit(url)

@@ -18,6 +18,7 @@ from scrapy.crawler import Crawler
 from scrapy.exceptions import DownloadConnectionRefusedError, DownloadFailedError
 from scrapy.http import Headers, Response
 from scrapy.utils._ssl import _make_ssl_context
+from zlib_ng import zlib_ng
 
 from crawlsuite.middlewares.errors import FetchError, ProxyError, TooLarge, proxy_refusal
 from crawlsuite.middlewares.guard import AddressGuard
@@ -25,6 +26,8 @@ from crawlsuite.middlewares.proxy import clean_proxy_url
 
 _DECODED = (b"gzip", b"deflate", b"br", b"zstd")
 _LONGEST_HEADER = 64 * 1024
+
+aiohttp.set_zlib_backend(zlib_ng)  # Inflates pages about twice as fast.
 
 
 class _GuardedConnector(_TCPConnector):

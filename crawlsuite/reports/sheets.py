@@ -110,11 +110,13 @@ def _xlsx(path: Path, data: bytes) -> Iterator[Iterator[Line]]:
 
 
 def _shown(value: object, number_format: str | None) -> Cell:
+    from openpyxl.utils.escape import unescape
+
     if isinstance(value, int | float) and not isinstance(value, bool):
         if re.fullmatch("00+", number_format or "") and value == int(value):
             return str(int(value)).zfill(len(number_format or ""))  # A SKU's leading zeros.
         return value
-    return "" if value is None else _tidy(str(value))
+    return "" if value is None else _tidy(unescape(str(value)))
 
 
 def _tidy(text: str) -> str:

@@ -6,6 +6,7 @@ import sys
 from collections.abc import Callable
 from typing import Any
 
+from scrapy.logformatter import LogFormatter
 from scrapy.settings import BaseSettings
 from scrapy.utils.log import get_scrapy_root_handler
 
@@ -39,3 +40,17 @@ async def _show_live(describe: Callable[[], str], handler: "logging.StreamHandle
                 await asyncio.sleep(LIVE_SECONDS)
         finally:
             handler.setStream(terminal)
+
+
+class LeanLogFormatter(LogFormatter):
+    """Scrapy builds a debug record for every page and item, even when no handler wants it."""
+
+    def crawled(self, *args: Any, **kwargs: Any) -> Any:
+        return super().crawled(*args, **kwargs) if _is_debugging() else None
+
+    def scraped(self, *args: Any, **kwargs: Any) -> Any:
+        return super().scraped(*args, **kwargs) if _is_debugging() else None
+
+
+def _is_debugging() -> bool:
+    return any(handler.level <= logging.DEBUG for handler in logging.root.handlers)

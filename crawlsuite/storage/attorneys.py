@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import fields
+from operator import attrgetter
 from typing import Any
 
 from peewee import CompositeKey, TextField
@@ -15,6 +16,7 @@ from crawlsuite.timestamps import timestamp
 
 COLUMNS = tuple(column.name for column in fields(Attorney))
 LIST_COLUMNS = frozenset(c.name for c in fields(Attorney) if c.default_factory is list)
+_values_of = attrgetter(*COLUMNS)
 
 
 class AttorneyRow(Table):
@@ -70,8 +72,10 @@ def save_sightings(pages: Iterable[Sightings]) -> None:
 
 
 def _row(person: Attorney) -> dict[str, Any]:
-    row = {column: getattr(person, column) for column in COLUMNS if column != "scraped_at"}
-    return row | {column: LIST_SEPARATOR.join(row[column]) or None for column in LIST_COLUMNS}
+    row: dict[str, Any] = dict(zip(COLUMNS, _values_of(person), strict=True), scraped_at=None)
+    for column in LIST_COLUMNS:
+        row[column] = LIST_SEPARATOR.join(row[column]) or None
+    return row
 
 
 def _person(row: tuple[Any, ...]) -> Attorney:

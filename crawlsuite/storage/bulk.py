@@ -1,7 +1,8 @@
 """Many rows in few statements. peewee builds SQL value by value, which costs more than the SQL."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
+from itertools import chain, islice
+from operator import itemgetter
 from typing import Any, TypeVar
 
 from peewee import Model
@@ -21,7 +22,7 @@ def chunked(values: Iterable[T], size: int = 500) -> Iterator[list[T]]:
 
 
 def upsert(model: type[Model], rows: Iterable[dict[str, Any]], *, key: Sequence[str] = ()) -> None:
-    """Insert rows that share their columns. With `key`, an existing row is updated in place."""
+    """Insert rows with the same two or more columns. With `key`, an existing row is updated."""
     rows = list(rows)
     if not rows:
         return
@@ -37,5 +38,5 @@ def upsert(model: type[Model], rows: Iterable[dict[str, Any]], *, key: Sequence[
         values = ", ".join([marks] * len(chunk))
         db.execute_sql(
             f"INSERT INTO {model._meta.table_name} ({names}) VALUES {values}{conflict}",
-            [row[column] for row in chunk for column in columns],
+            list(chain.from_iterable(map(itemgetter(*columns), chunk))),
         )

@@ -19,7 +19,7 @@ from scripts.benchmarks.harness import PEERS, Bench, Timing, crawlsuite, peer_sp
 CITIES = 20
 PAGE_KB = 270
 LATENCY = 0.2
-CHALLENGED_SCALE = 0.2
+CHALLENGED_SCALE = 0.5
 STORED = "SELECT count(*) FROM attorneys"
 
 

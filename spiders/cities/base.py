@@ -1,14 +1,11 @@
 """How a city is crawled: scout each area, fetch what the planner asks for, mop up in a browser."""
 
-import zlib
 from collections.abc import AsyncIterator, Iterable, Iterator
 from datetime import timedelta
 from math import ceil
 from typing import Any, Self
 from urllib.parse import urlsplit
 
-from crawlsuite.extract.directory import read_listing
-from crawlsuite.extract.profiles import read_profile
 from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy.exceptions import IgnoreRequest, UsageError
@@ -21,6 +18,8 @@ from crawlsuite.coverage.roster import Roster
 from crawlsuite.coverage.summary import describe_skips
 from crawlsuite.coverage.thresholds import ThresholdPlanner
 from crawlsuite.coverage.verified import VerifiedPlanner
+from crawlsuite.extract.directory import read_listing
+from crawlsuite.extract.profiles import read_profile
 from crawlsuite.extract.urls import site_of
 from crawlsuite.items import Attorney, Sightings
 from crawlsuite.middlewares.errors import Duplicate, FetchError
@@ -66,8 +65,8 @@ class CitySpider(CityIndexSpider):
             self.name_task(self.base_url, self.asked_areas, self.coverage, self.profiles)
         self.roster = Roster(self.max_results)
         self.planner = Planner([])
-        self._blank_pages: list[str] = []
-        self._mopping_up = 0
+        self._gone: dict[tuple[str, int], BaseException | None] = {}
+        self._mopping_up = self._steps = 0
 
     @classmethod
     def from_crawler(cls, crawler: Crawler, *args: Any, **kwargs: Any) -> Self:
@@ -99,8 +98,9 @@ class CitySpider(CityIndexSpider):
         self.run.checkpoint("index", {"city_slug": city_slug, "areas": areas})
         self._city_path = f"{self.city.state}/{city_slug}"
         self.planner = PLANNERS[self.coverage](areas, *self._thresholds)
-        for step in self.run.done.values():
+        for key, step in sorted(self.run.done.items()):
             if "page" in step:
+                self._steps = int(key.split()[1])
                 self.planner.add(step["area"], step["number"], Page(*step["page"]))
         resumed = self.roster.release(list(self.planner.areas_of))
         yield from self._advance()
@@ -111,21 +111,19 @@ class CitySpider(CityIndexSpider):
         area, listing = self.planner.areas[slug], read_listing(html_of(response), response.url)
         results = tuple(card.uuid for card in listing.cards if not card.sponsored)
         page = Page(results, listing.page_count, listing.total, listing.has_next)
-        is_blank = not results and listing.total != 0
-        if is_blank and 1 < number <= (listing.page_count or area.promised):
+        should_list = listing.total != 0 and number <= (listing.page_count or area.promised or 1)
+        if should_list and not results:
             yield from self._recover(response.request, Unreadable("the page lists nobody"))
             return
         self._settled(response.meta)
         self.planner.add(slug, number, page)
         ready, drafts = self.roster.read(listing.cards, timestamp())
         uuids = list(dict.fromkeys(card.uuid for card in listing.cards if card.uuid in self.roster))
-        sightings = Sightings(self.city.label, slug, uuids, drafts + ready)
-        if is_blank and number == 1:
-            self._blank_pages.append(response.url)
-        else:
-            step = {"area": slug, "number": number, "page": page, "uuids": uuids}
-            version = zlib.crc32("".join(results).encode())  # A page may be read more than once.
-            self.run.checkpoint(f"{slug} {number} {version}", step, [sightings])
+        drafts, final = (drafts + ready, []) if self.profiles else (drafts, ready)
+        sightings = Sightings(self.city.label, slug, uuids, drafts)
+        step = {"area": slug, "number": number, "page": page, "uuids": uuids}
+        self._steps += 1  # A page may be read more than once, and the order matters.
+        self.run.checkpoint(f"page {self._steps:09}", step, [sightings, *final])
         yield from self._advance()
         yield sightings
         yield from self._complete(ready)
@@ -169,13 +167,13 @@ class CitySpider(CityIndexSpider):
         account.pages["skipped"] += sum(area.skipped_pages for area in areas)
         for line in describe_skips(self.planner):
             account.note(line)
-        if not self.roster or any(area.total for area in areas):
-            for url in self._blank_pages:
-                account.problem("the page lists nobody", url)
+        for (slug, number), error in self._gone.items():
+            if number in self.planner.areas[slug].failed:
+                self.run.missed(self._listing_url(slug, number), error)
         self.retry_failures = bool(account.problems)
         for area in areas:
             if area.shortfall and self.planner.checks_totals:
-                cause = f"{area.slug} showed {len(area.people)} of the {area.total} that it counts"
+                cause = f"{area.slug} never showed {area.shortfall} of its results"
                 account.problem(cause, self._listing_url(area.slug, 1))
             if area.is_endless:
                 account.problem("the listing never ends", self._listing_url(area.slug, 1))
@@ -210,6 +208,9 @@ class CitySpider(CityIndexSpider):
             self.planner.withdraw(slug, number)
         elif slug and is_gone(error) and number > max(1, self.planner.areas[slug].promised):
             self.planner.add(slug, number, Page(()))  # We asked in order to find the end.
+        elif slug and is_gone(error):
+            self._gone[slug, number] = error
+            self.planner.fail(slug, number, is_gone=True)
         elif self._browser_may_help(request, error):
             self._mopping_up += 1
             kept = {key: meta[key] for key in ("listing", "person") if key in meta}

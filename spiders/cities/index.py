@@ -5,14 +5,14 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from crawlsuite.extract.cities import nearest, read_city
-from crawlsuite.extract.directory import read_areas, read_cities
 from scrapy import Request
 from scrapy.exceptions import UsageError
 from scrapy.http import Response
 from slugify import slugify
 from twisted.python.failure import Failure
 
+from crawlsuite.extract.cities import nearest, read_city
+from crawlsuite.extract.directory import read_areas, read_cities
 from crawlsuite.runs import arguments
 from crawlsuite.runs.spider import RunSpider, html_of, is_gone
 

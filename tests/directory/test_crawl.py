@@ -124,5 +124,7 @@ def test_unknown_cities_and_areas_get_suggestions(work, city):
     typo = work.run("crawl", "attorneys", status=2, city="los angelos ca", base_url=city.address)
     assert "Nearest: Los Angeles, CA" in typo
     area = next(iter(city.areas))
+    (work.folder / "feed.json").write_text('["earlier"]')
     assert f"Nearest: {area}" in crawl(work, city, practice_areas=area[:-1] + "x", status=2)
+    assert work.feed("feed.json") == ["earlier"]
     assert set(city.areas) <= set(crawl(work, city, practice_areas="list").split())

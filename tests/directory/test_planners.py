@@ -112,3 +112,34 @@ def test_a_total_that_is_never_reached_is_a_shortfall():
     planner = Planner(["area"])
     assert len(run(planner, lambda slug, n: Page(people("p", 20), 1, 22))) == 4
     assert planner.areas["area"].shortfall == 2
+
+
+@pytest.mark.parametrize("leavers", [3, 10])
+def test_a_listing_that_shrinks_meanwhile_is_read_again(leavers):
+    listing = people("p", 80)
+
+    def answer(slug, number):
+        page = page_of(listing, number)
+        del listing[: len(listing) - 80 + leavers]
+        return page
+
+    planner = Planner(["area"])
+    run(planner, answer)
+    assert planner.areas["area"].people >= set(listing)
+
+
+def test_a_page_that_is_gone_is_no_failure_if_the_listing_shrank():
+    planner, listing = Planner(["area"]), people("p", 80)
+    for number in (1, 2, 3):
+        planner.add("area", number, page_of(listing, number))
+    planner.fail("area", 4, is_gone=True)
+    run(planner, lambda slug, n: page_of(listing[10:], n))
+    assert not planner.areas["area"].failed
+    assert planner.areas["area"].people >= set(listing[10:])
+
+
+def test_with_no_total_a_person_shown_twice_is_a_shortfall():
+    pages = {1: Page(["a", "b"], 2), 2: Page(["b", "c"], 2)}
+    planner = Planner(["area"])
+    run(planner, lambda slug, n: pages[n])
+    assert planner.areas["area"].shortfall == 1

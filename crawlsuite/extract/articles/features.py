@@ -1,0 +1,238 @@
+"""The numbers by which the model judges each block: one row a block."""
+
+import re
+from collections import Counter
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from crawlsuite.extract.articles.hints import NAME_HINTS, PHRASE_HINTS, name_hints, phrase_hints
+from crawlsuite.extract.articles.layout import HEADINGS, Block, Layout
+
+Array = NDArray[Any]
+
+_WORD = re.compile(r"\w+|©")
+_SENTENCE_ENDS = tuple('.!?…。！？।؟"”’»」)')
+_KINDS = ("p", "li", "div", "td", "pre")
+
+
+class Page:
+    """A layout as arrays. Blocks of a box are consecutive, so its totals are cheap."""
+
+    def __init__(self, layout: Layout, title: str) -> None:
+        boxes, blocks = layout.boxes, layout.blocks
+        self.layout = layout
+        self.start = np.array([box.start for box in boxes])
+        self.end = np.array([box.end for box in boxes])
+        self.parent = np.array([box.parent for box in boxes])
+        self.depth = np.array([box.depth for box in boxes])
+        self.box = np.array([block.box for block in blocks])
+        self.position = np.arange(len(blocks))
+        # Bytes, because a Chinese character says about as much as three Latin ones.
+        self.size = np.array([len(block.text.encode(errors="replace")) for block in blocks])
+        self.linked = np.array([min(block.linked / len(block.text), 1) for block in blocks])
+        self.prose = np.maximum(self.size * (1 - self.linked) - 40, 0)
+        self.heading = np.array(
+            [int(tag[1]) if (tag := boxes[block.box].tag) in HEADINGS else 0 for block in blocks]
+        )
+        self.section = np.cumsum(self.heading > 0)
+        self.ancestors = self._ancestors()
+        self.style = _codes([(box.tag, box.names) for box in boxes])
+        self.path = _codes(
+            list(zip(*(self.style[box].tolist() for box in self._lineage()), strict=True))
+        )
+        title_words = set(_WORD.findall(title.lower()))
+        words = [set(_WORD.findall(block.text[:300].lower())) for block in blocks]
+        self.phrases = _bits([phrase_hints(some) for some in words], PHRASE_HINTS)
+        self.in_title = np.array(
+            [len(some & title_words) / (len(some | title_words) or 1) for some in words]
+        )
+
+    def _lineage(self) -> list[Array]:
+        return [self.box, self.parent[self.box], self.parent[self.parent[self.box]]]
+
+    def _ancestors(self) -> list[Array]:
+        """Each block's four nearest boxes that add text, so that mere wrappers do not count."""
+        spans = (self.end - self.start).tolist()
+        wider = [0] * len(spans)
+        for index, parent in enumerate(self.parent.tolist()):
+            wider[index] = parent if spans[parent] > spans[index] else wider[parent]
+        step = np.array(wider)
+        found = [np.where(np.array(spans)[self.box] > 1, self.box, step[self.box])]
+        for _ in range(3):
+            found.append(step[found[-1]])
+        return found
+
+    def box_totals(self, values: Array) -> Array:
+        running = np.concatenate(([0], np.cumsum(values)))
+        return np.asarray(running[self.end] - running[self.start])
+
+
+def block_features(page: Page) -> Array:
+    """What a block says, what it is called, and where it lies."""
+    own = np.array([_text_features(block) for block in page.layout.blocks]).T
+    boxes = page.layout.boxes
+    tags = np.array([box.tag for box in boxes])[page.box]
+    images = np.array([box.images for box in boxes])
+    controls = np.array([box.controls for box in boxes])
+    repeats = Counter(block.text for block in page.layout.blocks)
+    size, links = page.box_totals(page.size) + 1, page.box_totals(page.size * page.linked)
+    prose, count = page.box_totals(page.prose), page.end - page.start
+    headline = int(np.argmax(page.in_title + 0.4 * (page.heading == 1) + 0.1 * (page.heading > 0)))
+    prose_before = np.cumsum(page.prose) / (prose[0] + 1)
+    latest_heading = np.maximum.accumulate(np.where(page.heading > 0, page.position, 0))
+    columns = [
+        *own,
+        *(tags == kind for kind in _KINDS),
+        *page.phrases.T,
+        *page.phrases[latest_heading].T,
+        *_name_features(page, prose / (prose[0] + 1)),
+        *_container_features(page, page.prose),
+        page.size,
+        page.linked,
+        page.heading,
+        page.in_title,
+        page.heading[latest_heading],
+        page.position - latest_heading,
+        np.array([repeats[block.text] for block in page.layout.blocks]),
+        np.sign(page.position - headline),
+        prose_before,
+        prose_before - prose_before[headline],
+        page.size / size[0],
+        images[page.box],
+    ]
+    for group in (page.path, page.section):
+        columns += [
+            np.bincount(group)[group],
+            np.bincount(group, page.prose)[group] / (prose[0] + 1),
+            _group_mean(group, page.linked, page.size),
+        ]
+    twins = _codes(list(zip(page.parent.tolist(), page.style.tolist(), strict=True)))
+    for box in page.ancestors:
+        columns += [
+            prose[box] / (prose[0] + 1),
+            links[box] / size[box],
+            size[box] / count[box],
+            count[box],
+            images[box] / count[box],
+            controls[box],
+            np.bincount(twins)[twins[box]],
+            (page.position - page.start[box]) / count[box],
+            (page.start[box] <= headline) & (headline < page.end[box]),
+        ]
+    for offset in (-2, -1, 1, 2):
+        columns += [_shifted(values, offset) for values in (page.size, page.linked, page.heading)]
+    return np.array(columns, dtype=np.float32).T
+
+
+def context_features(page: Page, chances: Array) -> Array:
+    """How a block's neighbours, relatives and look-alikes fared in the first round."""
+    kept = chances * page.size
+    total, size = page.box_totals(kept), page.box_totals(page.size) + 1
+    whole = total[0] + 1e-6
+    before = np.cumsum(kept) - kept
+    columns = [
+        chances,
+        chances / (chances.max() + 1e-6),
+        before / whole,
+        (whole - before - kept) / whole,
+        *(_shifted(chances, offset) for offset in (-3, -2, -1, 1, 2, 3)),
+        *(_group_mean(group, chances, page.size) for group in (page.path, page.section)),
+        _group_mean(page.style[page.box], chances, page.size),
+        np.bincount(page.path, kept)[page.path] / whole,
+        chances[np.maximum.accumulate(np.where(page.heading > 0, page.position, 0))],
+        *_container_features(page, kept),
+    ]
+    for box in page.ancestors:
+        columns += [total[box] / size[box], total[box] / whole]
+    kept_so_far, size_so_far = (np.concatenate(([0], np.cumsum(v))) for v in (kept, page.size))
+    for reach in (5, 15):
+        first = np.maximum(page.position - reach, 0)
+        last = np.minimum(page.position + 1 + reach, len(chances))
+        for low, high in ((first, page.position), (page.position + 1, last)):
+            columns.append(
+                (kept_so_far[high] - kept_so_far[low]) / (size_so_far[high] - size_so_far[low] + 1)
+            )
+    return np.array(columns, dtype=np.float32).T
+
+
+def _text_features(block: Block) -> tuple[float, ...]:
+    text, length = block.text, len(block.text)
+    opening = text[:60]
+    return (
+        text.endswith(_SENTENCE_ENDS),
+        text.endswith((":", "：")),
+        text.endswith(("...", "…", "…]", "»", "→")),
+        text.endswith(("?", "？")),
+        opening.startswith(("(", "[", "*", "—")),
+        opening.isupper(),
+        opening.istitle(),
+        sum(map(str.isdigit, opening)) / len(opening),
+        ":" in opening,
+        "|" in text,
+        "@" in text,
+        block.bold / length,
+        block.italic / length,
+        block.links,
+        block.link_target.startswith("#"),
+        block.images_before,
+    )
+
+
+def _name_features(page: Page, prose_share: Array) -> list[Array]:
+    """For each hint, the page's share of prose in the nearest box that carries it, or -1.
+
+    The share tells a sidebar from a wrapper that is merely called "content-sidebar".
+    """
+    boxes = page.layout.boxes
+    hints = [name_hints(f"{box.tag} {box.names}") if box.end > box.start else 0 for box in boxes]
+    nearest = np.where(_bits(hints, NAME_HINTS), prose_share[:, None], -1).astype(np.float32)
+    above = page.parent
+    for _ in range(int(page.depth.max()).bit_length()):  # Each pass looks twice as far up.
+        nearest = np.where(nearest < 0, nearest[above], nearest)
+        above = above[above]
+    inline = _bits([name_hints(block.inline_names) for block in page.layout.blocks], NAME_HINTS)
+    wholly_inline = inline & (page.size < 200)[:, None]
+    return list(np.where(wholly_inline, 0, nearest[page.box]).T)
+
+
+def _container_features(page: Page, weight: Array) -> list[Array]:
+    """Where a block lies relative to two guesses at the box that holds the article."""
+    near, far = page.ancestors[:2]
+    votes = np.bincount(near, weight, len(page.start))
+    votes = votes + np.bincount(far, weight, len(page.start)) / 2
+    total = page.box_totals(weight)
+    smallest_with_most = np.where(total >= 0.7 * total[0], page.depth, -1)
+    columns = [votes[box] / (votes.max() + 1e-6) for box in (near, far)]
+    for box in (int(np.argmax(votes)), int(np.argmax(smallest_with_most))):
+        start, end = page.start[box], page.end[box]
+        columns += [
+            np.minimum(page.position - start, 0) + np.maximum(page.position - end + 1, 0),
+            page.position - start,
+            end - page.position,
+            page.depth[page.box] - page.depth[box],
+        ]
+    return columns
+
+
+def _codes(keys: list[Any]) -> Array:
+    """The same number for equal keys."""
+    seen: dict[Any, int] = {}
+    return np.array([seen.setdefault(key, len(seen)) for key in keys])
+
+
+def _bits(masks: list[int], width: int) -> Array:
+    return (np.array(masks, dtype=np.int64)[:, None] >> np.arange(width) & 1).astype(bool)
+
+
+def _group_mean(group: Array, values: Array, weight: Array) -> Array:
+    totals, weights = np.bincount(group, values * weight), np.bincount(group, weight)
+    return np.asarray(totals[group] / weights[group])
+
+
+def _shifted(values: Array, offset: int) -> Array:
+    """Each block's neighbour at `offset`, and 0 beyond the page."""
+    margin = np.zeros(abs(offset))
+    first = abs(offset) + offset
+    return np.concatenate((margin, values, margin))[first : first + len(values)]

@@ -1,0 +1,193 @@
+"""A page flattened to its blocks of text and the boxes that hold them."""
+
+import re
+from dataclasses import dataclass, field
+
+from selectolax.lexbor import LexborNode
+
+
+def _tags(names: str) -> frozenset[str]:
+    return frozenset(names.split())
+
+
+HEADINGS = _tags("h1 h2 h3 h4 h5 h6")
+_UNREAD = _tags(
+    "-comment script style noscript template svg iframe object canvas video audio select "
+    "textarea button head title rt rp annotation annotation-xml dialog"
+)
+_BOXES = HEADINGS | _tags(
+    "address article aside blockquote caption center dd details div dl dt fieldset figcaption "
+    "figure footer form header hgroup hr legend li main menu nav ol p pre section summary table "
+    "td th tr ul"
+)
+_EMPHASIS = {"b": "bold", "strong": "bold", "i": "italic", "em": "italic", "small": "italic"}
+_INVISIBLE = re.compile("[\x00-\x08\x0b\x0e-\x1f\x7f\xad\u200b\ufeff]")
+_HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden")
+_READER_ONLY = re.compile(r"sr-only|screen-reader|visually-?hidden")
+_BREAK = "\x00"  # Stands for <br>; the parser lets no NUL into text.
+
+
+@dataclass(slots=True)
+class Box:
+    """A block-level element. It holds the blocks from `start` up to `end`."""
+
+    tag: str
+    names: str
+    parent: int
+    depth: int
+    start: int
+    end: int = 0
+    images: int = 0
+    controls: int = 0
+
+
+@dataclass(slots=True)
+class Block:
+    """Running text, with how many of its characters are linked or emphasised."""
+
+    text: str = ""
+    box: int = 0
+    linked: int = 0
+    bold: int = 0
+    italic: int = 0
+    links: int = 0
+    link_target: str = ""
+    inline_names: str = ""
+    images_before: int = 0
+    is_code: bool = False
+
+
+@dataclass(slots=True)
+class Layout:
+    """Boxes and blocks in reading order. The first box is the page, and its own parent."""
+
+    boxes: list[Box] = field(default_factory=lambda: [Box("body", "", 0, 0, 0)])
+    blocks: list[Block] = field(default_factory=list)
+
+
+def read_layout(body: LexborNode) -> Layout:
+    """Walk `body` once, without recursion, so that no nesting is too deep."""
+    reader = _Reader()
+    opened: list[tuple[LexborNode, str]] = []
+    node = body.first_child
+    while node is not None or opened:
+        if node is None:
+            node, role = opened.pop()
+            reader.leave(role)
+        elif (tag := node.tag or "-comment") == "-text":
+            reader.add_text(node.text_content or "")
+        elif tag not in _UNREAD and (entered := reader.enter(node, tag)):
+            opened.append((node, entered))
+            node = node.first_child
+            continue
+        node = node.next
+    reader.leave("box")
+    return reader.layout
+
+
+def _names(attributes: dict[str, str | None]) -> str:
+    """What the page's author calls an element."""
+    if not attributes:
+        return ""
+    get = attributes.get
+    names = " ".join(filter(None, (get("class"), get("id"), get("itemprop"), get("role"))))
+    if "hidden" in attributes or _HIDING_STYLE.search(get("style") or ""):
+        return f"{names} undisplayed"
+    return names
+
+
+class _Reader:
+    def __init__(self) -> None:
+        self.layout = Layout()
+        self.box = 0
+        self.block = Block()
+        self.pieces: list[str] = []
+        self.inside = dict.fromkeys(("link", "bold", "italic", "inline", "code"), 0)
+
+    def add_text(self, text: str) -> None:
+        if not self.pieces and not self.inside["code"] and text.isspace():
+            return
+        self.pieces.append(text)
+        if self.inside["link"]:
+            self.block.linked += len(text.strip())
+        if self.inside["bold"]:
+            self.block.bold += len(text.strip())
+        if self.inside["italic"]:
+            self.block.italic += len(text.strip())
+
+    def enter(self, node: LexborNode, tag: str) -> str | None:
+        """Open an element and name its role, or give None if its content is not to be read."""
+        boxes = self.layout.boxes
+        if tag == "br":
+            self.add_break()
+            return None
+        if tag == "img":
+            boxes[self.box].images += 1
+            self.block.images_before += 1
+            return None
+        if tag == "input":
+            boxes[self.box].controls += 1
+            return None
+        if tag in _BOXES and not self.inside["code"]:
+            self.end_block()
+            depth, start = boxes[self.box].depth + 1, len(self.layout.blocks)
+            boxes.append(Box(tag, _names(node.attributes), self.box, depth, start))
+            self.box = len(boxes) - 1
+            if tag != "pre":
+                return "box"
+            role = "code"
+        elif tag in _BOXES:
+            if self.pieces and not self.pieces[-1].endswith(("\n", _BREAK)):
+                self.add_break()
+            role = "inline"
+        else:
+            attributes = node.attributes
+            names = attributes.get("class") or ""
+            if _READER_ONLY.search(names):
+                return None
+            if not self.pieces and len(self.block.inline_names) < 200:
+                self.block.inline_names += f" {tag} {names}"
+            role = _EMPHASIS.get(tag, "inline")
+            if tag == "a" and (target := attributes.get("href")):
+                self.block.links += 1
+                self.block.link_target = target
+                role = "link"
+        self.inside[role] += 1
+        return role
+
+    def add_break(self) -> None:
+        """Two line breaks in a row end a paragraph."""
+        last = "".join(self.pieces[-2:]).rstrip()
+        if last.endswith(_BREAK) and not self.inside["code"]:
+            self.end_block()
+        elif self.pieces:
+            self.pieces.append(_BREAK)
+
+    def leave(self, role: str) -> None:
+        if role in ("box", "code"):
+            self.end_block()
+            box = self.layout.boxes[self.box]
+            box.end = len(self.layout.blocks)
+            if self.box:
+                parent = self.layout.boxes[box.parent]
+                parent.images += box.images
+                parent.controls += box.controls
+            self.box = box.parent
+        if role != "box":
+            self.inside[role] -= 1
+
+    def end_block(self) -> None:
+        block = self.block
+        if not self.pieces:
+            block.inline_names, block.links = "", 0
+            return
+        lines = [_INVISIBLE.sub("", line) for line in "".join(self.pieces).split(_BREAK)]
+        block.is_code = bool(self.inside["code"])
+        if block.is_code:
+            block.text = "\n".join(lines).lstrip("\n").rstrip()
+        else:
+            block.text = "\n".join(filter(None, (" ".join(line.split()) for line in lines)))
+        if block.text:
+            block.box = self.box
+            self.layout.blocks.append(block)
+        self.block, self.pieces = Block(), []

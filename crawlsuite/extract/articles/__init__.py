@@ -1,0 +1,1 @@
+"""The text and details of an article, out of whatever a server sent."""

@@ -19,7 +19,9 @@ ROBOTSTXT_OBEY = True
 DOWNLOAD_VERIFY_CERTIFICATES = True
 DOWNLOAD_MAXSIZE = 64 * 1024 * 1024
 DOWNLOAD_TIMEOUT = 30
-RESPONSE_MAX_ACTIVE_SIZE = 64 * 1024 * 1024  # Room for a page on every connection.
+# Scrapy counts a response until it is garbage-collected, and stalls for seconds on reaching this
+# limit. Our spiders bound their own pages in flight.
+RESPONSE_MAX_ACTIVE_SIZE = 0
 TELNETCONSOLE_ENABLED = False
 REMOTE_CONTROL_ENABLED = False
 

@@ -23,7 +23,7 @@ class Command(crawl.Command):
         logging.getLogger("scrapy.crawler").addFilter(_is_not_the_settings_dump)
         # By default, collections walk all that has been imported and run several times a page.
         gc.freeze()
-        gc.set_threshold(20_000)
+        gc.set_threshold(5000)
         super().run(args, opts)
         if self._crawler.spider and self._crawler.stats.get_value("wrong_call"):
             self.exitcode = 2

@@ -7,6 +7,7 @@ the visitor in stock phrases, outside quotation marks, and says little besides.
 import re
 from enum import StrEnum
 from functools import cache
+from itertools import takewhile
 from typing import NamedTuple
 
 from crawlsuite.extract.articles.metadata import TITLE_SEPARATOR
@@ -34,23 +35,31 @@ _WORDINGS = {
         "|один момент|вы не робот|nur einen moment|einen moment bitte|un instant|un momento"
         "|请稍候|安全验证",
         r"(verify|verifying|confirm|prove) (that )?you('re| are) (a )?(human|not a (ro)?bot)"
-        r"|^checking (your browser|if the site connection)|ray id:? [0-9a-f]{6}|^(cloudflare )?ray id"
+        r"|^checking (your browser|if the site connection)"
+        r"|ray id:? [0-9a-f]{6}|^(cloudflare )?ray id"
         r"|needs to review the security of your|complete the security check|you have been blocked"
-        r"|unusual (traffic|activity) from your|^performing security verification|think you were a bot"
+        r"|unusual (traffic|activity) from your"
+        r"|^performing security verification|think you were a bot"
         r"|подтвердите,? что~(не робот|человек|вы)|^провер\w+ (вашего )?браузера"
         r"|bestätigen sie, dass sie~(mensch|roboter)|(vérifi|confirm)\w+ que vous~(humain|robot)"
         r"|(verifi|confirm|comprueb)\w+ que~(humano|robot)|(确认|验证)您是(否是)?真人|请完成~验证",
-        "security|cloudflare|browser|bots?\\b|captcha|seconds|block|request|network|verif|site owner"
+        "security|cloudflare|browser|bots?\\b|captcha|seconds"
+        "|block|request|network|verif|site owner"
+        r"|\baction|attacks|unable to access"
         "|браузер|безопасн|запрос|sicherheit|sekunden|sécurité|seconde|seguridad|segundos|安全|几秒",
     ),
     Notice.SCRIPT: _Wording(
         "javascript (is )?(required|disabled|not available)|enable javascript",
-        "(please|you need to|you must|you'll need to|^) ?(enable|turn on|activate) (javascript|js)\\b"
+        "(please|you need to|you must|you'll need to|^) ?"
+        "(enable|turn on|activate) (javascript|js)\\b"
         "|(this|our) (web ?)?(site|app|application|page)~(requires|needs|without|with) javascript"
         "|work properly without javascript|javascript (is|seems to be|appears to be) (currently )?"
-        "(disabled|turned off|not enabled) (in|on) (your|this)|^javascript (is required|must be enabled)"
+        "(disabled|turned off|not enabled) (in|on) (your|this)"
+        "|^javascript (is required|must be enabled)"
         "|your browser~(not|n't) support javascript|you have javascript (disabled|turned off)"
         "|(включите|включить|разрешите)~javascript|в вашем браузере~javascript"
+        "|для~работы~(необходим|нужен|требуется)~javascript|seite (benötigt|erfordert) javascript"
+        "|ce site (nécessite|requiert) javascript|este sitio~(requiere|necesita) javascript"
         "|aktivieren? (sie|bitte)~javascript|(bitte|sie müssen) javascript~aktivieren"
         "|(activez|(veuillez|devez|merci d') ?activer)~javascript"
         "|(activ[ae]|habilit[ae]|(debes?|necesitas?) (activar|habilitar)) (el )?javascript"
@@ -59,7 +68,8 @@ _WORDINGS = {
     ),
     Notice.ERROR: _Wording(
         r"((oops|sorry|error|http|ошибка|fehler|erreur|[45]\d\d)\W*)*"
-        r"([45]\d\d|error|ошибка|fehler|erreur|((the )?(page|file|article|post|content|site) )?not found"
+        r"([45]\d\d|error|ошибка|fehler|erreur"
+        r"|((the )?(page|file|article|post|content|site) )?not found"
         r"|nothing found|forbidden|unauthorized|access denied|internal server error|bad gateway"
         r"|gateway time-?out|too many requests|(service|page|site) (temporarily )?unavailable"
         r"|something went wrong|(site |website )?(under|down for) (maintenance|construction)"
@@ -69,20 +79,26 @@ _WORDINGS = {
         r"|page (introuvable|non trouvée)|accès (refusé|interdit)|site en maintenance"
         r"|página no encontrada|acceso denegado|sitio en mantenimiento"
         r"|页面(不存在|未找到)|找不到页面|访问被拒绝|拒绝访问|(网站|系统)维护中)(\W*[45]\d\d)?",
-        r"(page|article|content) (that )?you('re| are| were|'ve| have)? (looking for|requested|trying)"
+        r"(?<!when the )(?<!if the )"
+        r"(page|article|content) (that )?you('re| are| were|'ve| have)? "
+        r"(looking for|requested|trying)"
         r"|^(\w+\W+)?(this|that|the requested) (page|url|article|resource|content)~"
         r"(not found|(not|n't) (be found|exist|available)|no longer|been (re)?moved|unavailable)"
         r"|we (can't|cannot|couldn't|could not)( seem to)? find (th\w+ page|what you)"
         r"|you (don't|do not) have permission to (access|view)|^it looks like nothing was found"
-        r"|(we('re| are)|(this|our) (web)?site is)~(undergoing|performing|down for|under)~maintenance"
+        r"|(we('re| are)|(this|our) (web)?site is)~"
+        r"(undergoing|performing|down for|under)~maintenance"
         r"|(this|the) domain( name)?( \S+)? (is|may be) (for sale|parked)|buy this domain"
         r"|^this (domain|account) has (expired|been suspended)|^the server encountered an internal"
         r"|^application error: a|^an? (unexpected )?error (has )?occurred\W*$"
         r"|(запрашиваем|запрошенн|так)\w+ (вами )?страниц\w~(не найдена|не существует|нет|удалена)"
         r"|на сайте (ведутся|проводятся) технические|(этот )?домен (прода[её]тся|припаркован)"
-        r"|(gesuchte|angeforderte|diese) seite~(nicht gefunden|existiert~nicht)|diese domain~(verkauf|kaufen)"
-        r"|page (que vous (re)?cherchez|demandée)|cette page n'existe|ce (nom de )?domaine est à vendre"
-        r"|página (que (busca|estás? buscando)|solicitada)|esta página no existe|este dominio está~venta"
+        r"|(gesuchte|angeforderte|diese) seite~(nicht gefunden|existiert~nicht)"
+        r"|diese domain~(verkauf|kaufen)"
+        r"|page (que vous (re)?cherchez|demandée)|cette page n'existe"
+        r"|ce (nom de )?domaine est à vendre"
+        r"|página (que (busca|estás? buscando)|solicitada)"
+        r"|esta página no existe|este dominio está~venta"
         r"|[您你]~的页面~(不存在|删除|未找到)|(该|此)域名~出售",
         r"page|url|link|search|try again|sorry|apolog|server|contact|back|domain|maintenance|error"
         r"|patience|страниц|поиск|главн|позже|извин|домен|seite|suche|später|recherche|accueil"
@@ -93,9 +109,11 @@ _WORDINGS = {
         "|(subscribers|members) only|вход|авторизация|anmelden|connexion|iniciar sesión|登录",
         r"(^|please |you (must|need to|have to) )(log ?in|sign (in|up)|subscribe|register"
         r"|create an? (free )?account|become a (member|subscriber))\b~to "
-        r"(continue|keep reading|read|view|see|access|unlock)|you (must|need to) be (logged|signed) in"
+        r"(continue|keep reading|read|view|see|access|unlock)"
+        r"|you (must|need to) be (logged|signed) in"
         r"|^this (article|content|story|post|page) is~(for|to) (\w+ )?(subscribers|members|users)"
-        r"|^to (continue|keep) reading|you('ve| have) (reached|read|used)~(free|limit of)~(article|stor)"
+        r"|^to (continue|keep) reading"
+        r"|you('ve| have) (reached|read|used)~(free|limit of)~(article|stor)"
         r"|^already (a subscriber|a member|have an account)|^forgot (your )?password"
         r"|(войдите|авторизуйтесь|зарегистрируйтесь|подпишитесь|оформите подписку)~чтобы"
         r"|чтобы (продолжить|прочитать|читать)~(войдите|авториз|подпи)|доступ\w+ только~подписчик"
@@ -107,17 +125,21 @@ _WORDINGS = {
         r"|подпис|парол|аккаунт|доступ|abo|konto|passwort|compte|suscri|cuenta|登录|订阅|会员|注册",
     ),
     Notice.COOKIES: _Wording(
-        "we (value|care about|respect) your privacy|before you continue( to .*)?|your privacy choices"
+        "we (value|care about|respect) your privacy"
+        "|before you continue( to .*)?|your privacy choices"
         "|cookie (consent|settings|notice|preferences)",
         r"(\bwe|(this|our) (web ?)?site)( and our~partners)?( also)? (uses?|store)\b~cookies"
         r"|we and our~partners~(store|process|use)|you (agree|consent) to~cookies"
         r"|^(accept|allow|reject)( all)? cookies\W*$|(мы используем|сайт использует)~(cookie|куки)"
-        r"|вы соглашаетесь~(cookie|куки)|(wir|(diese|unsere) webse?ite)~(verwende|nutz|setz)~cookies"
+        r"|вы соглашаетесь~(cookie|куки)"
+        r"|(wir|(diese|unsere) webse?ite)~(verwende|nutz|setz)~cookies"
         r"|(nous~utilisons|(ce|notre) site~utilise)~cookies"
         r"|(utilizamos|usamos|(este|nuestro) sitio~(utiliza|usa))~cookies|(我们|本网?站)使用~cookie",
         r"cookie|consent|privacy|accept|reject|partner|personali[sz]|preferences|settings|advertis"
-        r"|\bads\b|your (data|choice|device|experience)|куки|соглас|конфиденц|настро|zustimm|einwillig"
-        r"|datenschutz|akzept|einstellung|confidentialité|partenaire|acept|privacidad|同意|隐私|接受",
+        r"|\bads\b|your (data|choice|device|experience)|куки"
+        r"|соглас|конфиденц|настро|zustimm|einwillig"
+        r"|datenschutz|akzept|einstellung|confidentialité|partenaire|acept|privacidad"
+        r"|同意|隐私|接受",
     ),
 }
 _QUOTED = re.compile(r'["“«„「`][^"“”«»„「」`\n]{0,200}["”»“」`]|^>.*', re.MULTILINE)
@@ -144,34 +166,39 @@ def find_notice(text: str, *titles: str | None) -> Notice | None:
     sentences = _sentences(text)
     parts = [part for title in titles if title for part in TITLE_SEPARATOR.split(title)]
     names = [_bare(_folded(part)) for part in parts]
-    for kind in Notice:
-        headline, phrase, topic = _patterns(kind)
-        stock = [s for s in sentences if phrase.search(s) or headline.fullmatch(_bare(s))]
-        titled = any(map(headline.fullmatch, names))
-        if not (stock or titled):
-            continue
-        others = [s for s in sentences if s not in stock and _is_prose(s)]
-        if not titled and not any(map(phrase.search, stock)):
-            # A lone "Sign in" or "404" may be a menu entry or an article's subheading.
-            if others and (stock[0] != sentences[0] or kind is Notice.LOGIN):
-                continue
-            titled = True
-        off_topic = _length([s for s in others if not topic.search(s)])
-        # What speaks neither to the visitor nor for the site is reporting, even on the same topic.
-        reporting = _length([s for s in others if not _ADDRESS.search(s)])
-        spoken = _length(stock + others) - reporting
-        if reporting > max(spoken, _LONGEST_ASIDE):
-            continue
-        allowed = _LONGEST_ASIDE if titled and stock else (_length(stock + others) - off_topic) / 2
-        if off_topic < max(allowed, _SHORTEST_ARTICLE):
-            return kind
-    return None
+    return next((kind for kind in Notice if _reads_as(kind, sentences, names)), None)
 
 
 def has_prose(text: str) -> bool:
     """Whether there is more than labels, a spinner's caption and small print."""
     sentences = _sentences(text)
-    return any(map(_is_prose, sentences)) or _length(sentences) > 2 * _LONGEST_LABEL
+    return any(map(_is_prose, sentences)) or _length(sentences) > _LONGEST_LABEL
+
+
+def _reads_as(kind: Notice, sentences: list[str], names: list[str]) -> bool:
+    headline, phrase, topic = _patterns(kind)
+    stock = [s for s in sentences if phrase.search(s) or headline.fullmatch(_bare(s))]
+    titled = any(map(headline.fullmatch, names))
+    if not (stock or titled):
+        return False
+    others = [s for s in sentences if s not in stock and _is_prose(s)]
+    if not titled and not any(map(phrase.search, stock)):
+        # A lone "Sign in" or "404" may be a menu entry or an article's subheading.
+        if others and (stock[0] != sentences[0] or kind is Notice.LOGIN):
+            return False
+        titled = True
+    off_topic = _length([s for s in others if not topic.search(s)])
+    # What speaks neither to the visitor nor for the site is reporting, even on the same topic.
+    reporting = _length([s for s in others if not _ADDRESS.search(s)])
+    spoken = _length(stock + others) - reporting
+    if reporting > max(spoken, _LONGEST_ASIDE / 2) and kind is not Notice.CHALLENGE:
+        return False
+    if kind is Notice.COOKIES and not titled:
+        opening = takewhile(lambda s: not topic.search(s), sentences)
+        if _length([s for s in opening if s in others]) >= _SHORTEST_ARTICLE:
+            return False  # An article with a banner after it.
+    allowed = _LONGEST_ASIDE if titled and stock else (_length(stock + others) - off_topic) / 2
+    return off_topic < max(allowed, _SHORTEST_ARTICLE)
 
 
 @cache

@@ -134,7 +134,8 @@ _WORDINGS = {
         r"|вы соглашаетесь~(cookie|куки)"
         r"|(wir|(diese|unsere) webse?ite)~(verwende|nutz|setz)~cookies"
         r"|(nous~utilisons|(ce|notre) site~utilise)~cookies"
-        r"|(utilizamos|usamos|(este|nuestro) sitio~(utiliza|usa))~cookies|(我们|本网?站)使用~cookie",
+        r"|(utilizamos|usamos|(este|nuestro) sitio~(utiliza"
+        r"|usa))~cookies|(我们|本网?站)使用~cookie",
         r"cookie|consent|privacy|accept|reject|partner|personali[sz]|preferences|settings|advertis"
         r"|\bads\b|your (data|choice|device|experience)|куки"
         r"|соглас|конфиденц|настро|zustimm|einwillig"

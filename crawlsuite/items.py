@@ -1,7 +1,7 @@
 """What spiders yield, and so what feeds hold."""
 
 import math
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 Availability = Literal["InStock", "OutOfStock"]
@@ -92,3 +92,31 @@ class Sightings:
     area: str
     uuids: list[str]
     drafts: list[Attorney]  # Records that are not, or not yet, the ones for the feed.
+
+
+Method = Literal["fetch", "browser", "meta", "crawler_api", "none"]
+
+
+@dataclass(slots=True)
+class Article:
+    url: str  # As it was given.
+    title: str | None = None
+    content: str | None = None
+    description: str | None = None
+    author: str | None = None
+    date: str | None = None
+    method: Method = "none"
+    error: str | None = None  # Why there is no text.
+    rank: int | None = None  # These three come from Hacker News.
+    score: int | None = None
+    item_id: int | None = None
+
+    @property
+    def richness(self) -> tuple[bool, bool]:
+        return bool(self.content), self.method != "none"
+
+    def or_richer(self, older: "Article | None") -> "Article":
+        """This, or else the older one if it has more, with this one's place among the stories."""
+        if older is None or older.richness <= self.richness:
+            return self
+        return replace(older, rank=self.rank, score=self.score, item_id=self.item_id)

@@ -66,6 +66,10 @@ options: dict[str, Any] = {
     "LISTING_CONCURRENT": None,  # 30 through a proxy or to a base_url, else 8.
     "PA_SKIP_OVERLAP_THRESHOLD": 0.80,
     "GLOBAL_DEDUP_THRESHOLD": 0.10,
+    "ARTICLE_BATCH_SIZE": 5,
+    "ARTICLE_TIMEOUT": 10,
+    "CRAWLER_API_URL": None,
+    "CRAWLER_API_TOKEN": None,
     "MATCH_TOP_K": 10,
     "MATCH_THRESHOLD": 0.8,
 }

@@ -15,12 +15,13 @@ from crawlsuite.storage.benchmarks import LARGEST_ID
 
 # A function's parameters are the filters that its export takes.
 EXPORTS: dict[str, Callable[..., exports.Export]] = {
+    "articles": exports.articles,
     "attorneys": exports.attorneys,
     "benchmarks": exports.benchmarks,
     "products": exports.products,
     "runs": exports.runs,
 }
-FILTERS = ("city", "area", "store", "hub")
+FILTERS = ("city", "area", "store", "hub", "max_length")
 
 
 class Command(DatabaseCommand):
@@ -43,6 +44,7 @@ class Command(DatabaseCommand):
         parser.add_argument("--area", help="attorneys listed in this practice area")
         parser.add_argument("--store", metavar="NAME", help="products of this store")
         parser.add_argument("--hub", type=int, metavar="N", help="benchmarks of it (default: 1)")
+        parser.add_argument("--max-length", type=int, metavar="N", help="cut articles to this")
 
     def run(self, args: list[str], opts: argparse.Namespace) -> None:
         _check_call(args, opts)
@@ -65,7 +67,9 @@ def _check_call(args: list[str], opts: argparse.Namespace) -> None:
         raise UsageError(f"Give -o a file whose name ends in one of: {', '.join(WRITERS)}.")
     for name in _filters(opts):
         if name not in inspect.signature(EXPORTS[args[0]]).parameters:
-            raise UsageError(f"--{name} does not apply to {args[0]}.")
+            raise UsageError(f"--{name.replace('_', '-')} does not apply to {args[0]}.")
+    if opts.max_length is not None and opts.max_length < 1:
+        raise UsageError("--max-length must be 1 or more.")
     if opts.hub is not None and not 1 <= opts.hub <= LARGEST_ID:
         raise UsageError(f"--hub must be from 1 to {LARGEST_ID}.")
 

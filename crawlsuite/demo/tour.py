@@ -13,6 +13,7 @@ from rich.text import Text
 
 from crawlsuite.demo.challenge import Challenge
 from crawlsuite.demo.directory import City
+from crawlsuite.demo.news import News
 from crawlsuite.demo.server import Site, serve
 from crawlsuite.demo.shops import NAMES, Shop
 
@@ -41,6 +42,7 @@ class Tour:
             Path(f"{self.database}{suffix}").unlink(missing_ok=True)
         with self.sites:
             self._city()
+            self._articles()
             self._stores()
         self.console.print(Text(f"\nThe demo's database is {self.database}"))
         for command in self.failed:
@@ -61,6 +63,14 @@ class Tour:
         self.console.rule("Every attorney of a city")
         address = self._serve(City(scale=0.3))
         self._type("crawl", "attorneys", "-a", "city=Los Angeles, CA", "-a", f"base_url={address}")
+
+    def _articles(self) -> None:
+        self.console.rule("Articles of every tier")
+        address, links = self._serve(News()), self.database.with_name("links.txt")
+        kinds = ("plain", "shell", "teaser", "consent")
+        links.write_text("".join(f"{address}/{kind}/1\n" for kind in kinds))
+        self.settings += [f"CRAWLER_API_URL={address}/crawl", "CRAWLER_API_TOKEN="]
+        self._type("crawl", "articles", "-a", f"urls={links}")
 
     def _serve(self, site: Site) -> str:
         return self.sites.enter_context(serve(site))

@@ -3,6 +3,9 @@
 import re
 from urllib.parse import parse_qsl, unquote, urlencode, urlsplit
 
+from w3lib.url import safe_url_string
+
+_BARE_HOST = re.compile(r"([\w-]+\.)+[^\W\d_]{2,}(:\d+)?([/?#]|$)")
 TRACKING = re.compile(
     r"(utm_\w+|(g|y|ys|d|fb|ms|ym|tt)clid|[gw]braid|srsltid|_openstat|_ga|_gl|mc_[ce]id|roistat\w*"
     r"|adsubid|etext|erid|from|ref|referr?er)(=|$)",
@@ -16,6 +19,15 @@ def is_web_url(text: str) -> bool:
         return parts.scheme in ("http", "https") and bool(parts.hostname) and parts.port != 0
     except ValueError:
         return False
+
+
+def as_typed(text: str) -> str | None:
+    """The http(s) address that a person means, who may have left out the scheme."""
+    url = f"https://{text}" if _BARE_HOST.match(text) else text
+    try:
+        return safe_url_string(url) if is_web_url(url) else None
+    except ValueError:
+        return None
 
 
 def page_url(url: str) -> str:

@@ -39,13 +39,18 @@ class Backoff(RetryMiddleware):
             return None
         # A timeout has already been a long wait, so it gets one more try and no more.
         if isinstance(exception, DownloadTimeoutError) and "max_retry_times" not in request.meta:
-            if request.meta.get("timed_out"):
+            if request.meta.get("timed_out") or "retry_budget" in request.meta:
                 return None
             request.meta["timed_out"] = True
         return self._later(self._retry(request, exception))
 
     def _later(self, retry: Request | None, at_least: float = 0) -> Request | None:
-        if retry:
-            delay = backoff_delay(self.crawler.settings, retry.meta["retry_times"])
-            retry.meta["delay"] = max(delay, at_least)
-        return retry
+        """With `meta["retry_budget"]`, all tries and pauses together get that many seconds."""
+        if retry is None:
+            return None
+        meta = retry.meta
+        meta["delay"] = max(backoff_delay(self.crawler.settings, meta["retry_times"]), at_least)
+        if "retry_budget" in meta:
+            meta["retry_budget"] -= meta["delay"] + meta.pop("download_latency", 0)
+            meta["download_timeout"] = meta["retry_budget"]
+        return retry if meta.get("retry_budget", 1) > 0 else None

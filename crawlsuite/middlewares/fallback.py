@@ -26,6 +26,8 @@ if TYPE_CHECKING:
 
 logger = logging.getLogger(__name__)
 
+browser_needed = object()  # A signal, with the `request` that is about to go to the browser.
+
 _HOPELESS_STREAK = 8
 _TRY_HTTP_EVERY = 10
 _DEFEATS_AT_FIRST = 2
@@ -119,6 +121,7 @@ class BrowserFallback:
             raise Blocked(Block.CHALLENGE, f"a browser cannot repeat a {request.method} request")
         if wall.defeat and monotonic() < wall.defeat_ends:
             raise copy(wall.defeat)
+        self._crawler.signals.send_catch_log(browser_needed, request=request)
         try:
             visit = await self._in_browser(request)
         except Blocked as blocked:

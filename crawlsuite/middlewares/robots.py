@@ -29,7 +29,7 @@ logger = logging.getLogger(__name__)
 _PARSED_BYTES = 512 * 1024
 _TIMEOUT = 10
 _ASK_AGAIN_AFTER = 30
-_INHERITED_META = ("download_timeout", "max_retry_times", "dont_retry")
+_INHERITED_META = ("download_timeout", "max_retry_times", "retry_budget", "dont_retry")
 
 
 @dataclass

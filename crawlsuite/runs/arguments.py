@@ -10,6 +10,7 @@ from w3lib.url import safe_url_string
 from crawlsuite.extract.urls import is_web_url
 
 MAX_LIST_BYTES = 64 * 1024 * 1024
+HEADERS = ("url", "urls", "link", "links")
 FLAGS = dict.fromkeys(("1", "true", "yes", "on"), True) | dict.fromkeys(
     ("0", "false", "no", "off", ""), False
 )
@@ -37,6 +38,13 @@ def share(name: str, value: str | float) -> float:
     raise UsageError(f"{name} must be a number from 0 to 1, not {value!r}")
 
 
+def seconds(name: str, value: str | float) -> float:
+    with suppress(TypeError, ValueError):
+        if 0 < float(value) <= 86_400:
+            return float(value)
+    raise UsageError(f"{name} must be a number of seconds, up to a day, not {value!r}")
+
+
 def address(name: str, value: str) -> str:
     if not is_web_url(value.strip()):
         raise UsageError(f"{name} must be an http:// or https:// address, not {value[:200]!r}")
@@ -51,6 +59,8 @@ def url_list(value: str) -> list[str]:
         entries = _read_json(text)
     else:
         entries = [line.strip().strip("\"'") for line in text.splitlines()]
+        if entries and entries[0].lower() in HEADERS:
+            del entries[0]
     return list(dict.fromkeys(entry for entry in entries if entry and not entry.startswith("#")))
 
 

@@ -53,6 +53,7 @@ class Run:
         self.done: dict[str, Any] = {}  # The checkpoints of the run that this one resumes.
         self.status = "running"
         self.is_trial = False  # Whether it has stopped short because it has `max_results`.
+        self._has_crashed = False
         self._id: int | None = None
         self._started = time.monotonic()
         self._held = AsyncExitStack()
@@ -165,7 +166,10 @@ class Run:
                     self._report(error)
         await self.writer.call(db.close)
         self.writer.close()
-        succeeded = self.status in ("complete", "trial")
+        is_enough = self.status == "incomplete" and reason == "finished" and not self._has_crashed
+        succeeded = self.status in ("complete", "trial") or (
+            is_enough and self.spider.tolerates_gaps
+        )
         self.crawler.stats.set_value("finish_reason_error", not succeeded)
         seconds = time.monotonic() - self._started
         heading = f"{self.spider.subject}: {self.status}, {seconds:.1f} s"
@@ -207,10 +211,12 @@ class Run:
             self.writer.settle(item)
 
     def _crashed(self, failure: Failure, response: Response | None) -> None:
+        self._has_crashed = True
         url = getattr(response, "url", None)
         self.account.problem(f"an error in crawlsuite: {failure.value!r}", url)
 
     def _abort(self, error: Exception) -> None:
+        self._has_crashed = True
         self._report(error)
         self.stop("failed")
 

@@ -25,6 +25,7 @@ class RunSpider(Spider):
     task: str | None = None  # The name of the checkpoints. Without one, a run cannot resume.
     resume_within: timedelta | None = None
     retry_failures = False  # Whether a run that ended with problems is resumed too.
+    tolerates_gaps = False  # Whether an incomplete run exits 0 all the same.
     force = False
     named_urls: Collection[str] = ()  # The user chose these, so they may be private addresses.
 

@@ -11,9 +11,11 @@ from typing import Any, NamedTuple
 from peewee import JOIN
 
 from crawlsuite.errors import CrawlsuiteError
+from crawlsuite.extract.articles.markdown import cut
 from crawlsuite.extract.cells import LIST_SEPARATOR
 from crawlsuite.items import Attorney
 from crawlsuite.runs.account import ITEM_OUTCOMES, PAGE_OUTCOMES
+from crawlsuite.storage.articles import ArticleRow
 from crawlsuite.storage.attorneys import LIST_COLUMNS, AttorneyRow, Sighting
 from crawlsuite.storage.bulk import chunked
 from crawlsuite.storage.database import db
@@ -50,6 +52,19 @@ def attorneys(city: str | None = None, area: str | None = None) -> Export:
         for row in map(list, db.execute(query.order_by(AttorneyRow.uuid))):
             for i in lists:
                 row[i] = row[i].split(LIST_SEPARATOR) if row[i] else []
+            yield row
+
+    return Export(columns, rows())
+
+
+def articles(max_length: int | None = None) -> Export:
+    columns = ArticleRow._meta.sorted_field_names
+    content = columns.index("content")
+
+    def rows() -> Iterator[Row]:
+        for row in map(list, db.execute(ArticleRow.select().order_by(ArticleRow.url))):
+            if max_length and row[content]:
+                row[content] = cut(row[content], max_length)
             yield row
 
     return Export(columns, rows())

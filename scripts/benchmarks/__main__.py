@@ -7,7 +7,7 @@ from pathlib import Path
 
 from scripts.benchmarks.harness import Bench
 
-SUITES = ("stores", "directory")
+SUITES = ("stores", "directory", "articles")
 
 
 def main() -> None:

@@ -26,8 +26,11 @@ class Timing:
     folder: Path
 
     def value(self, query: str) -> Any:
+        return self.rows(query)[0][0]
+
+    def rows(self, query: str) -> list[Any]:
         with closing(sqlite3.connect(self.folder / "app.db")) as connection:
-            return connection.execute(query).fetchone()[0]
+            return connection.execute(query).fetchall()
 
 
 @dataclass

@@ -1,0 +1,87 @@
+"""Articles: accuracy on labelled pages, speed against plain Scrapy, and what the fallbacks add."""
+
+import json
+from pathlib import Path
+
+from aiohttp import web
+
+from crawlsuite.demo.news import KINDS, News
+from crawlsuite.demo.server import Site, serve
+from scripts.benchmarks.article_scores import f1
+from scripts.benchmarks.harness import Bench, crawlsuite, peer_spider, report
+
+SETS = ("articles-aeb", "articles-wcxb")
+COPIES = 2
+# Saved pages refer to outside hosts, so no browser may open them.
+OFFLINE = ("-s", "BROWSERS=0", "-s", "METAREFRESH_ENABLED=0")
+
+
+def run(bench: Bench) -> None:
+    _hard_mix(bench)
+    if not bench.data:
+        print("Accuracy and speed need --data, a folder that holds", " and ".join(SETS))
+        return
+    pages = {
+        f"/{name}/{file.name.partition('.')[0]}": file.read_bytes()
+        for name in SETS
+        for file in sorted((bench.data / name).glob("*.html.gz"))
+    }
+    with serve(_saved(pages)) as address:
+        _accuracy(bench, bench.data, address, list(pages))
+        everything = [f"{address}{path}?{n}" for n in range(COPIES) for path in pages]
+        for urls in (everything[:1], everything):
+            listed, repeat = _list(bench, urls), 7 if len(urls) == 1 else None
+            peer = peer_spider("plain_articles", urls=listed)
+            plain = bench.time(f"plain Scrapy, {len(urls)} pages", peer, repeat=repeat)
+            ours = bench.time(
+                f"crawlsuite, {len(urls)} pages", _crawl(listed, *OFFLINE), repeat=repeat
+            )
+            report("faster than plain Scrapy", plain.wall / ours.wall)
+
+
+def _accuracy(bench: Bench, data: Path, address: str, paths: list[str]) -> None:
+    listed = _list(bench, [address + path for path in paths])
+    run = bench.time("crawlsuite, labelled pages", _crawl(listed, *OFFLINE), repeat=1)
+    texts = dict(run.rows("SELECT url, coalesce(content, '') FROM articles"))
+    for name in SETS:
+        truth = json.loads((data / name / "truth.json").read_bytes())
+        pairs = [(page["text"], texts[f"{address}/{name}/{key}"]) for key, page in truth.items()]
+        print("  {}: precision {:.3f}, recall {:.3f}, F1 {:.3f}".format(name, *f1(pairs)))
+
+
+def _hard_mix(bench: Bench) -> None:
+    with serve(News()) as address:
+        paths = [f"/{kind}/{n}" for kind in KINDS for n in range(5)]
+        listed = _list(bench, [address + path for path in paths])
+        for label, setting in [
+            ("plain fetch alone", "BROWSERS=0"),
+            ("with the browser", "BROWSERS=4"),
+            ("with the browser and the API", f"CRAWLER_API_URL={address}/crawl"),
+        ]:
+            run = bench.time(
+                f"{len(paths)} hard pages, {label}", _crawl(listed, "-s", setting), repeat=1
+            )
+            text, any_ = run.rows(
+                "SELECT avg(content NOT NULL), avg(method != 'none') FROM articles"
+            )[0]
+            print(f"  text for {text:.0%}, text or description for {any_:.0%}")
+
+
+def _saved(pages: dict[str, bytes]) -> Site:
+    async def site(request: web.BaseRequest) -> web.Response:
+        if request.path not in pages:
+            return web.Response(status=404)
+        headers = {"Content-Encoding": "gzip", "Content-Type": "text/html; charset=utf-8"}
+        return web.Response(body=pages[request.path], headers=headers)
+
+    return site
+
+
+def _list(bench: Bench, urls: list[str]) -> Path:
+    path = bench.folder / "urls.txt"
+    path.write_text("\n".join(urls))
+    return path
+
+
+def _crawl(listed: Path, *settings: str) -> list[str]:
+    return crawlsuite("crawl", "articles", *settings, urls=listed)

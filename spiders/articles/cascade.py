@@ -1,0 +1,131 @@
+"""One article's way down the tiers: plain fetch, browser, description, crawler API."""
+
+import json
+import logging
+from typing import TYPE_CHECKING, Any
+
+from scrapy import Request
+from scrapy.crawler import Crawler
+from scrapy.http import Response
+from scrapy.spidermiddlewares.httperror import HttpError
+
+from crawlsuite.extract.markup import clean
+from crawlsuite.items import Article, Method
+from crawlsuite.middlewares.errors import Forbidden, Refused, describe
+from crawlsuite.middlewares.media import NotADocument
+from crawlsuite.readers import ReadingFailed, readers
+from crawlsuite.redact import redact
+from crawlsuite.runs import arguments
+
+if TYPE_CHECKING:
+    from crawlsuite.extract.articles.page import Reading
+
+logger = logging.getLogger("articles")
+
+
+class Cascade:
+    def __init__(self, crawler: Crawler) -> None:
+        self._crawler, settings = crawler, crawler.settings
+        self.timeout = arguments.seconds("ARTICLE_TIMEOUT", settings["ARTICLE_TIMEOUT"])
+        api = settings["CRAWLER_API_URL"]
+        self.api_url = api and arguments.address("CRAWLER_API_URL", api)
+        self._api_token = settings["CRAWLER_API_TOKEN"]
+        self._readers = readers()
+
+    @property
+    def page_meta(self) -> dict[str, Any]:
+        limit = self.timeout
+        return {"download_timeout": limit, "retry_budget": limit, "documents_only": True}
+
+    async def read(self, function: str, *args: Any) -> Any:
+        return await self._readers.call(self.timeout, function, *args)
+
+    async def complete(
+        self, article: Article, address: str, page: Response | BaseException
+    ) -> None:
+        """Fill in an article, starting from the outcome of its plain fetch."""
+        reasons: list[str] = []
+        try:
+            await self._from_site(article, page, reasons)
+        except (Forbidden, Refused, NotADocument) as error:
+            article.error = describe(error)
+            return
+        except Exception as error:
+            reasons.append(_reason(error))
+        if not article.content and article.description:
+            logger.info("  📝 Switching to: meta description, for %s", article.url)
+            article.method = "meta"
+        elif not article.content and self.api_url:
+            logger.info("  🕷️  Switching to: Crawler Fallback, for %s", article.url)
+            try:
+                reading = await self.read("read_markdown", await self._ask_api(address))
+                _take(article, reading, "crawler_api")
+                reasons.append(f"crawler API: {reading.problem}")
+            except Exception as error:
+                reasons.append(f"crawler API: {_reason(error)}")
+        article.error = None if article.content else redact("; ".join(dict.fromkeys(reasons)))
+
+    async def _from_site(
+        self, article: Article, page: Response | BaseException, reasons: list[str]
+    ) -> None:
+        if isinstance(page, BaseException):
+            raise page
+        reading = await self._read_into(article, page, reasons)
+        if reading.needs_browser and not reading.content:
+            meta = self.page_meta | {"render": True, "dont_retry": True, "article": article}
+            rendered = await self._download(Request(page.url, meta=meta, dont_filter=True))
+            await self._read_into(article, rendered, reasons)
+
+    async def _read_into(self, article: Article, page: Response, reasons: list[str]) -> "Reading":
+        content_type = (page.headers.get("Content-Type") or b"").decode("latin-1")
+        reading: Reading = await self.read("read_page", page.body, content_type, page.url)
+        _take(article, reading, "browser" if "browser" in page.flags else "fetch")
+        if reading.problem:
+            logger.info("  ⚠️  %s: %s", article.url, reading.problem)
+            reasons.append(reading.problem)
+        return reading
+
+    async def _ask_api(self, address: str) -> str:
+        headers = {"Content-Type": "application/json", "Accept": "application/json"}
+        if self._api_token:
+            headers["Authorization"] = f"Bearer {self._api_token}"
+        # It is the user's own service: one attempt, with no proxy, and the token goes nowhere else.
+        switches = (
+            "housekeeping",
+            "dont_retry",
+            "dont_redirect",
+            "dont_obey_robotstxt",
+            "dont_proxy",
+        )
+        meta: dict[str, Any] = dict.fromkeys(switches, True)
+        meta |= {"download_timeout": self.timeout, "download_slot": "crawler API", "proxy": None}
+        body = json.dumps({"url": address})
+        request = Request(self.api_url, method="POST", headers=headers, body=body, meta=meta)
+        response = await self._download(request)
+        try:
+            answer = dict(json.loads(response.body))
+        except (ValueError, TypeError, RecursionError):
+            raise ReadingFailed("its answer is not a JSON object") from None
+        if not answer.get("success") or not isinstance(answer.get("markdown"), str):
+            error = clean(redact(str(answer.get("error") or "it gave no text"))[:200])
+            raise ReadingFailed(error)
+        return str(answer["markdown"])
+
+    async def _download(self, request: Request) -> Response:
+        response = await self._crawler.engine.download_async(request)
+        if not 200 <= response.status < 300:
+            raise HttpError(response)
+        return response
+
+
+def _take(article: Article, reading: "Reading", method: Method) -> None:
+    """A tier that finds the text overrules what the earlier ones said of the page."""
+    for name in ("title", "description", "author", "date"):
+        earlier, found = getattr(article, name), getattr(reading, name)
+        setattr(article, name, (found or earlier) if reading.content else (earlier or found))
+    if reading.content:
+        article.content, article.method = reading.content, method
+
+
+def _reason(error: Exception) -> str:
+    return str(error) if isinstance(error, ReadingFailed) else describe(error)

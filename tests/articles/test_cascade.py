@@ -1,0 +1,185 @@
+import asyncio
+import json
+from collections import Counter
+
+import pytest
+from aiohttp import web
+
+from crawlsuite.demo.news import KINDS, News, paragraphs
+from crawlsuite.readers import Readers, ReadingFailed
+
+
+@pytest.fixture
+def news(work):
+    news = News()
+    news.odd = {}
+
+    async def site(request):
+        if answer := news.odd.get(request.path):
+            news.hits[request.path] += 1
+            return await answer(request)
+        return await news(request)
+
+    news.address = work.serve(site)
+    return news
+
+
+def answering(**options):
+    async def answer(request):
+        return web.Response(**options)
+
+    return answer
+
+
+def crawl(work, news, paths, *settings, status=0, **arguments):
+    news.hits.clear()
+    urls = json.dumps([news.address + path if path[0] == "/" else path for path in paths])
+    words = [word for setting in settings for word in ("-s", setting)]
+    return work.run(
+        "crawl", "articles", "-O", "feed.json", *words, status=status, urls=urls, **arguments
+    )
+
+
+def rows(work, news, columns="method"):
+    found = work.sql(f"SELECT url, {columns} FROM articles")
+    return {url.removeprefix(news.address): row[0] if len(row) == 1 else row for url, *row in found}
+
+
+def test_each_kind_of_page_is_got_by_its_tier(work, news):
+    expected = {f"/{kind}/1": method for kind, method in KINDS.items()}
+    api = f"CRAWLER_API_URL={news.address}/crawl", "CRAWLER_API_TOKEN=sesame-1234"
+    output = crawl(work, news, expected, *api)
+    assert rows(work, news) == expected
+    for path, (method, content, error) in rows(work, news, "method, content, error").items():
+        if method in ("meta", "none"):
+            assert content is None
+            assert error
+        else:
+            assert "\n\n".join(paragraphs(path)) in content
+    assert rows(work, news, "title, author")["/plain/1"] == ["Harbour notes, part 1", "Mara Quill"]
+    assert sorted(news.api_calls) == [
+        (f"{news.address}/{kind}/1", "Bearer sesame-1234")
+        for kind in ("consent", "forbidden", "missing")
+    ]
+    assert all(icon in output for icon in ("📦", "📄", "🌐", "✅", "⚠️", "🕷️", "📝", "❌"))
+    assert "9 of 9" in output
+    assert "Methods: 2 fetch, 2 browser, 1 meta, 2 crawler_api, 2 none" in output
+
+
+def test_with_no_browser_and_a_dead_api_the_others_still_come(work, news):
+    news.odd["/crawl"] = answering(status=500)
+    paths = ["/shell/1", "/guarded/1", "/plain/1", "ftp://files.test/a"]
+    crawl(work, news, paths, "BROWSERS=0", f"CRAWLER_API_URL={news.address}/crawl")
+    assert list(map(rows(work, news).get, paths)) == ["none", "none", "fetch", "none"]
+    assert "BROWSERS is 0; crawler API: HTTP 500" in rows(work, news, "error")["/shell/1"]
+    assert news.hits["/crawl"] == 2
+
+
+def test_a_challenge_from_the_api_is_no_article_and_all_failing_exits_1(work, news):
+    wall = "# Just a moment...\n\nVerify you are human by completing the action below.\n\nRay ID: 1"
+    news.odd["/crawl"] = answering(text=json.dumps({"success": True, "markdown": wall}))
+    crawl(work, news, ["/forbidden/1"], f"CRAWLER_API_URL={news.address}/crawl", status=1)
+    assert rows(work, news, "method, content") == {"/forbidden/1": ["none", None]}
+
+
+def test_what_is_forbidden_or_refused_goes_to_no_other_tier(work, news):
+    news.odd["/robots.txt"] = answering(text="User-agent: *\nDisallow: /shell/")
+    news.odd["/away"] = answering(status=302, headers={"Location": "file:///etc/hostname"})
+    crawl(work, news, ["/shell/1", "/away"], f"CRAWLER_API_URL={news.address}/crawl", status=1)
+    assert set(news.hits) == {"/robots.txt", "/away"}
+    assert "robots.txt" in rows(work, news, "error")["/shell/1"]
+
+
+@pytest.mark.parametrize("content_type", ["video/mp4", "application/octet-stream"])
+def test_media_is_not_downloaded_whole(work, news, content_type):
+    sent = []
+
+    async def film(request):
+        response = web.StreamResponse(headers={"Content-Type": content_type})
+        await response.prepare(request)
+        for _ in range(500):
+            await response.write(bytes(100_000))
+            sent.append(1)
+            await asyncio.sleep(0.005)
+        return response
+
+    news.odd["/film"] = film
+    crawl(work, news, ["/film"], status=1)
+    assert rows(work, news, "error") == {"/film": f"not an article: {content_type}"}
+    assert len(sent) < 400
+
+
+def test_a_slow_host_holds_up_no_other_and_gets_a_batch_at_most(work, news):
+    running, most = Counter(), []
+
+    async def stalling(request):
+        if request.path == "/robots.txt":
+            return web.Response()
+        running["now"] += 1
+        most.append(running["now"])
+        try:
+            while news.hits.total() < 11:
+                await asyncio.sleep(0.01)
+            return await News()(request)
+        finally:
+            running["now"] -= 1
+
+    slow = work.serve(stalling, host="127.0.0.2")
+    paths = [f"{slow}/plain/{n}" for n in range(120)] + [f"/plain/{n}" for n in range(10)]
+    crawl(work, news, paths, "ARTICLE_BATCH_SIZE=3")
+    assert set(rows(work, news).values()) == {"fetch"}
+    assert max(most) == 3
+
+
+def test_a_page_that_stalls_is_tried_once(work, news):
+    news.odd["/stall"] = lambda request: asyncio.sleep(60)
+    crawl(work, news, ["/stall", "/plain/1"], "ARTICLE_TIMEOUT=1")
+    assert rows(work, news, "error") == {"/stall": "timed out", "/plain/1": None}
+    assert news.hits["/stall"] == 1
+
+
+def test_a_rerun_fetches_only_failures_and_never_erases_a_text(work, news):
+    paths = ["/plain/1", "/missing/1"]
+    crawl(work, news, paths)
+    first = rows(work, news, "method, content")
+    crawl(work, news, paths)
+    assert set(news.hits) == {"/robots.txt", "/missing/1"}
+    assert len(work.feed("feed.json")) == 2
+    news.odd["/plain/1"] = answering(status=410)
+    crawl(work, news, paths, force=1, status=1)
+    assert news.hits["/plain/1"] == 1
+    assert rows(work, news, "method, content") == first
+    assert first["/plain/1"][1] in [article["content"] for article in work.feed("feed.json")]
+
+    work.run("export", "articles", "-o", "short.json", "--max-length", 50)
+    short = next(filter(None, (article["content"] for article in work.feed("short.json"))))
+    assert 30 < len(short) <= 50
+    assert first["/plain/1"][1].startswith(f"{short} ")
+
+
+def test_hacker_news(work, news):
+    news.items = {
+        11: {"id": 11, "title": "A link", "url": f"{news.address}/plain/1", "score": 90},
+        12: None,
+        13: {"id": 13, "dead": True, "url": f"{news.address}/plain/2"},
+        14: {"id": 14, "deleted": True},
+        15: {"id": 15, "title": "Ask", "url": "", "text": "Why &amp; how?<p>Thanks.", "score": 7},
+        16: {"id": 16, "title": "Past the limit", "url": f"{news.address}/plain/3"},
+    }
+    work.run("crawl", "hackernews", base_url=news.address, limit=5)
+    news.items[11]["score"] = 95
+    work.run("crawl", "hackernews", base_url=news.address, limit=5)
+    stories = work.sql("SELECT rank, score, item_id, content FROM articles ORDER BY rank")
+    assert [story[:3] for story in stories] == [(1, 95, 11), (5, 7, 15)]
+    assert stories[1][3] == "Why & how?\n\nThanks."
+    assert news.hits["/plain/1"] == 1
+
+
+def test_a_page_that_overruns_is_stopped_and_the_next_is_read():
+    async def scenario():
+        pool, endless = Readers(), b"<p>Some words, and more.</p>" * 400_000
+        with pytest.raises(ReadingFailed, match=r"took over 0\.01 s"):
+            await pool.call(0.01, "read_page", endless, "text/html", "http://a.test/")
+        return await pool.call(30, "read_fragment", "Still here")
+
+    assert asyncio.run(scenario()) == "Still here"

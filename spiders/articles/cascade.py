@@ -2,13 +2,14 @@
 
 import json
 import logging
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy.http import Response
 from scrapy.spidermiddlewares.httperror import HttpError
 
+from crawlsuite.extract.articles.reading import Reading
 from crawlsuite.extract.markup import clean
 from crawlsuite.items import Article, Method
 from crawlsuite.middlewares.errors import Forbidden, Refused, describe
@@ -16,9 +17,6 @@ from crawlsuite.middlewares.media import NotADocument
 from crawlsuite.readers import ReadingFailed, readers
 from crawlsuite.redact import redact
 from crawlsuite.runs import arguments
-
-if TYPE_CHECKING:
-    from crawlsuite.extract.articles.page import Reading
 
 logger = logging.getLogger("articles")
 
@@ -76,7 +74,7 @@ class Cascade:
             rendered = await self._download(Request(page.url, meta=meta, dont_filter=True))
             await self._read_into(article, rendered, reasons)
 
-    async def _read_into(self, article: Article, page: Response, reasons: list[str]) -> "Reading":
+    async def _read_into(self, article: Article, page: Response, reasons: list[str]) -> Reading:
         content_type = (page.headers.get("Content-Type") or b"").decode("latin-1")
         reading: Reading = await self.read("read_page", page.body, content_type, page.url)
         _take(article, reading, "browser" if "browser" in page.flags else "fetch")
@@ -118,7 +116,7 @@ class Cascade:
         return response
 
 
-def _take(article: Article, reading: "Reading", method: Method) -> None:
+def _take(article: Article, reading: Reading, method: Method) -> None:
     """A tier that finds the text overrules what the earlier ones said of the page."""
     for name in ("title", "description", "author", "date"):
         earlier, found = getattr(article, name), getattr(reading, name)

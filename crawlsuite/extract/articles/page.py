@@ -1,7 +1,6 @@
 """Reads a fetched page: its article, or the reason why it has none."""
 
 import re
-from dataclasses import dataclass
 from itertools import accumulate
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
@@ -12,6 +11,7 @@ from crawlsuite.extract.articles.documents import read_pdf
 from crawlsuite.extract.articles.markdown import first_heading, tidy, without_menus
 from crawlsuite.extract.articles.metadata import Metadata
 from crawlsuite.extract.articles.notices import Notice, find_notice, has_prose
+from crawlsuite.extract.articles.reading import Reading
 from crawlsuite.extract.markup import clean, text_pieces
 
 MAX_DEPTH = 5000  # The parser's time grows with the square of the depth.
@@ -35,17 +35,6 @@ _FRAME = (
 )
 _LINES = "p, div, li, br, h1, h2, h3, h4, td, label, button, a:not(p a), center"
 _SHORT_TEXT = 600  # Characters. With less, the extractor may have had only the frame to pick from.
-
-
-@dataclass(frozen=True, slots=True)
-class Reading:
-    title: str | None = None
-    content: str | None = None
-    description: str | None = None
-    author: str | None = None
-    date: str | None = None  # An ISO 8601 date or timestamp.
-    problem: str | None = None  # Why there is no content.
-    needs_browser: bool = False
 
 
 def read_page(body: bytes, content_type: str, url: str) -> Reading:

@@ -1,0 +1,14 @@
+"""What was read from a page. The crawl imports this, and none of the extractors."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    title: str | None = None
+    content: str | None = None
+    description: str | None = None
+    author: str | None = None
+    date: str | None = None  # An ISO 8601 date or timestamp.
+    problem: str | None = None  # Why there is no content.
+    needs_browser: bool = False

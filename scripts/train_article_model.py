@@ -2,7 +2,7 @@
 
 Each folder holds `ID.html.gz` pages and a `truth.json` of `{id: {url, text}}`. Needs lightgbm.
 A third of the pages, chosen by a hash of the id, is the validation part. The script prints F1 by
-cross-validation on the other two thirds, and on the validation part for a model of those two thirds.
+cross-validation on the other two thirds, and on the validation part for a model of those.
 It then saves a model of all the pages, whose score on them says nothing about other pages.
 """
 
@@ -10,6 +10,7 @@ import argparse
 import gzip
 import json
 import zlib
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -21,13 +22,14 @@ import numpy as np
 from selectolax.lexbor import LexborHTMLParser
 
 from crawlsuite.extract.articles import model
-from crawlsuite.extract.articles.body import likely_text, read_page
+from crawlsuite.extract.articles.body import article_text, read_page
 from crawlsuite.extract.articles.features import Array, Page, block_features, context_features
 from crawlsuite.extract.articles.model import DEPTH, Forest, Model
 from scripts.benchmarks.article_scores import RUN, f1, runs, words
 
-TREES = 120
+TREES = 150
 FOLDS = 3
+CLEAR_TREND = 0.1
 SETTINGS = {
     "objective": "cross_entropy",
     "learning_rate": 0.08,
@@ -35,7 +37,7 @@ SETTINGS = {
     "num_leaves": 24,
     "min_data_in_leaf": 40,
     "lambda_l2": 20,
-    "feature_fraction": 0.25,
+    "feature_fraction": 0.2,
     "max_bin": 63,
     "use_missing": False,
     "force_col_wise": True,
@@ -62,12 +64,16 @@ class Example:
 
 
 def read_examples(folder: Path) -> Iterator[Example]:
-    for name, entry in json.loads((folder / "truth.json").read_bytes()).items():
+    entries = json.loads((folder / "truth.json").read_bytes())
+    emphasis = (300 / len(entries)) ** 0.6  # So that a large set does not drown a small one.
+    for name, entry in entries.items():
         html = gzip.decompress((folder / f"{name}.html.gz").read_bytes()).decode()
         if page := read_page(LexborHTMLParser(html)):
             site, truth = urlsplit(entry["url"]).netloc, entry["text"]
             rows = block_features(page)
-            yield Example(name, folder.name, site, html, truth, page, rows, *label(page, truth))
+            labels, weights = label(page, truth)
+            weights *= emphasis
+            yield Example(name, folder.name, site, html, truth, page, rows, labels, weights)
 
 
 def label(page: Page, truth: str) -> tuple[Array, Array]:
@@ -85,17 +91,36 @@ def label(page: Page, truth: str) -> tuple[Array, Array]:
     shares = shares / np.maximum(counts, 1)
     whole_lines = {tuple(words(line)) for line in truth.splitlines()}
     shares[[0 < len(some) < RUN and tuple(some) in whole_lines for some in by_block]] = 1
+    # Of blocks that say the same, the ones among other true blocks are the true ones.
+    company = np.convolve(np.pad(shares, 3), np.ones(7), "valid")
+    left = Counter(runs(true_words))
+    for index in np.argsort(-company, kind="stable"):
+        if counts[index] >= RUN and shares[index]:
+            own = Counter(runs(by_block[index]))
+            found = own & left
+            shares[index] = min(shares[index], 1.2 * found.total() / own.total())
+            left.subtract(found)
     weights = np.minimum((counts + 2) / max(len(true_words), 200), 0.15)
     return shares, 100 * weights * (counts > 0)
 
 
+def trends(table: Array, labels: Array, weights: Array) -> list[int]:
+    """1 or -1 for a feature that clearly goes with or against the label, else 0.
+
+    The trees may use such a feature in that direction only, so they learn fewer quirks of a site.
+    """
+    spread = np.cov(np.column_stack((labels, table)), rowvar=False, aweights=weights)
+    correlation = spread[0, 1:] / np.sqrt(spread[0, 0] * spread.diagonal()[1:] + 1e-12)
+    return [int(np.sign(value)) if abs(value) > CLEAR_TREND else 0 for value in correlation]
+
+
 def grow(examples: list[Example], rows: list[Array]) -> Forest:
-    data = lightgbm.Dataset(
-        np.vstack(rows),
-        np.concatenate([example.labels for example in examples]),
-        weight=np.concatenate([example.weights for example in examples]),
-    )
-    trees = lightgbm.train(SETTINGS, data, TREES).dump_model()["tree_info"]
+    table = np.vstack(rows)
+    labels = np.concatenate([example.labels for example in examples])
+    weights = np.concatenate([example.weights for example in examples])
+    settings = SETTINGS | {"monotone_constraints": trends(table, labels, weights)}
+    data = lightgbm.Dataset(table, labels, weight=weights)
+    trees = lightgbm.train(settings, data, TREES).dump_model()["tree_info"]
     shape = (len(trees), 2 ** (DEPTH + 1))
     forest = Forest(np.zeros(shape, int), np.zeros(shape, "f4"), np.zeros(shape, "f4"))
 
@@ -141,7 +166,7 @@ def report(part: str, splits: list[tuple[list[Example], list[Example]]]) -> None
     for seen, unseen in splits:
         trained = train(seen)
         for example in unseen:
-            text = likely_text(example.page, trained.chances(example.page))
+            text = article_text(LexborHTMLParser(example.html), "", trained)
             pairs.setdefault(example.source, []).append((example.truth, text))
     for source, some in pairs.items():
         scores = "precision {:.3f}, recall {:.3f}, F1 {:.3f}".format(*f1(some))

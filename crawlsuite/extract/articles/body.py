@@ -1,18 +1,41 @@
-"""The text of the article on a page, without the page around it."""
+"""The text of the article on a page, without the page around it.
+
+A small model gives each block of text its chance of belonging to the article. Where it is in
+doubt, readability-lxml tips the balance.
+"""
 
 from itertools import compress
 
+import numpy as np
 from selectolax.lexbor import LexborHTMLParser
 
 from crawlsuite.extract.articles.features import Array, Page
-from crawlsuite.extract.articles.layout import Block, Box, Layout, read_layout
-from crawlsuite.extract.articles.model import trained_model
+from crawlsuite.extract.articles.hints import CLUTTER, HIDDEN, NEVER_ARTICLE
+from crawlsuite.extract.articles.layout import Block, Layout, read_layout
+from crawlsuite.extract.articles.model import Model, trained_model
+from crawlsuite.extract.articles.second_opinion import readability_votes
+
+_ALL_LINKED = 0.9
+_LIKELY = 0.45
+_MOST_DOUBT = 0.15  # Expected wrong text, as a share of the article.
+_VOTE_FOR, _VOTE_AGAINST = 0.35, -0.1
 
 
-def article_text(tree: LexborHTMLParser, url: str) -> str:
-    """Paragraphs, headings, list items and code as plain text; "" when there is no article."""
+def article_text(tree: LexborHTMLParser, url: str, model: Model | None = None) -> str:
+    """Paragraphs, headings, list items and code as plain text; "" when there is no article.
+
+    Every site is read alike, whatever its `url`. The tree may be pruned.
+    """
     page = read_page(tree)
-    return "" if page is None else likely_text(page, trained_model().chances(page))
+    if page is None or page.linked.min() > _ALL_LINKED:
+        return ""
+    chances = (model or trained_model()).chances(page)
+    doubt = np.minimum(chances, 1 - chances) @ page.size / (chances @ page.size)
+    if doubt > _MOST_DOUBT and (votes := readability_votes(tree, page)) is not None:
+        chances = chances + np.where(votes, _VOTE_FOR, _VOTE_AGAINST)
+    kept = _without_hidden(page, chances >= min(_LIKELY, chances.max() / 2))
+    kept = _with_structure(page, _without_headline(page, _without_clutter(page, kept)))
+    return _plain_text(page.layout, list(compress(page.layout.blocks, kept)))
 
 
 def read_page(tree: LexborHTMLParser) -> Page | None:
@@ -23,27 +46,49 @@ def read_page(tree: LexborHTMLParser) -> Page | None:
     return Page(layout, title.text()[:300] if title else "")
 
 
-def likely_text(page: Page, chances: Array) -> str:
-    kept = chances >= min(0.5, chances.max() / 2)
-    return _plain_text(page.layout, list(compress(page.layout.blocks, kept)))
+def _without_hidden(page: Page, kept: Array) -> Array:
+    """Hidden text counts only where it is nearly all there is, as when a script reveals it."""
+    shown = kept & ~page.within(page.hints & HIDDEN)
+    return shown if page.size @ shown > page.size @ kept / 5 else kept
+
+
+def _without_clutter(page: Page, kept: Array) -> Array:
+    """Drop comments, consent boxes, and bare links in boxes such as "share" and "related"."""
+    text = page.box_totals(page.size * kept)
+    minor = text < text[0] / 4  # A box with much of the text is only named like clutter.
+    links = page.within(minor & (page.hints & CLUTTER > 0)) & (page.linked > _ALL_LINKED)
+    rest = kept & ~links & ~page.within(minor & (page.hints & NEVER_ARTICLE > 0))
+    return rest if rest.any() else kept
+
+
+def _without_headline(page: Page, kept: Array) -> Array:
+    """The headline is the article's title, not its first line."""
+    first = np.argmax(kept)
+    return kept & (page.position != first) if page.heading[first] == 1 else kept
+
+
+def _with_structure(page: Page, kept: Array) -> Array:
+    """Add the code and list items beside kept text, and the subheadings over it."""
+    boxes = page.layout.boxes
+    tags = np.array([box.tag for box in boxes])[page.box]
+    family = page.ancestors[0]
+    within = np.maximum.accumulate(kept) & np.maximum.accumulate(kept[::-1])[::-1]
+    kept_share = np.bincount(family, kept)[family] / np.bincount(family)[family]
+    unlinked = page.linked < 0.5
+    code = (tags == "pre") & (within | (kept_share > 0))
+    items = (tags == "li") & unlinked & (kept_share >= 0.5)
+    kept = kept | code | items
+    return np.asarray(kept | (page.heading > 1) & unlinked & within & np.append(kept[1:], False))
 
 
 def _plain_text(layout: Layout, blocks: list[Block]) -> str:
     pieces: list[str] = []
-    last_item = last_cell = None
+    previous = None
     for block in blocks:
-        item, cell = _holder(layout, block, "li"), _holder(layout, block, "td", "th")
-        opens_item = item is not None and item is not last_item and not block.is_code
-        if cell and last_cell and cell is not last_cell and not block.is_code:
-            gap = " | " if cell.parent == last_cell.parent else "\n"
-        else:
-            gap = "\n" if opens_item and last_item else "\n\n"
-        pieces += [gap, f"- {block.text}" if opens_item else block.text]
-        last_item, last_cell = item, cell
+        box = layout.boxes[block.box]
+        line = next((b for b in (box, layout.boxes[box.parent]) if b.tag in ("li", "tr")), None)
+        opens_line = line is not previous and not block.is_code
+        pieces.append("\n" if opens_line and line and previous else "\n\n")
+        pieces.append(f"- {block.text}" if opens_line and line and line.tag == "li" else block.text)
+        previous = line
     return "".join(pieces[1:])
-
-
-def _holder(layout: Layout, block: Block, *tags: str) -> Box | None:
-    """The block's box, or the one around it, if it has one of `tags`."""
-    box = layout.boxes[block.box]
-    return next((near for near in (box, layout.boxes[box.parent]) if near.tag in tags), None)

@@ -7,14 +7,21 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from crawlsuite.extract.articles.hints import NAME_HINTS, PHRASE_HINTS, name_hints, phrase_hints
+from crawlsuite.extract.articles.hints import (
+    BODY,
+    CLUTTER,
+    NAME_HINTS,
+    PHRASE_HINTS,
+    name_hints,
+    phrase_hints,
+)
 from crawlsuite.extract.articles.layout import HEADINGS, Block, Layout
 
 Array = NDArray[Any]
 
 _WORD = re.compile(r"\w+|©")
 _SENTENCE_ENDS = tuple('.!?…。！？।؟"”’»」)')
-_KINDS = ("p", "li", "div", "td", "pre")
+_KINDS = ("p", "li", "div", "tr", "pre")
 
 
 class Page:
@@ -38,6 +45,9 @@ class Page:
         )
         self.section = np.cumsum(self.heading > 0)
         self.ancestors = self._ancestors()
+        self.hints = np.array(
+            [name_hints(f"{box.tag} {box.names}") if box.end > box.start else 0 for box in boxes]
+        )
         self.style = _codes([(box.tag, box.names) for box in boxes])
         self.path = _codes(
             list(zip(*(self.style[box].tolist() for box in self._lineage()), strict=True))
@@ -64,6 +74,18 @@ class Page:
             found.append(step[found[-1]])
         return found
 
+    def inherited(self, values: Array) -> Array:
+        """For each block, the value of the nearest box around it that has one other than -1."""
+        above = self.parent
+        for _ in range(int(self.depth.max()).bit_length()):  # Each pass looks twice as far up.
+            values = np.where(values < 0, values[above], values)
+            above = above[above]
+        return np.asarray(values[self.box])
+
+    def within(self, chosen: Array) -> Array:
+        """Whether each block lies in one of the `chosen` boxes."""
+        return self.inherited(np.where(chosen, 1, -1)) > 0
+
     def box_totals(self, values: Array) -> Array:
         running = np.concatenate(([0], np.cumsum(values)))
         return np.asarray(running[self.end] - running[self.start])
@@ -78,17 +100,32 @@ def block_features(page: Page) -> Array:
     controls = np.array([box.controls for box in boxes])
     repeats = Counter(block.text for block in page.layout.blocks)
     size, links = page.box_totals(page.size) + 1, page.box_totals(page.size * page.linked)
-    prose, count = page.box_totals(page.prose), page.end - page.start
+    count = page.end - page.start
     headline = int(np.argmax(page.in_title + 0.4 * (page.heading == 1) + 0.1 * (page.heading > 0)))
-    prose_before = np.cumsum(page.prose) / (prose[0] + 1)
+    # A box that holds the headline or an article body is a wrapper, whatever it is called.
+    in_body = page.inherited(np.where(page.hints & BODY, page.depth, -1))
+    holds_headline = (page.start <= headline) & (headline < page.end)
+    all_prose = page.box_totals(page.prose)
+    is_wrapper = holds_headline | (page.box_totals(page.prose * (in_body >= 0)) > all_prose[0] / 3)
+    is_clutter = (page.hints & CLUTTER > 0) & ~is_wrapper
+    clutter = page.inherited(np.where(is_clutter, all_prose / (all_prose[0] + 1), -1))
+    likely_prose = (page.prose + page.size * (1 - page.linked) / 5) * np.where(clutter < 0, 1, 0.1)
+    prose = page.box_totals(likely_prose)
+    prose_before = np.cumsum(likely_prose) / (prose[0] + 1)
+    shared_depth = page.inherited(np.where(holds_headline, page.depth, -1))
     latest_heading = np.maximum.accumulate(np.where(page.heading > 0, page.position, 0))
     columns = [
         *own,
         *(tags == kind for kind in _KINDS),
         *page.phrases.T,
         *page.phrases[latest_heading].T,
-        *_name_features(page, prose / (prose[0] + 1)),
-        *_container_features(page, page.prose),
+        *_name_features(page, all_prose / (all_prose[0] + 1)),
+        *_container_features(page, likely_prose),
+        np.where(clutter < 0, 2, clutter),
+        np.where(in_body < 0, 99, page.depth[page.box] - in_body),
+        page.depth[page.box[headline]] - shared_depth,
+        page.inherited(np.where(holds_headline, prose / (prose[0] + 1), -1)),
+        likely_prose / (prose[0] + 1),
         page.size,
         page.linked,
         page.heading,
@@ -105,7 +142,7 @@ def block_features(page: Page) -> Array:
     for group in (page.path, page.section):
         columns += [
             np.bincount(group)[group],
-            np.bincount(group, page.prose)[group] / (prose[0] + 1),
+            np.bincount(group, likely_prose)[group] / (prose[0] + 1),
             _group_mean(group, page.linked, page.size),
         ]
     twins = _codes(list(zip(page.parent.tolist(), page.style.tolist(), strict=True)))
@@ -119,7 +156,7 @@ def block_features(page: Page) -> Array:
             controls[box],
             np.bincount(twins)[twins[box]],
             (page.position - page.start[box]) / count[box],
-            (page.start[box] <= headline) & (headline < page.end[box]),
+            holds_headline[box],
         ]
     for offset in (-2, -1, 1, 2):
         columns += [_shifted(values, offset) for values in (page.size, page.linked, page.heading)]
@@ -172,6 +209,11 @@ def _text_features(block: Block) -> tuple[float, ...]:
         ":" in opening,
         "|" in text,
         "@" in text,
+        opening.startswith("http"),
+        opening[:4].isupper() and ":" in opening[:20],
+        text.count("\n"),
+        text.count(" ") / length,
+        text.count(",") / length,
         block.bold / length,
         block.italic / length,
         block.links,
@@ -185,23 +227,17 @@ def _name_features(page: Page, prose_share: Array) -> list[Array]:
 
     The share tells a sidebar from a wrapper that is merely called "content-sidebar".
     """
-    boxes = page.layout.boxes
-    hints = [name_hints(f"{box.tag} {box.names}") if box.end > box.start else 0 for box in boxes]
-    nearest = np.where(_bits(hints, NAME_HINTS), prose_share[:, None], -1).astype(np.float32)
-    above = page.parent
-    for _ in range(int(page.depth.max()).bit_length()):  # Each pass looks twice as far up.
-        nearest = np.where(nearest < 0, nearest[above], nearest)
-        above = above[above]
+    shares = np.where(_bits(page.hints, NAME_HINTS), prose_share[:, None], -1).astype(np.float32)
     inline = _bits([name_hints(block.inline_names) for block in page.layout.blocks], NAME_HINTS)
     wholly_inline = inline & (page.size < 200)[:, None]
-    return list(np.where(wholly_inline, 0, nearest[page.box]).T)
+    return list(np.where(wholly_inline, 0, page.inherited(shares)).T)
 
 
 def _container_features(page: Page, weight: Array) -> list[Array]:
     """Where a block lies relative to two guesses at the box that holds the article."""
     near, far = page.ancestors[:2]
-    votes = np.bincount(near, weight, len(page.start))
-    votes = votes + np.bincount(far, weight, len(page.start)) / 2
+    boxes = len(page.start)
+    votes = np.bincount(near, weight, boxes) + np.bincount(far, weight, boxes) / 2
     total = page.box_totals(weight)
     smallest_with_most = np.where(total >= 0.7 * total[0], page.depth, -1)
     columns = [votes[box] / (votes.max() + 1e-6) for box in (near, far)]
@@ -222,7 +258,7 @@ def _codes(keys: list[Any]) -> Array:
     return np.array([seen.setdefault(key, len(seen)) for key in keys])
 
 
-def _bits(masks: list[int], width: int) -> Array:
+def _bits(masks: list[int] | Array, width: int) -> Array:
     return (np.array(masks, dtype=np.int64)[:, None] >> np.arange(width) & 1).astype(bool)
 
 

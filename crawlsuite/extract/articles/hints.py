@@ -24,7 +24,8 @@ _NAME_GROUPS = (
     "figcaption caption credit credits",
     "figure image photo gallery slideshow media video carousel slider slide img player",
     "cookie cookies consent gdpr modal popup overlay dialog",
-    "undisplayed hidden hide",
+    "undisplayed",
+    "hidden hide",
     "toc tableofcontents contents jump",
     "faq faqs accordion question answer details toggle",
     "disclaimer disclosure legal notice note references footnotes footnote sources citation ref",
@@ -38,6 +39,16 @@ _NAME_GROUPS = (
 )
 NAME_HINTS = len(_NAME_GROUPS)
 _BIT_OF_NAME = {name: 1 << bit for bit, group in enumerate(_NAME_GROUPS) for name in group.split()}
+CLUTTER = sum(
+    _BIT_OF_NAME[name]
+    for name in (
+        *("nav", "footer", "aside", "comment", "related", "share", "newsletter", "cta"),
+        *("author", "caption", "cookie", "undisplayed"),
+    )
+)
+HIDDEN = _BIT_OF_NAME["undisplayed"]
+NEVER_ARTICLE = _BIT_OF_NAME["comment"] | _BIT_OF_NAME["cookie"]
+BODY = _BIT_OF_NAME["articlebody"]
 _NAME_PART = re.compile(r"[A-Z]?[a-z]+|[A-Z]+")
 # Classes that describe a post's subject or the page's state, not the element.
 _INCIDENTAL = re.compile(r"(?<!\S)(?:tag|category|has|no|with|format|status)-\S+")

@@ -23,7 +23,12 @@ _BOXES = HEADINGS | _tags(
 _EMPHASIS = {"b": "bold", "strong": "bold", "i": "italic", "em": "italic", "small": "italic"}
 _INVISIBLE = re.compile("[\x00-\x08\x0b\x0e-\x1f\x7f\xad\u200b\ufeff]")
 _HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden")
-_READER_ONLY = re.compile(r"sr-only|screen-reader|visually-?hidden")
+_OUT_OF_SIGHT = re.compile(
+    r"sr-only|screen-reader|visually-?hidden"
+    r"|(?:tooltip|popover|popup|rollover|hover)[\w-]{0,12}(?:content|text|block|card|body)"
+)
+_MOST_CELLS = 30
+_LONGEST_CELL = 300
 _BREAK = "\x00"  # Stands for <br>; the parser lets no NUL into text.
 
 
@@ -91,9 +96,11 @@ def _names(attributes: dict[str, str | None]) -> str:
         return ""
     get = attributes.get
     names = " ".join(filter(None, (get("class"), get("id"), get("itemprop"), get("role"))))
-    if "hidden" in attributes or _HIDING_STYLE.search(get("style") or ""):
-        return f"{names} undisplayed"
-    return names
+    return f"{names} undisplayed" if _is_hidden(attributes) else names
+
+
+def _is_hidden(attributes: dict[str, str | None]) -> bool:
+    return "hidden" in attributes or bool(_HIDING_STYLE.search(attributes.get("style") or ""))
 
 
 class _Reader:
@@ -143,7 +150,7 @@ class _Reader:
         else:
             attributes = node.attributes
             names = attributes.get("class") or ""
-            if _READER_ONLY.search(names):
+            if _OUT_OF_SIGHT.search(names) or (self.pieces and _is_hidden(attributes)):
                 return None
             if not self.pieces and len(self.block.inline_names) < 200:
                 self.block.inline_names += f" {tag} {names}"
@@ -167,6 +174,8 @@ class _Reader:
         if role in ("box", "code"):
             self.end_block()
             box = self.layout.boxes[self.box]
+            if box.tag == "tr":
+                self.join_cells(box)
             box.end = len(self.layout.blocks)
             if self.box:
                 parent = self.layout.boxes[box.parent]
@@ -175,6 +184,22 @@ class _Reader:
             self.box = box.parent
         if role != "box":
             self.inside[role] -= 1
+
+    def join_cells(self, row: Box) -> None:
+        """A row of data reads as one line. A row that lays out the page stays as it is."""
+        boxes, blocks = self.layout.boxes, self.layout.blocks
+        if not 2 <= len(blocks) - row.start <= _MOST_CELLS:
+            return
+        cells = blocks[row.start :]
+        if any(
+            cell.is_code or len(cell.text) > _LONGEST_CELL or boxes[cell.box].depth > row.depth + 3
+            for cell in cells
+        ):
+            return
+        text = " | ".join(cell.text.replace("\n", " ") for cell in cells)
+        linked, bold = sum(cell.linked for cell in cells), sum(cell.bold for cell in cells)
+        blocks[row.start :] = [Block(text, self.box, linked, bold)]
+        del boxes[self.box + 1 :]
 
     def end_block(self) -> None:
         block = self.block

@@ -85,8 +85,11 @@ def test_a_challenge_from_the_api_is_no_article_and_all_failing_exits_1(work, ne
 def test_what_is_forbidden_or_refused_goes_to_no_other_tier(work, news):
     news.odd["/robots.txt"] = answering(text="User-agent: *\nDisallow: /shell/")
     news.odd["/away"] = answering(status=302, headers={"Location": "file:///etc/hostname"})
-    crawl(work, news, ["/shell/1", "/away"], f"CRAWLER_API_URL={news.address}/crawl", status=1)
-    assert set(news.hits) == {"/robots.txt", "/away"}
+    script = '<div id="root"></div><script>location = "/shell/2"</script>'
+    news.odd["/hop"] = answering(text=script, content_type="text/html")
+    paths = ["/shell/1", "/away", "/hop"]
+    crawl(work, news, paths, f"CRAWLER_API_URL={news.address}/crawl", status=1)
+    assert set(news.hits) - {"/favicon.ico"} == {"/robots.txt", "/away", "/hop"}
     assert "robots.txt" in rows(work, news, "error")["/shell/1"]
 
 
@@ -164,11 +167,12 @@ def test_hacker_news(work, news):
         13: {"id": 13, "dead": True, "url": f"{news.address}/plain/2"},
         14: {"id": 14, "deleted": True},
         15: {"id": 15, "title": "Ask", "url": "", "text": "Why &amp; how?<p>Thanks.", "score": 7},
+        17: {"id": 17, "title": "The same link", "url": f"{news.address}/plain/1"},
         16: {"id": 16, "title": "Past the limit", "url": f"{news.address}/plain/3"},
     }
-    work.run("crawl", "hackernews", base_url=news.address, limit=5)
+    work.run("crawl", "hackernews", base_url=news.address, limit=6)
     news.items[11]["score"] = 95
-    work.run("crawl", "hackernews", base_url=news.address, limit=5)
+    work.run("crawl", "hackernews", base_url=news.address, limit=6)
     stories = work.sql("SELECT rank, score, item_id, content FROM articles ORDER BY rank")
     assert [story[:3] for story in stories] == [(1, 95, 11), (5, 7, 15)]
     assert stories[1][3] == "Why & how?\n\nThanks."

@@ -32,6 +32,8 @@ _WORDINGS = {
     Notice.CHALLENGE: _Wording(
         "just a moment|one moment,? please|attention required|security check|one more step"
         "|are you a (robot|human)|access to this page has been denied|pardon our interruption"
+        "|request (rejected|blocked|unsuccessful)|making sure you're not a bot"
+        "|bot (check|verification)"
         "|один момент|вы не робот|nur einen moment|einen moment bitte|un instant|un momento"
         "|请稍候|安全验证",
         r"(verify|verifying|confirm|prove) (that )?you('re| are) (a )?(human|not a (ro)?bot)"
@@ -39,11 +41,14 @@ _WORDINGS = {
         r"|ray id:? [0-9a-f]{6}|^(cloudflare )?ray id"
         r"|needs to review the security of your|complete the security check|you have been blocked"
         r"|unusual (traffic|activity) from your"
+        r"|requested url was rejected|support id is|incident id|you are seeing this because"
+        r"|(made|making|sent|sending) too many requests|press (and|&) hold to confirm"
         r"|^performing security verification|think you were a bot"
         r"|подтвердите,? что~(не робот|человек|вы)|^провер\w+ (вашего )?браузера"
         r"|bestätigen sie, dass sie~(mensch|roboter)|(vérifi|confirm)\w+ que vous~(humain|robot)"
         r"|(verifi|confirm|comprueb)\w+ que~(humano|robot)|(确认|验证)您是(否是)?真人|请完成~验证",
         "security|cloudflare|browser|bots?\\b|captcha|seconds"
+        "|try again|wait|administrator|scrap|protect|proof"
         "|block|request|network|verif|site owner"
         r"|\baction|attacks|unable to access"
         "|браузер|безопасн|запрос|sicherheit|sekunden|sécurité|seconde|seguridad|segundos|安全|几秒",
@@ -72,6 +77,8 @@ _WORDINGS = {
         r"|((the )?(page|file|article|post|content|site) )?not found"
         r"|nothing found|forbidden|unauthorized|access denied|internal server error|bad gateway"
         r"|gateway time-?out|too many requests|(service|page|site) (temporarily )?unavailable"
+        r"|database error|error establishing a database connection|rate limit(ed| exceeded)"
+        r"|(content )?(unavailable|not available)( in your \w+| for legal reasons)?"
         r"|something went wrong|(site |website )?(under|down for) (maintenance|construction)"
         r"|maintenance mode|we'll be (right )?back( soon)?|account suspended|welcome to nginx"
         r"|(страница|статья) не найдена|доступ (запрещ[её]н|ограничен)|технические работы"
@@ -90,6 +97,8 @@ _WORDINGS = {
         r"(undergoing|performing|down for|under)~maintenance"
         r"|(this|the) domain( name)?( \S+)? (is|may be) (for sale|parked)|buy this domain"
         r"|^this (domain|account) has (expired|been suspended)|^the server encountered an internal"
+        r"|(this|our) ((web)?site|content|service) is~(unavailable|not available)"
+        r"|there has been a critical error on|(could not|unable to) connect to (the )?database"
         r"|^application error: a|^an? (unexpected )?error (has )?occurred\W*$"
         r"|(запрашиваем|запрошенн|так)\w+ (вами )?страниц\w~(не найдена|не существует|нет|удалена)"
         r"|на сайте (ведутся|проводятся) технические|(этот )?домен (прода[её]тся|припаркован)"
@@ -101,6 +110,7 @@ _WORDINGS = {
         r"|esta página no existe|este dominio está~venta"
         r"|[您你]~的页面~(不存在|删除|未找到)|(该|此)域名~出售",
         r"page|url|link|search|try again|sorry|apolog|server|contact|back|domain|maintenance|error"
+        r"|your (region|country|location)|readers|solution|committed"
         r"|patience|страниц|поиск|главн|позже|извин|домен|seite|suche|später|recherche|accueil"
         r"|página|inicio|dominio|页|稍后|域名",
     ),

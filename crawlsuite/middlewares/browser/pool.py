@@ -23,6 +23,7 @@ from crawlsuite.middlewares.browser.tab import NavigationFailed, Tab, Visit
 from crawlsuite.middlewares.errors import Blocked, describe
 from crawlsuite.middlewares.guard import AddressGuard
 from crawlsuite.middlewares.origins import endpoint, origin
+from crawlsuite.middlewares.robots import robots_rules
 from crawlsuite.middlewares.waiting import ensure_running
 
 logger = logging.getLogger(__name__)
@@ -80,7 +81,11 @@ class BrowserPool:
 
     async def _visit(self, request: Request, session: Session, gateway: Gateway) -> Visit:
         settings, idle = self._crawler.settings, self._idle[gateway]
-        tab = idle.pop() if idle else await Tab.open(await session.new_page(gateway.url))
+        tab = (
+            idle.pop()
+            if idle
+            else await Tab.open(await session.new_page(gateway.url), self._allows)
+        )
         is_reusable = False
         try:
             is_first = await self._hand_over_cookies(request, tab)
@@ -105,6 +110,9 @@ class BrowserPool:
             else:
                 with suppress(Exception):
                     await asyncio.wait_for(tab.page.close(), _CLEAN_UP_TIMEOUT)
+
+    async def _allows(self, url: str) -> bool:
+        return (await robots_rules(self._crawler, url)).allows(url)
 
     async def _hand_over_cookies(self, request: Request, tab: Tab) -> bool:
         """On its first visit to a site, the browser takes up the crawl's session there."""

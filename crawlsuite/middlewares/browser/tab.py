@@ -6,6 +6,7 @@ status and bytes, and only a challenge, or a page that the spider wants rendered
 
 import asyncio
 from base64 import b64decode, b64encode
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from time import monotonic
@@ -22,13 +23,15 @@ from scrapy.responsetypes import responsetypes
 from crawlsuite.extract.blocks import Block
 from crawlsuite.middlewares.blocks import block_in
 from crawlsuite.middlewares.browser.settle import settled_html
-from crawlsuite.middlewares.errors import Blocked, FetchError, TooLarge
+from crawlsuite.middlewares.errors import Blocked, FetchError, Forbidden, TooLarge
 
 Event = dict[str, Any]
+Gate = Callable[[str], Awaitable[bool]]
 
 _CAUGHT = [
     {"resourceType": "Document", "requestStage": "Response"},
     *({"resourceType": skipped} for skipped in ("Image", "Font", "Media")),
+    {"resourceType": "Document", "requestStage": "Request"},
 ]
 _HTML = [{"name": "Content-Type", "value": "text/html"}]
 _REDIRECTS = (301, 302, 303, 307, 308)
@@ -51,7 +54,9 @@ class NavigationFailed(DownloadFailedError):
 
 
 class Tab:
-    def __init__(self, page: Page, devtools: CDPSession, frame_id: str) -> None:
+    def __init__(self, page: Page, devtools: CDPSession, frame_id: str, allows: Gate) -> None:
+        self._allows = allows
+        self._is_rendering = False
         self.page = page
         self.visits = 0
         self._devtools = devtools
@@ -64,17 +69,17 @@ class Tab:
             page.on(ending, self._on_end)
 
     @classmethod
-    async def open(cls, page: Page) -> Self:
+    async def open(cls, page: Page, allows: Gate) -> Self:
         devtools = await page.context.new_cdp_session(page)
         tree = await devtools.send("Page.getFrameTree")
-        tab = cls(page, devtools, tree["frameTree"]["frame"]["id"])
+        tab = cls(page, devtools, tree["frameTree"]["frame"]["id"], allows)
         await devtools.send("Fetch.enable", {"patterns": _CAUGHT})
         return tab
 
     async def visit(self, request: Request, max_bytes: int, challenge_timeout: float) -> Visit:
         """After an exception, the tab is fit only to be closed."""
         self.visits += 1
-        self._challenges = 0
+        self._challenges, self._is_rendering = 0, False
         deadline = monotonic() + request.meta["download_timeout"]
         self._navigation = asyncio.create_task(self._navigate(urldefrag(request.url).url))
         try:
@@ -105,6 +110,7 @@ class Tab:
                 event = await self._next_document()
             elif block_in(response) is Block.CHALLENGE:
                 self._challenges += 1
+                self._is_rendering = False
                 if self._challenges > _MOST_CHALLENGES:
                     raise _not_passed()
                 await self._run(event, response)
@@ -112,6 +118,7 @@ class Tab:
                     min(deadline, monotonic() + challenge_timeout)
                 )
             elif request.meta.get("render") and _is_renderable(response):
+                self._is_rendering = True
                 await self._run(event, response)
                 outcome = await self._rendered(deadline)
                 if isinstance(outcome, str):
@@ -219,8 +226,12 @@ class Tab:
                 await self._send("Fetch.failRequest", event, errorReason="BlockedByClient")
             elif event["frameId"] != self._frame_id:
                 await self._send("Fetch.continueRequest", event)
-            else:
+            elif "responseStatusCode" in event or "responseErrorReason" in event:
                 self._documents.put_nowait(event)
+            elif self._is_rendering and not await self._allows(event["request"]["url"]):
+                self._documents.put_nowait(Forbidden())  # The page's script is going there.
+            else:
+                await self._send("Fetch.continueRequest", event)
 
     def _on_end(self, _: Page) -> None:
         self._documents.put_nowait(PlaywrightError("the page closed"))

@@ -16,6 +16,7 @@ from functools import cache
 from typing import Any
 
 MAX_WORKERS = 8
+ONE_CORE = {"OPENBLAS_NUM_THREADS": "1"}
 
 
 class ReadingFailed(Exception):
@@ -28,7 +29,8 @@ class Readers:
     def __init__(self) -> None:
         self._threads = ThreadPoolExecutor(min(os.cpu_count() or 1, MAX_WORKERS), "reader")
         self._own = threading.local()
-        self._threads.submit(self._worker)  # Its imports overlap with the first download.
+        # The first worker's imports overlap with the crawl's own start.
+        self._threads.submit(self._call, 60, "read_page", (b"<p>Ready.</p>", "text/html", ""))
 
     async def call(self, seconds: float, function: str, *args: Any) -> Any:
         """Call a function of `extract.articles.page`, and stop it after `seconds`."""
@@ -61,7 +63,7 @@ class Readers:
                 stdout=subprocess.PIPE,
                 stderr=subprocess.DEVNULL,
                 # Under scrapyd, the project may be an egg that only this process can find.
-                env=os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
+                env=os.environ | ONE_CORE | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
                 start_new_session=True,  # Ctrl-C is for the crawl. A worker ends with its input.
             )
         return worker

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
@@ -32,6 +33,7 @@ class Writer:
         self._checkpoints: dict[str, Any] = {}
         self._held: dict[int, tuple[Any, _Checkpoint]] = {}
         self._flushing: asyncio.Task[None] | None = None
+        self._hurry = asyncio.Event()
         self._broken = False
 
     async def call(self, function: Callable[..., T], *args: Any) -> T:
@@ -59,6 +61,7 @@ class Writer:
 
     async def drain(self) -> None:
         if self._flushing:
+            self._hurry.set()
             await asyncio.shield(self._flushing)
 
     def close(self) -> None:
@@ -75,7 +78,8 @@ class Writer:
 
     async def _flush(self) -> None:
         while self._items or self._checkpoints:
-            await asyncio.sleep(BATCH_SECONDS)
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self._hurry.wait(), BATCH_SECONDS)
             batch = self._items, self._checkpoints
             self._items, self._checkpoints = [], {}
             # After a lost batch, a later checkpoint could claim rows that were never stored.
@@ -86,3 +90,4 @@ class Writer:
                     self._broken = True
                     self._on_error(error)
         self._flushing = None
+        self._hurry.clear()

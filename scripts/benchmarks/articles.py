@@ -41,7 +41,9 @@ def run(bench: Bench) -> None:
 
 def _accuracy(bench: Bench, data: Path, address: str, paths: list[str]) -> None:
     listed = _list(bench, [address + path for path in paths])
-    run = bench.time("crawlsuite, labelled pages", _crawl(listed, *OFFLINE), repeat=1)
+    run = bench.time(
+        "crawlsuite, on the pages that it was trained on", _crawl(listed, *OFFLINE), repeat=1
+    )
     texts = dict(run.rows("SELECT url, coalesce(content, '') FROM articles"))
     for name in SETS:
         truth = json.loads((data / name / "truth.json").read_bytes())

@@ -7,6 +7,7 @@ from abc import abstractmethod
 
 from peewee import DatabaseError
 from scrapy.commands import ScrapyCommand, ScrapyHelpFormatter
+from scrapy.exceptions import UsageError
 from scrapy.settings import Settings
 from scrapy.utils.log import configure_logging
 
@@ -46,3 +47,9 @@ class DatabaseCommand(ScrapyCommand):
 
     @abstractmethod
     def execute(self, args: list[str], opts: argparse.Namespace) -> None: ...
+
+
+def read_ids(words: list[str]) -> list[int]:
+    if wrong := [word for word in words if not word.isdecimal() or len(word) > 10]:
+        raise UsageError(f"An id is a whole number, not {wrong[0]!r}.")
+    return [int(word) for word in words]

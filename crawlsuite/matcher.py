@@ -1,31 +1,27 @@
 """The matching stage: embed what is new or changed, then refresh a hub's matches."""
 
 import logging
-from collections.abc import Collection
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
-from peewee import chunked
 from scrapy.settings import BaseSettings
 
 from crawlsuite.errors import CrawlsuiteError
-from crawlsuite.matching.text import plain_name
 from crawlsuite.storage.benchmarks import processing
-from crawlsuite.storage.database import lock
-from crawlsuite.storage.embeddings import (
-    Embedded,
-    Owner,
-    benchmarks_of,
-    products_on_sale,
-    save_vectors,
-)
+from crawlsuite.storage.database import lock, transaction
+from crawlsuite.storage.embeddings import Owner, Row, benchmarks_of, products_on_sale
 from crawlsuite.storage.matches import Found, replace_matches, store_ids
 from crawlsuite.storage.models import Benchmark, ProductRow
+from crawlsuite.storage.pairs import MATCH, NEAR_MISS, OTHER_SIZE
+from crawlsuite.storage.verdicts import decide, forget_pair, hub_of_pair, learn_from_hub
+from crawlsuite.vectors import Vectors
 
 if TYPE_CHECKING:
-    from crawlsuite.matching.embedder import Embedder
+    from crawlsuite.matching.index import Index
 
-SAVE_EVERY = 2000  # Vectors. An interrupted run keeps what it has saved.
+NEAR_MISS_SCORE = 0.4
 
 # These announce every import and every request for a model file.
 for library in ("faiss", "httpx2"):
@@ -38,73 +34,85 @@ class MatchSummary:
     benchmarks: int = 0
     products: int = 0
     embedded: int = 0
-    matches: int = 0
+    pairs: Counter[str] = field(default_factory=Counter)
 
     def __str__(self) -> str:
         if not self.benchmarks:
             return f"Hub {self.hub_id} has no benchmarks to match."
         return (
             f"Hub {self.hub_id}: benchmarks {self.benchmarks}, products {self.products}, "
-            f"newly embedded {self.embedded}, matches {self.matches}."
+            f"newly embedded {self.embedded}, matches {self.pairs[MATCH]}, "
+            f"in other sizes {self.pairs[OTHER_SIZE]}, near misses {self.pairs[NEAR_MISS]}."
         )
 
 
-def match_hub(
-    settings: BaseSettings, hub_id: int, benchmark_ids: Collection[int] | None = None
-) -> MatchSummary:
-    """Match these benchmarks of the hub, or all. It blocks, and waits for any other match of it."""
-    top_k, threshold = _limits(settings)
-    with lock(f"matches of hub {hub_id}", wait=True):
-        wanted = None if benchmark_ids is None else set(benchmark_ids)
-        benchmarks = [row for row in benchmarks_of(hub_id) if wanted is None or row.id in wanted]
-        summary = MatchSummary(hub_id, len(benchmarks))
-        if not benchmarks:
-            return summary
+class Matcher:
+    """Keeps its model and indexes between calls. An index is rebuilt when its rows change."""
 
-        from crawlsuite.matching.embedder import Embedder
-        from crawlsuite.matching.index import best_matches
+    def __init__(self, settings: BaseSettings) -> None:
+        self._top_k, self._threshold = _limits(settings)
+        self.vectors = Vectors(settings)
+        self._indexes: dict[tuple[Owner, int], tuple[list[Row], Index]] = {}
 
-        names = {row.id: row.name for row in benchmarks}
-        with processing(hub_id, names):
-            embedder = Embedder(settings["APP_EMBEDDING_MODEL"])
-            ours = _describe(embedder, Benchmark, benchmarks, summary)
-            found: list[Found] = []
-            for store_id in store_ids(hub_id):
-                products = products_on_sale(store_id)
-                summary.products += len(products)
-                theirs = _describe(embedder, ProductRow, products, summary)
-                found += (
-                    Found(benchmarks[b].id, products[p].id, products[p].name, score)
-                    for b, p, score in best_matches(ours, theirs, top_k, threshold)
-                )
-            summary.matches = replace_matches(names, found)
-    return summary
+    def match(self, hub_id: int, benchmark_ids: Collection[int] | None = None) -> MatchSummary:
+        """Match these benchmarks of the hub, or all. It waits for any other match of the hub."""
+        with lock(matching_lock(hub_id), wait=True):
+            rows = benchmarks_of(hub_id)
+            chosen = None if benchmark_ids is None else set(benchmark_ids)
+            wanted = [n for n, row in enumerate(rows) if chosen is None or row[0] in chosen]
+            summary = MatchSummary(hub_id, len(wanted))
+            if wanted:
+                names = dict(rows[n][:2] for n in wanted)
+                with processing(hub_id, names):
+                    embedded_before = self.vectors.embedded
+                    found = list(self._search(hub_id, rows, wanted, summary))
+                    summary.embedded = self.vectors.embedded - embedded_before
+                    summary.pairs = replace_matches(hub_id, names, found, self._top_k)
+        return summary
+
+    def review(self, benchmark_id: int, product_id: int, is_same: bool | None) -> None:
+        """Record a person's verdict, or with None take it back, and match the benchmark again."""
+        hub_id = hub_of_pair(benchmark_id, product_id)
+        with transaction():
+            learn_from_hub(hub_id)
+            decide(hub_id, {(benchmark_id, product_id): is_same})
+            if not is_same:
+                forget_pair(benchmark_id, product_id)
+        self.match(hub_id, [benchmark_id])
+
+    def _search(
+        self, hub_id: int, benchmarks: list[Row], wanted: list[int], summary: MatchSummary
+    ) -> Iterator[Found]:
+        from crawlsuite.matching.score import find_matches
+
+        # The other benchmarks are rivals for a product, so one is matched as well as all are.
+        ours = self._index(Benchmark, hub_id, benchmarks)
+        floor = min(NEAR_MISS_SCORE, self._threshold)
+        for store_id in store_ids(hub_id):
+            products = products_on_sale(store_id)
+            summary.products += len(products)
+            if not products:
+                continue
+            theirs = self._index(ProductRow, store_id, products)
+            for benchmark, product, score, same_size in find_matches(ours, theirs, wanted, floor):
+                kind = OTHER_SIZE if same_size is False else MATCH
+                kind = kind if score >= self._threshold else NEAR_MISS
+                yield Found(benchmarks[benchmark][0], *products[product][:2], kind, score)
+
+    def _index(self, owner: Owner, group_id: int, rows: list[Row]) -> "Index":
+        from crawlsuite.matching.entries import make_entry
+        from crawlsuite.matching.index import Index
+
+        cached = self._indexes.get((owner, group_id))
+        if cached is None or cached[0] != rows:
+            entries = [make_entry(*row[1:]) for row in rows]
+            vectors = self.vectors.of(owner, [row[0] for row in rows], entries)
+            cached = self._indexes[owner, group_id] = rows, Index(entries, vectors)
+        return cached[1]
 
 
-def _describe(
-    embedder: "Embedder", owner: Owner, rows: list[Embedded], summary: MatchSummary
-) -> list[tuple[str, bytes]]:
-    """Each row's text and vector, embedding and saving those that are not up to date."""
-    texts = [plain_name(row.name) for row in rows]
-    vectors: dict[str, bytes] = {}
-    stale = []
-    for row, text in zip(rows, texts, strict=True):
-        if row.vector and row.digest and row.digest == embedder.digest(text, row.vector):
-            vectors[text] = row.vector
-        else:
-            stale.append((row, text))
-    for batch in chunked(stale, SAVE_EVERY):
-        if missing := [text for _, text in batch if text not in vectors]:
-            vectors |= embedder.embed(missing)
-        save_vectors(
-            owner,
-            (
-                row._replace(vector=vectors[text], digest=embedder.digest(text, vectors[text]))
-                for row, text in batch
-            ),
-        )
-    summary.embedded += len(stale)
-    return [(text, vectors[text]) for text in texts]
+def matching_lock(hub_id: int) -> str:
+    return f"matches of hub {hub_id}"
 
 
 def _limits(settings: BaseSettings) -> tuple[int, float]:

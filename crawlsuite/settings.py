@@ -58,6 +58,8 @@ DEFAULT_DROPITEM_LOG_LEVEL = "DEBUG"
 options: dict[str, Any] = {
     "APP_DATABASE_URL": "app.db",
     "APP_EMBEDDING_MODEL": "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
+    "APP_EMBEDDING_PROMPT": "name",
+    "APP_CURRENCY": None,
     "PROXY_URL": None,
     "ZYTE_SMARTPROXY_APIKEY": None,
     "USER_AGENT": f"crawlsuite/{__version__}",

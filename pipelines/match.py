@@ -8,7 +8,7 @@ from peewee import PeeweeException
 from scrapy.crawler import Crawler
 
 from crawlsuite.errors import CrawlsuiteError
-from crawlsuite.matcher import match_hub
+from crawlsuite.matcher import Matcher
 from crawlsuite.runs.run import Run, run_closed
 from spiders.stores.base import StoreSpider
 
@@ -27,7 +27,7 @@ class MatchProducts:
             return
         hub_id = cast(StoreSpider, run.spider).hub_id
         try:
-            summary = await asyncio.to_thread(match_hub, run.crawler.settings, hub_id)
+            summary = await asyncio.to_thread(Matcher(run.crawler.settings).match, hub_id)
         except (CrawlsuiteError, PeeweeException) as error:
             logger.error("The products are stored, but were not matched: %s", error)
         else:

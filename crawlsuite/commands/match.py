@@ -1,9 +1,7 @@
 import argparse
 
-from scrapy.exceptions import UsageError
-
-from crawlsuite.command import DatabaseCommand
-from crawlsuite.matcher import match_hub
+from crawlsuite.command import DatabaseCommand, read_ids
+from crawlsuite.matcher import Matcher
 from crawlsuite.storage.benchmarks import benchmarks_by_hub
 
 
@@ -22,12 +20,10 @@ class Command(DatabaseCommand):
     def execute(self, args: list[str], opts: argparse.Namespace) -> None:
         from crawlsuite.reports.comparison import print_comparison
 
-        if wrong := [arg for arg in args if not arg.isdecimal()]:
-            raise UsageError(f"A benchmark id is a whole number, not {wrong[0]!r}.")
-        hubs = benchmarks_by_hub([int(arg) for arg in args])
+        hubs, matcher = benchmarks_by_hub(read_ids(args)), Matcher(self.settings)
         if not hubs:
             print("There are no benchmarks. Add some with `crawlsuite load benchmarks FILE`.")
         for hub_id, ids in hubs.items():
-            summary = match_hub(self.settings, hub_id, ids)
-            print_comparison(hub_id, ids)
+            summary = matcher.match(hub_id, ids)
+            print_comparison(hub_id, ids, self.settings["APP_CURRENCY"])
             print(summary)

@@ -1,18 +1,19 @@
-"""Vectors in the hub's `embedding` columns, and the digests that say what made them."""
+"""The rows that are matched, their vectors, and the digests that say what made each vector."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
-from peewee import JOIN, CompositeKey, IntegerField, TextField, chunked
+from peewee import JOIN, CompositeKey, IntegerField, TextField
 
-from crawlsuite.storage.database import transaction
+from crawlsuite.storage.bulk import chunked, upsert
+from crawlsuite.storage.database import db, transaction
 from crawlsuite.storage.models import Benchmark, CrawledProduct, ProductRow, Table
+from crawlsuite.storage.products import ITS_ROW
 
 Owner = type[Benchmark] | type[ProductRow]
+Row = tuple[Any, ...]  # An id, then the arguments of `make_entry`.
 
-CRAWLED = (CrawledProduct.crawler_id == ProductRow.crawler_id) & (
-    CrawledProduct.url == ProductRow.url
-)
+EVIDENCE = ("id", "name", "sku", "category", "description", "price", "amount", "units")
 # Listed by the last crawl, or not crawled by crawlsuite at all.
 ON_SALE = CrawledProduct.status.is_null() | (CrawledProduct.status == "listed")
 
@@ -20,8 +21,8 @@ ON_SALE = CrawledProduct.status.is_null() | (CrawledProduct.status == "listed")
 class Embedded(NamedTuple):
     id: int
     name: str
-    vector: bytes | None
-    digest: str | None
+    vector: bytes
+    digest: str
 
 
 class Digest(Table):
@@ -34,40 +35,34 @@ class Digest(Table):
         primary_key = CompositeKey("owner", "row_id")
 
 
-def benchmarks_of(hub_id: int) -> list[Embedded]:
-    return list(_with_digests(Benchmark).where(Benchmark.hub_id == hub_id).objects(Embedded))
+def benchmarks_of(hub_id: int) -> list[Row]:
+    query = Benchmark.select(*(getattr(Benchmark, name) for name in EVIDENCE))
+    return list(db.execute(query.where(Benchmark.hub_id == hub_id).order_by(Benchmark.id)))
 
 
-def products_on_sale(store_id: int) -> list[Embedded]:
-    query = _with_digests(ProductRow).join_from(
-        ProductRow, CrawledProduct, JOIN.LEFT_OUTER, on=CRAWLED
-    )
-    return list(query.where(ProductRow.crawler_id == store_id, ON_SALE).objects(Embedded))
+def products_on_sale(store_id: int) -> list[Row]:
+    columns = (getattr(ProductRow, name) for name in EVIDENCE)
+    query = ProductRow.select(*columns, CrawledProduct.size_known)
+    query = query.join(CrawledProduct, JOIN.LEFT_OUTER, on=ITS_ROW)
+    return sorted(db.execute(query.where(ProductRow.crawler_id == store_id, ON_SALE)))
+
+
+def stored_vectors(owner: Owner, ids: Iterable[int]) -> Iterator[tuple[int, bytes, str]]:
+    """Each row's id, vector and digest, where it has them."""
+    ours = (Digest.owner == owner.__name__) & (Digest.row_id == owner.id)
+    query = owner.select(owner.id, owner.embedding, Digest.digest).join(Digest, on=ours)
+    for chunk in chunked(ids):
+        span = owner.id.between(min(chunk), max(chunk))  # Far cheaper to build than a list.
+        wanted = set(chunk)
+        yield from (row for row in db.execute(query.where(span)) if row[1] and row[0] in wanted)
 
 
 def save_vectors(owner: Owner, rows: Iterable[Embedded]) -> None:
-    """Rows that were deleted or renamed since they were read are passed over."""
-    for batch in chunked(rows, 500):
+    """A row that was renamed since it was read is passed over."""
+    mark, table = db.param, owner._meta.table_name
+    update = f"UPDATE {table} SET embedding = {mark} WHERE id = {mark} AND name = {mark}"
+    for batch in chunked(rows):
         with transaction():
-            digests = [
-                (owner.__name__, row.id, row.digest)
-                for row in batch
-                if owner.update(embedding=row.vector)
-                .where(owner.id == row.id, owner.name == row.name)
-                .execute()
-            ]
-            if digests:
-                Digest.insert_many(
-                    digests, [Digest.owner, Digest.row_id, Digest.digest]
-                ).on_conflict(
-                    conflict_target=[Digest.owner, Digest.row_id], preserve=[Digest.digest]
-                ).execute()
-
-
-def _with_digests(owner: Owner) -> Any:
-    ours = (Digest.owner == owner.__name__) & (Digest.row_id == owner.id)
-    return (
-        owner.select(owner.id, owner.name, owner.embedding.alias("vector"), Digest.digest)
-        .join(Digest, JOIN.LEFT_OUTER, on=ours)
-        .order_by(owner.id)
-    )
+            db.cursor().executemany(update, [(row.vector, row.id, row.name) for row in batch])
+            digests = ({"owner": owner.__name__, "row_id": r.id, "digest": r.digest} for r in batch)
+            upsert(Digest, digests, key=["owner", "row_id"])

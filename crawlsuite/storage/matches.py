@@ -1,107 +1,112 @@
-"""Which products match which benchmarks."""
+"""Replaces a hub's matches with newly scored ones, under what people have decided."""
 
-from collections.abc import Iterable, Mapping
-from typing import Any, NamedTuple, cast
+from collections import Counter
+from collections.abc import Collection, Iterable, Mapping
+from typing import Any, NamedTuple
 
-from peewee import JOIN, chunked, fn
+from peewee import fn
 
-from crawlsuite.storage.database import transaction
-from crawlsuite.storage.embeddings import CRAWLED, ON_SALE, Owner
-from crawlsuite.storage.models import (
-    HAND_MADE,
-    Benchmark,
-    CrawledProduct,
-    Match,
-    ProductRow,
-    Store,
-)
+from crawlsuite.matching.entries import pack_size, same_size
+from crawlsuite.storage.bulk import chunked, upsert
+from crawlsuite.storage.database import db, transaction
+from crawlsuite.storage.embeddings import Owner
+from crawlsuite.storage.models import HAND_MADE, Benchmark, Match, ProductRow, Store
+from crawlsuite.storage.pairs import MATCH, NEAR_MISS, OTHER_SIZE, Pair
+from crawlsuite.storage.verdicts import Ids, learn_from_hub, verdicts
 from crawlsuite.timestamps import timestamp
+
+NEAR_MISSES_KEPT = 3  # For each benchmark and store.
 
 
 class Found(NamedTuple):
-    """A match, with the names that it was scored on."""
-
     benchmark_id: int
     product_id: int
-    product_name: str
+    product_name: str  # As it was scored.
+    kind: str
     score: float
-
-
-class Offer(NamedTuple):
-    """A matched product. The last three fields are None for one that was uploaded."""
-
-    benchmark_id: int
-    score: float
-    store_id: int
-    store: str
-    name: str
-    price: float
-    amount: float | None
-    units: str | None
-    currency: str | None
-    size_known: bool | None
-    availability: str | None
 
 
 def store_ids(hub_id: int) -> list[int]:
-    return list(Store.select(Store.id).where(Store.hub_id == hub_id).scalars())
+    return list(Store.select(Store.id).where(Store.hub_id == hub_id).order_by(Store.id).scalars())
 
 
-def replace_matches(benchmarks: Mapping[int, str], found: list[Found]) -> int:
-    """Replace the automatic matches of `benchmarks` (id to name), and count the new ones.
+def replace_matches(
+    hub_id: int, benchmarks: Mapping[int, str], found: list[Found], top_k: int
+) -> Counter[str]:
+    """Replace the pairs of `benchmarks` (id to name) in one transaction, and count them by kind.
 
     The hub reuses ids, so a row takes part only if it still has the name that was scored.
     """
     with transaction():
-        current = _names(Benchmark, benchmarks)
-        unchanged = {id_ for id_, name in current.items() if name == benchmarks[id_]}
-        products = _names(ProductRow, {match.product_id for match in found})
-        rows = [
-            (match.benchmark_id, match.product_id, match.score)
-            for match in found
-            if match.benchmark_id in unchanged
-            and products.get(match.product_id) == match.product_name
-        ]
-        for ids in chunked(unchanged, 500):
-            Match.delete().where(Match.benchmark_id.in_(ids), Match.distance != HAND_MADE).execute()
-        fields = [Match.benchmark_id, Match.product_id, Match.distance]
-        for batch in chunked(rows, 500):
-            Match.insert_many(batch, fields).on_conflict_ignore().execute()
-        count = Match.select(fn.COUNT(Match.product_id)).where(Match.benchmark_id == Benchmark.id)
-        for ids in chunked(unchanged, 500):
-            Benchmark.update(num_products=count, updated_at=timestamp()).where(
-                Benchmark.id.in_(ids)
-            ).execute()
-    return len(rows)
+        learn_from_hub(hub_id)
+        ours = {
+            i: row for i, row in _rows(Benchmark, benchmarks).items() if row.name == benchmarks[i]
+        }
+        decided = {pair: same for pair, same in verdicts(hub_id).items() if pair[0] in ours}
+        theirs = _rows(ProductRow, {f.product_id for f in found} | {p for _, p in decided})
+        hand_made = _hand_made(ours)
+        pairs: dict[Ids, tuple[str, float]] = {}
+        for pair in filter(decided.get, decided):
+            sizes = ours[pair[0]].size, theirs[pair[1]].size
+            is_other_size = same_size(*sizes) is False and pair not in hand_made
+            pairs[pair] = OTHER_SIZE if is_other_size else MATCH, HAND_MADE
+        kept: Counter[tuple[int, int, str]] = Counter()
+        for benchmark_id, product_id, name, kind, score in sorted(found, key=lambda f: -f.score):
+            product = theirs.get(product_id)
+            is_current = benchmark_id in ours and product and product.name == name
+            if product and is_current and (benchmark_id, product_id) not in decided:
+                kept[place := (benchmark_id, product.store_id, kind)] += 1
+                if kept[place] <= (NEAR_MISSES_KEPT if kind == NEAR_MISS else top_k):
+                    pairs[benchmark_id, product_id] = kind, score
+        _write(ours, theirs, pairs)
+    return Counter(kind for kind, _ in pairs.values())
 
 
-def offers(benchmark_ids: Iterable[int]) -> list[Offer]:
-    """The matches of a few benchmarks, less those whose price is out of date."""
-    query = (
-        Match.select(
-            Match.benchmark_id,
-            Match.distance,
-            Store.id,
-            Store.name,
-            ProductRow.name,
-            ProductRow.price,
-            ProductRow.amount,
-            ProductRow.units,
-            CrawledProduct.currency,
-            CrawledProduct.size_known,
-            CrawledProduct.availability,
-        )
-        .join(ProductRow, on=ProductRow.id == Match.product_id)
-        .join(Store, on=Store.id == ProductRow.crawler_id)
-        .join(CrawledProduct, JOIN.LEFT_OUTER, on=CRAWLED)
-        .where(Match.benchmark_id.in_(list(benchmark_ids)), ON_SALE)
-    )
-    return [Offer(*row) for row in cast(Iterable[tuple[Any, ...]], query.tuples())]
+def count_matches(benchmark_ids: Iterable[int]) -> None:
+    count = Match.select(fn.COUNT(Match.product_id)).where(Match.benchmark_id == Benchmark.id)
+    for ids in chunked(benchmark_ids):
+        Benchmark.update(num_products=count, updated_at=timestamp()).where(
+            Benchmark.id.in_(ids)
+        ).execute()
 
 
-def _names(owner: Owner, ids: Iterable[int]) -> dict[int, str]:
-    return {
-        row.id: row.name
-        for batch in chunked(ids, 500)
-        for row in owner.select(owner.id, owner.name).where(owner.id.in_(batch))
-    }
+class _Row(NamedTuple):
+    name: str
+    amount: float | None
+    units: str | None
+    sku: str
+    store_id: int
+
+    @property
+    def size(self) -> Any:
+        return pack_size(self.name, self.amount, self.units)
+
+
+def _write(
+    ours: dict[int, _Row], theirs: dict[int, _Row], pairs: dict[Ids, tuple[str, float]]
+) -> None:
+    for ids in chunked(ours):
+        Match.delete().where(Match.benchmark_id.in_(ids), Match.distance != HAND_MADE).execute()
+        Pair.delete().where(Pair.benchmark_id.in_(ids)).execute()
+    matches, records = [], []
+    for (benchmark_id, product_id), (kind, score) in pairs.items():
+        both, product = {"benchmark_id": benchmark_id, "product_id": product_id}, theirs[product_id]
+        keys = {"benchmark_sku": ours[benchmark_id].sku, "product_sku": product.sku}
+        records.append(both | keys | {"crawler_id": product.store_id, "kind": kind, "score": score})
+        if kind == MATCH:
+            matches.append(both | {"distance": score})
+    upsert(Pair, records)
+    upsert(Match, matches, key=["product_id", "benchmark_id"])
+    count_matches(ours)
+
+
+def _hand_made(benchmark_ids: Collection[int]) -> set[Ids]:
+    query = Match.select(Match.benchmark_id, Match.product_id).where(Match.distance == HAND_MADE)
+    return {pair for pair in db.execute(query) if pair[0] in benchmark_ids}
+
+
+def _rows(owner: Owner, ids: Iterable[int]) -> dict[int, _Row]:
+    group = ProductRow.crawler_id if owner is ProductRow else Benchmark.hub_id
+    query = owner.select(owner.id, owner.name, owner.amount, owner.units, owner.sku, group)
+    chunks = (db.execute(query.where(owner.id.in_(chunk))) for chunk in chunked(ids))
+    return {id_: _Row(*row) for chunk in chunks for id_, *row in chunk}

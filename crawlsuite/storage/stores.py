@@ -6,15 +6,16 @@ from peewee import fn
 
 from crawlsuite.coverage.catalogue import Known
 from crawlsuite.storage.bulk import chunked
+from crawlsuite.storage.matches import count_matches
 from crawlsuite.storage.models import (
     HAND_MADE,
-    Benchmark,
     CrawledProduct,
     Match,
     ProductImage,
     ProductRow,
     Store,
 )
+from crawlsuite.storage.pairs import Pair
 from crawlsuite.storage.products import ITS_ROW, record_prices, stored_products
 from crawlsuite.timestamps import timestamp
 
@@ -77,9 +78,12 @@ def remove_products(store_id: int, keys: Collection[str]) -> None:
     set_status(store_id, keys, "gone")
     is_gone = (CrawledProduct.crawler_id == store_id) & (CrawledProduct.status == "gone")
     gone = ProductRow.select(ProductRow.id).join(CrawledProduct, on=ITS_ROW).where(is_gone)
-    if Match.delete().where(Match.product_id.in_(gone), Match.distance != HAND_MADE).execute():
-        matches = Match.select(fn.COUNT(Match.product_id)).where(Match.benchmark_id == Benchmark.id)
-        Benchmark.update(num_products=matches).execute()
+    automatic = Match.product_id.in_(gone), Match.distance != HAND_MADE
+    affected = set(Match.select(Match.benchmark_id).where(*automatic).scalars())
+    Match.delete().where(*automatic).execute()
+    # Or the next match would take the deletion for a person's.
+    Pair.delete().where(Pair.product_id.in_(gone), Pair.score != HAND_MADE).execute()
+    count_matches(affected)
     unmatched = gone.where(ProductRow.id.not_in(Match.select(Match.product_id)))
     ProductImage.delete().where(ProductImage.product_id.in_(unmatched)).execute()
     ProductRow.delete().where(ProductRow.id.in_(unmatched)).execute()

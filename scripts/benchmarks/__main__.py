@@ -7,7 +7,7 @@ from pathlib import Path
 
 from scripts.benchmarks.harness import Bench
 
-SUITES = ("stores", "directory", "articles")
+SUITES = ("stores", "directory", "articles", "matching")
 
 
 def main() -> None:

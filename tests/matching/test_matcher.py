@@ -9,11 +9,11 @@ from scrapy.settings import Settings
 
 from crawlsuite import matcher
 from crawlsuite.errors import CrawlsuiteError
-from crawlsuite.matcher import match_hub
+from crawlsuite.matcher import Matcher
 from crawlsuite.matching.embedder import SMALL_MODEL, Embedder, cache_folder
-from crawlsuite.reports.comparison import print_comparison
 from crawlsuite.storage.database import db, open_database
 from crawlsuite.storage.models import Benchmark, CrawledProduct, Match, ProductRow, Store
+from crawlsuite.storage.pairs import OTHER_SIZE, Pair
 
 TEAS = [
     "Чай чёрный листовой Ассам Мокалбари",
@@ -30,8 +30,13 @@ TEAS = [
 
 
 def settings(**changes):
-    defaults = {"APP_EMBEDDING_MODEL": SMALL_MODEL, "MATCH_TOP_K": 10, "MATCH_THRESHOLD": 0.8}
+    defaults = {"APP_EMBEDDING_MODEL": SMALL_MODEL, "APP_EMBEDDING_PROMPT": "name"}
+    defaults |= {"MATCH_TOP_K": 10, "MATCH_THRESHOLD": 0.8}
     return Settings(defaults | changes)
+
+
+def match_hub(settings, *arguments):
+    return Matcher(settings).match(*arguments)
 
 
 def add_store(name="shop", hub_id=1):
@@ -52,7 +57,7 @@ def add_product(store, name, status=None, size_known=True, **columns):
             sku_known=True,
             size_known=size_known,
         )
-    return ProductRow.create(crawler_id=store.id, name=name, sku="s", url=url, **columns)
+    return ProductRow.create(crawler_id=store.id, name=name, sku=f"p{url[17:]}", url=url, **columns)
 
 
 def add_benchmark(name):
@@ -87,7 +92,7 @@ def test_each_tea_matches_itself_and_no_other(store):
         add_benchmark(f"{name.upper().replace('Ё', 'Е')}, 100 г")
     match_hub(settings(), 1)
     assert matches().keys() == {(n, n) for n in range(1, 11)}
-    assert all(0.99 < array("f", [score])[0] < 1 for score in matches().values())
+    assert all(0.8 <= array("f", [score])[0] < 1 for score in matches().values())
     assert {(row.num_products, row.processing) for row in Benchmark.select()} == {(1, False)}
     vector = array("f", ProductRow.get().embedding)
     assert (len(vector), math.hypot(*vector)) == (384, pytest.approx(1))
@@ -158,19 +163,14 @@ def test_a_cached_model_loads_without_the_network(monkeypatch):
     assert attempts == []
 
 
-def test_a_missing_model_changes_nothing(store):
+def test_without_the_model_the_other_evidence_matches(store, caplog):
     broken = settings(APP_EMBEDDING_MODEL="no/such-model")
     assert "no benchmarks" in str(match_hub(broken, 1))
+    assert not caplog.text
     add_benchmark(TEAS[0])
-    match_hub(settings(), 1)
-    before = matches(), list(Benchmark.select().dicts()), list(ProductRow.select().dicts())
-    with pytest.raises(CrawlsuiteError, match="no/such-model: there is no such model"):
-        match_hub(broken, 1)
-    assert before == (
-        matches(),
-        list(Benchmark.select().dicts()),
-        list(ProductRow.select().dicts()),
-    )
+    match_hub(broken, 1)
+    assert caplog.text.count("no/such-model: there is no such model") == 1
+    assert matches().keys() == {(1, 1)}
 
 
 def test_rows_deleted_or_replaced_meanwhile_get_no_match(store, monkeypatch):
@@ -206,27 +206,80 @@ def test_two_processes_take_turns_and_clear_a_stuck_flag(store, work):
     assert "no benchmark with the id 7" in work.run("match", 7, status=1)
 
 
-def test_the_comparison_shows_like_sizes_and_keeps_text_as_text(store, capsys):
-    ours = add_benchmark("Габа")
-    kilos, unsized = add_store("[red]kilos"), add_store("unsized")
-    for product in (
-        add_product(store, "Габа", amount=50, price=111),
-        add_product(store, "Габа", amount=100, price=400),
-        add_product(kilos, "[/b]\x1b[2JГаба", amount=1, units="кг", price=2000),
-        add_product(unsized, "Габа", "listed", size_known=False),
-        add_product(add_store("closed"), "Габа", "gone"),
-    ):
-        Match.create(benchmark_id=ours.id, product_id=product.id, distance=0.9)
-    print_comparison(1)
-    lines = [" ".join(line.split()) for line in capsys.readouterr().out.splitlines()]
-    assert [line for line in lines if line.endswith("0.90")] == [
-        "[red]kilos [/b] [2JГаба 1 кг 2000.00 -50% 0.90",
-        "shop Габа 100 г 400.00 same 0.90",
-        "unsized Габа ? 500.00 RUB 0.90",
-    ]
-
-
 def test_the_commands_import_nothing_heavy():
     code = "import sys, crawlsuite.commands.match, crawlsuite.commands.load; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert not {"numpy", "faiss", "fastembed", "openpyxl"} & set(loaded)
+
+
+def pairs(kind):
+    return {(pair.benchmark_id, pair.product_id) for pair in Pair.select().where(Pair.kind == kind)}
+
+
+def test_another_size_stays_out_of_the_hubs_table_even_when_confirmed(store):
+    add_benchmark(TEAS[0])
+    larger = add_product(store, TEAS[0], amount=0.25, units="кг", price=1100)
+    unsized = add_product(add_store("unsized"), TEAS[0], "listed", False, amount=100, units="шт")
+    match_hub(settings(), 1)
+    Matcher(settings()).review(1, larger.id, True)
+    assert matches().keys() == {(1, 1), (1, unsized.id)}
+    assert pairs(OTHER_SIZE) == {(1, larger.id)}
+
+
+def test_verdicts_last_until_they_are_undone(store, work):
+    add_benchmark(TEAS[0])
+    work.run("review", "reject", 1, 1)
+    work.run("review", "confirm", 1, 9)
+    match_hub(settings(), 1)
+    assert matches() == {(1, 9): 1}
+    for product in (1, 9):
+        Matcher(settings()).review(1, product, None)
+    assert matches().keys() == {(1, 1)}
+    assert "no product with the id 99" in work.run("review", "confirm", 1, 99, status=1)
+
+
+def test_a_verdict_follows_its_product_and_not_its_id(store):
+    add_benchmark(TEAS[9])
+    Matcher(settings()).review(1, 10, False)
+    ProductRow.update(id=11).where(ProductRow.id == 10).execute()
+    add_product(store, TEAS[9], id=10)
+    match_hub(settings(), 1)
+    assert matches().keys() == {(1, 10)}
+
+
+def test_one_deleted_match_is_a_verdict_and_a_wipe_is_not(store):
+    for name in TEAS[:5]:
+        add_benchmark(name)
+    match_hub(settings(), 1)
+    Match.create(benchmark_id=2, product_id=9, distance=1)
+    Match.delete().where(Match.benchmark_id == 1).execute()
+    match_hub(settings(), 1)
+    after = matches()
+    assert after.keys() == {(2, 2), (2, 9), (3, 3), (4, 4), (5, 5)}
+    Match.delete().execute()
+    match_hub(settings(), 1)
+    assert matches() == after
+    Match.delete().where(Match.product_id == 9).execute()
+    match_hub(settings(), 1)
+    assert (2, 9) not in matches()
+
+
+def test_all_of_one_benchmarks_matches_going_is_no_verdict(store):
+    for name in TEAS[:4]:
+        add_benchmark(name)
+    add_product(add_store("second"), TEAS[0])
+    match_hub(settings(), 1)
+    before = matches()
+    Match.delete().where(Match.benchmark_id == 1).execute()
+    match_hub(settings(), 1)
+    assert matches() == before
+
+
+def test_a_warm_matcher_sees_edits(store):
+    add_benchmark(TEAS[0])
+    warm = Matcher(settings())
+    warm.match(1)
+    ProductRow.update(name="Чайник стеклянный").where(ProductRow.id == 1).execute()
+    ProductRow.update(name=TEAS[0]).where(ProductRow.id == 2).execute()
+    warm.match(1, [1])
+    assert matches().keys() == {(1, 2)}

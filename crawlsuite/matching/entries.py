@@ -1,0 +1,68 @@
+"""A product or benchmark as evidence: what is known of it, with every placeholder left out."""
+
+import re
+from functools import lru_cache
+from typing import NamedTuple
+
+from crawlsuite.extract.quantities import Quantity, read_quantity
+
+_BLANK = re.compile(r"\W*(n/?a|none|null|нет|б/н|0+)?\W*", re.IGNORECASE)
+_STAND_IN_SKU = re.compile(r"auto-[0-9a-f]{10}")
+SIZE_TOLERANCE = 0.02  # Enough for 8 oz against 227 g.
+
+
+class Entry(NamedTuple):
+    name: str
+    sku: str | None = None
+    category: str | None = None
+    description: str | None = None
+    price: float | None = None
+    size: Quantity | None = None
+
+
+def make_entry(
+    name: str,
+    sku: str | None,
+    category: str | None,
+    description: str | None,
+    price: float | None,
+    amount: float | None,
+    units: str | None,
+    size_known: bool | None = None,
+) -> Entry:
+    """From a row's columns. `size_known` is None for a row that crawlsuite has not crawled."""
+    sku = None if sku and _STAND_IN_SKU.fullmatch(sku) else _known(sku)
+    size = pack_size(name, amount, units, size_known)
+    return Entry(name, sku, _known(category), _known(description), float(price or 0) or None, size)
+
+
+def pack_size(
+    name: str, amount: float | None, units: str | None, size_known: bool | None = None
+) -> Quantity | None:
+    """The size in a row's columns or, where they hold a stand-in, the one in its name."""
+    stated = _stated_size(float(amount), units) if amount and units and size_known != 0 else None
+    if stated and stated.base_units != "pcs":
+        return stated
+    is_stand_in = stated is None or stated.base_amount == 1
+    named = read_quantity(name)
+    # "25 bags" says less than "25 x 2 g".
+    return named if is_stand_in or (named and named.base_units != "pcs") else stated
+
+
+def same_size(first: Quantity | None, second: Quantity | None) -> bool | None:
+    """None when either is unknown, or they cannot be compared."""
+    if not first or not second or first.base_units != second.base_units:
+        return None
+    return abs(first.base_amount / second.base_amount - 1) <= SIZE_TOLERANCE
+
+
+@lru_cache(4096)
+def _stated_size(amount: float, units: str) -> Quantity | None:
+    one = read_quantity(f"1 {units}")
+    return one and Quantity(
+        amount * one.amount, one.units, amount * one.base_amount, one.base_units
+    )
+
+
+def _known(text: str | None) -> str | None:
+    return None if text is None or _BLANK.fullmatch(str(text)) else str(text)

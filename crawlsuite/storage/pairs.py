@@ -1,0 +1,37 @@
+"""What the last match made of each benchmark and product, beyond what the hub's table can hold."""
+
+from typing import Any
+
+from peewee import CompositeKey, FloatField, IntegerField, TextField
+
+from crawlsuite.storage.models import Benchmark, ProductRow, Table
+
+MATCH, OTHER_SIZE, NEAR_MISS = "match", "other_size", "near_miss"
+
+
+class Pair(Table):
+    """A `match` is also in `product_benchmark`, unless somebody has since deleted it there."""
+
+    benchmark_id = IntegerField()
+    product_id = IntegerField()
+    benchmark_sku = TextField()
+    product_sku = TextField()
+    crawler_id = IntegerField()
+    kind = TextField()
+    score = FloatField()
+
+    class Meta:
+        table_name = "crawlsuite_pairs"
+        primary_key = CompositeKey("benchmark_id", "product_id")
+
+
+def current_pairs(*columns: Any) -> Any:
+    """A query on pairs, joined to their benchmark and product, less those whose ids were reused."""
+    its_benchmark = (Benchmark.id == Pair.benchmark_id) & (Benchmark.sku == Pair.benchmark_sku)
+    its_product = (
+        (ProductRow.id == Pair.product_id)
+        & (ProductRow.sku == Pair.product_sku)
+        & (ProductRow.crawler_id == Pair.crawler_id)
+    )
+    query = Pair.select(*columns).join_from(Pair, Benchmark, on=its_benchmark)
+    return query.join_from(Pair, ProductRow, on=its_product)

@@ -1,0 +1,133 @@
+"""People's decisions. They are keyed on SKUs and URLs, because the hub reuses ids."""
+
+from collections import defaultdict
+from typing import Any
+
+from peewee import JOIN, AutoField, BooleanField, DateTimeField, IntegerField, TextField, fn
+
+from crawlsuite.errors import CrawlsuiteError
+from crawlsuite.matching.deletions import Written, removed_by_hand
+from crawlsuite.storage.bulk import chunked
+from crawlsuite.storage.database import db
+from crawlsuite.storage.models import HAND_MADE, Benchmark, Match, ProductRow, Store, Table
+from crawlsuite.storage.pairs import MATCH, Pair, current_pairs
+from crawlsuite.timestamps import timestamp
+
+Ids = tuple[int, int]  # A benchmark's, then a product's.
+
+
+class Verdict(Table):
+    id = AutoField()
+    hub_id = IntegerField()
+    benchmark_sku = TextField()
+    benchmark_name = TextField()  # Decides between benchmarks that share a SKU.
+    crawler_id = IntegerField()
+    product_url = TextField(null=True)
+    product_sku = TextField()
+    is_same = BooleanField()
+    decided_at = DateTimeField(default=timestamp)
+
+    class Meta:
+        table_name = "crawlsuite_verdicts"
+
+
+def hub_of_pair(benchmark_id: int, product_id: int) -> int:
+    benchmark = Benchmark.get_or_none(Benchmark.id == benchmark_id)
+    product = ProductRow.get_or_none(ProductRow.id == product_id)
+    if not benchmark or not product:
+        noun, id_ = ("product", product_id) if benchmark else ("benchmark", benchmark_id)
+        raise CrawlsuiteError(f"There is no {noun} with the id {id_}.")
+    if Store.get_by_id(product.crawler_id).hub_id != benchmark.hub_id:
+        raise CrawlsuiteError("That benchmark and that product belong to different hubs.")
+    return int(benchmark.hub_id)
+
+
+def decide(hub_id: int, decisions: dict[Ids, bool | None]) -> None:
+    """Replace the verdicts on these pairs. None leaves a pair to its score again."""
+    if not decisions:
+        return
+    outdated = [id_ for id_, pair, _ in _resolved(hub_id) if pair in decisions]
+    for chunk in chunked(outdated):
+        Verdict.delete().where(Verdict.id.in_(chunk)).execute()
+    for (benchmark_id, product_id), is_same in decisions.items():
+        if is_same is not None:
+            benchmark, product = Benchmark.get_by_id(benchmark_id), ProductRow.get_by_id(product_id)
+            Verdict.create(
+                hub_id=hub_id,
+                benchmark_sku=benchmark.sku,
+                benchmark_name=benchmark.name,
+                crawler_id=product.crawler_id,
+                product_url=product.url,
+                product_sku=product.sku,
+                is_same=is_same,
+            )
+
+
+def verdicts(hub_id: int) -> dict[Ids, bool]:
+    return {pair: is_same for _, pair, is_same in _resolved(hub_id)}
+
+
+def learn_from_hub(hub_id: int) -> None:
+    """Turn the matches that people have added or removed in the hub into verdicts."""
+    in_hub = Benchmark.hub_id == hub_id
+    its_row = (Match.benchmark_id == Pair.benchmark_id) & (Match.product_id == Pair.product_id)
+    written = (
+        current_pairs(Pair.benchmark_id, Pair.product_id, Pair.crawler_id, Match.distance.is_null())
+        .join_from(Pair, Match, JOIN.LEFT_OUTER, on=its_row)
+        .where(in_hub, Pair.kind == MATCH)
+    )
+    rows = [Written(*row) for row in db.execute(written)]
+    decisions: dict[Ids, bool | None] = {row[:2]: False for row in removed_by_hand(rows)}
+    for row in rows:
+        if row.is_gone:  # Judged once, while the extent of the loss can still be seen.
+            forget_pair(row.benchmark_id, row.product_id)
+    known = verdicts(hub_id)
+    hand_made = (
+        Match.select(Match.benchmark_id, Match.product_id)
+        .join(Benchmark, on=Benchmark.id == Match.benchmark_id)
+        .where(in_hub, Match.distance == HAND_MADE)
+    )
+    decisions |= {pair: True for pair in db.execute(hand_made) if not known.get(pair)}
+    decide(hub_id, decisions)
+
+
+def forget_pair(benchmark_id: int, product_id: int) -> None:
+    for table in (Match, Pair):
+        table.delete().where(
+            table.benchmark_id == benchmark_id, table.product_id == product_id
+        ).execute()
+
+
+def _resolved(hub_id: int) -> list[tuple[int, Ids, bool]]:
+    """Each verdict with today's ids: the product at its URL, or else the only one with its SKU."""
+    its_benchmark = (Benchmark.hub_id == Verdict.hub_id) & (Benchmark.sku == Verdict.benchmark_sku)
+    columns = Verdict.crawler_id, Verdict.product_url, Verdict.product_sku, Verdict.is_same
+    query = Verdict.select(Verdict.id, Benchmark.id, *columns).join(Benchmark, on=its_benchmark)
+    in_hub = Benchmark.select(Benchmark.sku).where(Benchmark.hub_id == hub_id)
+    shared_skus = in_hub.group_by(Benchmark.sku).having(fn.COUNT(Benchmark.id) > 1)
+    is_meant = (Benchmark.name == Verdict.benchmark_name) | Benchmark.sku.not_in(shared_skus)
+    rows = db.execute(
+        query.where(Verdict.hub_id == hub_id, is_meant).order_by(Verdict.id)
+    ).fetchall()
+    by_url = _products_by(ProductRow.url, {row[2:4] for row in rows})
+    by_sku = _products_by(
+        ProductRow.sku, {(row[2], row[4]) for row in rows if row[2:4] not in by_url}
+    )
+    resolved = []
+    for id_, benchmark_id, store_id, url, sku, is_same in rows:
+        found = by_url.get((store_id, url)) or by_sku.get((store_id, sku), [])
+        if len(found) == 1:
+            resolved.append((id_, (benchmark_id, found[0]), bool(is_same)))
+    return resolved
+
+
+def _products_by(column: Any, keys: set[tuple[int, Any]]) -> dict[tuple[int, Any], list[int]]:
+    found = defaultdict(list)
+    stores = list({store_id for store_id, _ in keys})
+    for values in chunked({value for _, value in keys if value}):
+        query = ProductRow.select(ProductRow.crawler_id, column, ProductRow.id)
+        for store_id, value, id_ in db.execute(
+            query.where(ProductRow.crawler_id.in_(stores), column.in_(values))
+        ):
+            found[store_id, value].append(id_)
+    return dict(found)

@@ -3,12 +3,14 @@ import inspect
 import sys
 from collections.abc import Callable
 from contextlib import suppress
+from datetime import UTC, datetime
 from pathlib import Path
 
 from scrapy.exceptions import UsageError
 
 from crawlsuite.command import DatabaseCommand
 from crawlsuite.extract.cities import read_city
+from crawlsuite.reports import price_exports
 from crawlsuite.reports.export import WRITERS, write_export
 from crawlsuite.storage import exports
 from crawlsuite.storage.benchmarks import LARGEST_ID
@@ -18,10 +20,13 @@ EXPORTS: dict[str, Callable[..., exports.Export]] = {
     "articles": exports.articles,
     "attorneys": exports.attorneys,
     "benchmarks": exports.benchmarks,
+    "changes": price_exports.changes,
+    "prices": price_exports.prices,
     "products": exports.products,
     "runs": exports.runs,
 }
-FILTERS = ("city", "area", "store", "hub", "max_length")
+FILTERS = ("city", "area", "store", "hub", "max_length", "since")
+DATE_FORMATS = ("%d.%m.%Y", "%d/%m/%Y", "%m/%d/%Y", "%Y/%m/%d", "%Y-%m-%d")
 
 
 class Command(DatabaseCommand):
@@ -29,6 +34,8 @@ class Command(DatabaseCommand):
 
     crawlsuite export attorneys -o family.xlsx --city "Los Angeles, CA" --area family-law
     crawlsuite export products -o tea.csv --store rusteaco
+    crawlsuite export prices -o prices.xlsx
+    crawlsuite export changes -o changes.csv --since 2026-03-01
     crawlsuite export runs -o runs.jsonl
     """
 
@@ -42,8 +49,11 @@ class Command(DatabaseCommand):
         parser.add_argument("-o", "--output", type=Path, metavar="FILE", help=", ".join(WRITERS))
         parser.add_argument("--city", type=_city, help="attorneys listed in this city")
         parser.add_argument("--area", help="attorneys listed in this practice area")
-        parser.add_argument("--store", metavar="NAME", help="products of this store")
-        parser.add_argument("--hub", type=int, metavar="N", help="benchmarks of it (default: 1)")
+        parser.add_argument("--store", metavar="NAME", help="products or changes of this store")
+        parser.add_argument("--since", type=_since, metavar="DATE", help="changes from it on (UTC)")
+        parser.add_argument(
+            "--hub", type=int, metavar="N", help="benchmarks or prices (default: 1)"
+        )
         parser.add_argument("--max-length", type=int, metavar="N", help="cut articles to this")
 
     def run(self, args: list[str], opts: argparse.Namespace) -> None:
@@ -51,7 +61,10 @@ class Command(DatabaseCommand):
         super().run(args, opts)
 
     def execute(self, args: list[str], opts: argparse.Namespace) -> None:
-        export = EXPORTS[args[0]](**_filters(opts))
+        filters = _filters(opts)
+        if args[0] == "prices":
+            filters["currency"] = self.settings["APP_CURRENCY"]
+        export = EXPORTS[args[0]](**filters)
         count, notes = write_export(export, opts.output.expanduser())
         for note in notes:
             print(note, file=sys.stderr)
@@ -76,6 +89,23 @@ def _check_call(args: list[str], opts: argparse.Namespace) -> None:
 
 def _filters(opts: argparse.Namespace) -> dict[str, object]:
     return {name: value for name in FILTERS if (value := getattr(opts, name)) is not None}
+
+
+def _since(text: str) -> str:
+    """A date or time as the database writes it."""
+    readings = set()
+    with suppress(ValueError, OverflowError):
+        moment = datetime.fromisoformat(text.strip())
+        readings.add(moment.astimezone(UTC).replace(tzinfo=None) if moment.tzinfo else moment)
+    for date_format in DATE_FORMATS:
+        with suppress(ValueError):
+            readings.add(datetime.strptime(text.strip(), date_format))
+    if len(readings) > 1:
+        either = " or ".join(str(reading.date()) for reading in sorted(readings))
+        raise argparse.ArgumentTypeError(f"{text!r} is ambiguous. Write {either}.")
+    if not readings:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a date. Write it as YYYY-MM-DD.")
+    return readings.pop().isoformat(" ", "seconds")
 
 
 def _city(text: str) -> str:

@@ -86,10 +86,7 @@ def products(store: str | None = None) -> Export:
         .order_by(ProductRow.id)
     )
     if store is not None:
-        named = Store.selector == store
-        if not Store.select().where(named).exists():
-            named = Store.name == _stored(Store.name, store, "store")
-        query = query.where(named)
+        query = query.where(store_named(store))
 
     def rows() -> Iterator[Row]:
         for chunk in chunked(db.execute(query)):
@@ -102,13 +99,9 @@ def products(store: str | None = None) -> Export:
 
 def benchmarks(hub: int = DEFAULT_HUB) -> Export:
     """One hub at a time, as `load` takes them: two hubs may use the same SKU."""
-    hubs = sorted(Benchmark.select(Benchmark.hub_id).distinct().scalars())
-    others = ", ".join(str(other) for other in hubs if other != hub)
-    if others and hub not in hubs:
-        raise CrawlsuiteError(f"Hub {hub} has no benchmarks. Give --hub one of: {others}.")
+    notes = other_hubs(hub)
     query = Benchmark.select(*(getattr(Benchmark, name) for name in PRICE_LIST))
     rows = db.execute(query.where(Benchmark.hub_id == hub).order_by(Benchmark.id))
-    notes = [f"This is hub {hub}. --hub exports another: {others}."] if others else []
     return Export(PRICE_LIST, rows, notes)
 
 
@@ -124,6 +117,23 @@ def runs() -> Export:
             yield *row, list(account.get("problems", ())), account.get("notes", [])
 
     return Export([*columns, *map("_".join, counts), "problems", "notes"], rows())
+
+
+def store_named(name: str) -> Any:
+    """A condition on `Store`, from a store's spider or its name."""
+    by_spider = Store.selector == name
+    if Store.select().where(by_spider).exists():
+        return by_spider
+    return Store.name == _stored(Store.name, name, "store")
+
+
+def other_hubs(hub: int) -> list[str]:
+    """A note on the hubs that an export of `hub` leaves out."""
+    hubs = sorted(Benchmark.select(Benchmark.hub_id).distinct().scalars())
+    others = ", ".join(str(other) for other in hubs if other != hub)
+    if others and hub not in hubs:
+        raise CrawlsuiteError(f"Hub {hub} has no benchmarks. Give --hub one of: {others}.")
+    return [f"This is hub {hub}. --hub exports another: {others}."] if others else []
 
 
 def is_database(path: Path) -> bool:

@@ -1,0 +1,96 @@
+"""The `prices` and `changes` exports."""
+
+from collections.abc import Iterator
+
+from crawlsuite.matching.entries import pack_size, same_size
+from crawlsuite.reports.prices import (
+    Comparison,
+    Offer,
+    compare,
+    difference,
+    known_price,
+    size_label,
+)
+from crawlsuite.storage.exports import Export, Row, other_hubs, store_named
+from crawlsuite.storage.offers import Listing, price_changes
+from crawlsuite.storage.stores import DEFAULT_HUB
+
+OURS = (
+    *("benchmark_id", "sku", "name", "our_price", "our_currency", "our_size", "unit"),
+    *("our_unit_price", "cheapest", "median", "vs_cheapest_percent", "vs_median_percent", "rank"),
+)
+THEIRS = (
+    *("store_id", "store", "product_id", "product", "url", "score", "is_confirmed"),
+    *("is_other_size", "price", "currency", "size", "unit_price", "vs_store_percent", "excluded"),
+)
+CHANGES = (
+    *("seen_at", "store", "change", "sku", "name", "url", "old_price", "old_currency", "old_size"),
+    *("new_price", "new_currency", "new_size", "change_percent"),
+)
+
+
+def prices(hub: int = DEFAULT_HUB, currency: str | None = None) -> Export:
+    """A row for each benchmark and store. A benchmark that no store sells has one too."""
+
+    def rows() -> Iterator[Row]:
+        for ours in compare(hub, currency=currency):
+            best = [_theirs(ours, offer) for offer in ours.offers if offer.is_best]
+            yield from ((*_ours(ours), *theirs) for theirs in best or [[None] * len(THEIRS)])
+
+    return Export((*OURS, *THEIRS), rows(), other_hubs(hub))
+
+
+def changes(since: str | None = None, store: str | None = None) -> Export:
+    stores = None if store is None else store_named(store)
+
+    def rows() -> Iterator[Row]:
+        for seen_at, shop, event, sku, url, old, new in price_changes(since, stores):
+            name = next(listing.name for listing in (new, old) if listing)
+            percent = _percent(_change(old, new)) if old and new else None
+            yield seen_at, shop, event, sku, name, url, *_listing(old), *_listing(new), percent
+
+    return Export(CHANGES, rows())
+
+
+def _ours(ours: Comparison) -> Row:
+    return (
+        *(ours.benchmark_id, ours.sku, ours.name, ours.price, ours.currency, ours.size, ours.unit),
+        *map(_rounded, (ours.unit_price, ours.cheapest, ours.median)),
+        *(_percent(ours.vs_cheapest), _percent(ours.vs_median), ours.rank),
+    )
+
+
+def _theirs(ours: Comparison, offer: Offer) -> Row:
+    versus = None if offer.excluded else difference(ours.unit_price, offer.unit_price)
+    return (
+        *(offer.store_id, offer.store, offer.product_id, offer.name, offer.url),
+        *(_rounded(offer.score), offer.is_confirmed, offer.is_other_size),
+        *(offer.price, offer.currency, offer.size, _rounded(offer.unit_price)),
+        *(_percent(versus), offer.excluded),
+    )
+
+
+def _listing(listing: Listing | None) -> Row:
+    if listing is None:
+        return None, None, None
+    size = pack_size(listing.name, listing.amount, listing.units)
+    return known_price(listing.price), listing.currency, size_label(size)
+
+
+def _change(old: Listing, new: Listing) -> float | None:
+    before, after = (pack_size(each.name, each.amount, each.units) for each in (old, new))
+    if before or after:
+        is_like = same_size(before, after)
+    else:
+        is_like = (old.amount, old.units) == (new.amount, new.units)
+    if is_like and old.currency == new.currency:
+        return difference(known_price(new.price), known_price(old.price))
+    return None
+
+
+def _rounded(value: float | None) -> float | None:
+    return None if value is None else round(value, 4)
+
+
+def _percent(fraction: float | None) -> float | None:
+    return None if fraction is None else round(100 * fraction, 1) + 0.0  # Never -0.0.

@@ -1,0 +1,171 @@
+"""Each benchmark's price against the stores', in one unit and one currency."""
+
+import math
+import statistics
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+
+from crawlsuite.extract.quantities import Quantity
+from crawlsuite.matching.entries import pack_size, same_size
+from crawlsuite.storage.models import HAND_MADE
+from crawlsuite.storage.offers import Ours, Theirs, benchmarks_with_offers, currencies
+from crawlsuite.storage.pairs import OTHER_SIZE
+
+UNITS = {"g": ("100 g", 100), "ml": ("100 ml", 100), "pcs": ("piece", 1)}
+PACK = "pack"
+OUT_OF_DATE = "out-of-date price"
+
+
+@dataclass(slots=True)
+class Offer:
+    product_id: int
+    store_id: int
+    store: str
+    name: str
+    url: str | None
+    score: float
+    is_confirmed: bool
+    is_other_size: bool
+    price: float | None
+    currency: str | None
+    size: str | None
+    unit_price: float | None  # Only in the comparison's own unit and currency.
+    availability: str | None
+    excluded: str | None  # Why it enters no figure.
+    is_best: bool = False  # It stands for its store, and is excluded only if all the store's are.
+
+
+@dataclass(slots=True)
+class Comparison:
+    benchmark_id: int
+    sku: str
+    name: str
+    price: float | None
+    size: str | None
+    unit: str
+    currency: str | None
+    unit_price: float | None
+    offers: list[Offer]  # By store, each store's best first.
+    cheapest: float | None  # Per unit, among the stores. Our own price is not one of them.
+    median: float | None
+    vs_cheapest: float | None  # A fraction, positive when we are dearer.
+    vs_median: float | None
+    rank: int | None  # 1 when no store is cheaper.
+
+
+def compare(
+    hub_id: int, benchmark_ids: Collection[int] | None = None, currency: str | None = None
+) -> Iterator[Comparison]:
+    """One for each benchmark. `currency` is ours: by default, the commonest in the hub."""
+    in_sight = currencies(hub_id)
+    currency = (currency or "").strip().upper() or next(iter(in_sight), None)
+    is_only_currency = set(in_sight) <= {currency}
+    for ours, theirs in benchmarks_with_offers(hub_id, benchmark_ids):
+        yield _compare(ours, theirs, currency, is_only_currency)
+
+
+def difference(price: float | None, other: float | None) -> float | None:
+    """By what fraction `price` is above `other`."""
+    return round(price / other - 1, 9) + 0.0 if price and other else None  # Never -0.0.
+
+
+def known_price(price: float | None) -> float | None:
+    return float(price) if price and price > 0 else None
+
+
+def size_label(size: Quantity | None) -> str | None:
+    return f"{size.amount:.10g} {size.units}" if size else None
+
+
+def _compare(
+    ours: Ours, theirs: list[Theirs], currency: str | None, is_only_currency: bool
+) -> Comparison:
+    size, price = pack_size(ours.name, ours.amount, ours.units), known_price(ours.price)
+    offers = _offers(size, theirs, currency, is_only_currency)
+    rivals = [o.unit_price for o in offers if o.is_best and o.unit_price and not o.excluded]
+    unit_price = _per_unit(price, size)
+    cheapest, median = (min(rivals), statistics.median(rivals)) if rivals else (None, None)
+    cheaper = sum((difference(unit_price, rival) or 0) > 0 for rival in rivals)
+    return Comparison(
+        benchmark_id=ours.id,
+        sku=ours.sku,
+        name=ours.name,
+        price=price,
+        size=size_label(size),
+        unit=UNITS[size.base_units][0] if size else PACK,
+        currency=currency,
+        unit_price=unit_price,
+        offers=offers,
+        cheapest=cheapest,
+        median=median,
+        vs_cheapest=difference(unit_price, cheapest),
+        vs_median=difference(unit_price, median),
+        rank=cheaper + 1 if unit_price and rivals else None,
+    )
+
+
+def _offers(
+    our_size: Quantity | None, rows: list[Theirs], currency: str | None, is_only_currency: bool
+) -> list[Offer]:
+    ranked = []
+    for row in rows:
+        size = pack_size(row.name, row.amount, row.units, row.size_known)
+        is_same, price = same_size(size, our_size), known_price(row.price)
+        is_other_size = row.kind == OTHER_SIZE if is_same is None else not is_same
+        unlike = _unlike_currency(row.currency, currency, is_only_currency)
+        unlike = unlike or _unlike_size(size, our_size, is_other_size)
+        offer = Offer(
+            product_id=row.product_id,
+            store_id=row.store_id,
+            store=row.store,
+            name=row.name,
+            url=row.url,
+            score=row.score,
+            is_confirmed=row.score == HAND_MADE,
+            is_other_size=is_other_size,
+            price=price,
+            currency=row.currency,
+            size=size_label(size),
+            unit_price=None if unlike else _per_unit(price, size),
+            availability=row.availability,
+            excluded=_not_on_sale(row) or unlike,
+        )
+        gap = _size_gap(size, our_size) if is_other_size else 0
+        fit = offer.excluded == OUT_OF_DATE, bool(offer.excluded), gap
+        trust = not offer.is_confirmed, row.status is None, -row.score
+        ranked.append(((row.store, row.store_id, fit, trust, row.price, row.product_id), offer))
+    offers = [offer for _, offer in sorted(ranked, key=lambda pair: pair[0])]
+    for i, offer in enumerate(offers):
+        offer.is_best = i == 0 or offers[i - 1].store_id != offer.store_id
+    return offers
+
+
+def _not_on_sale(row: Theirs) -> str | None:
+    if row.status not in (None, "listed"):
+        return OUT_OF_DATE
+    if not known_price(row.price):
+        return "no price"
+    return "out of stock" if row.availability == "OutOfStock" else None
+
+
+def _unlike_currency(theirs: str | None, ours: str | None, is_only_currency: bool) -> str | None:
+    if theirs is None:
+        return None if is_only_currency else "currency unknown"
+    return None if theirs == ours else "another currency"
+
+
+def _unlike_size(theirs: Quantity | None, ours: Quantity | None, is_other: bool) -> str | None:
+    if theirs and ours:
+        return None if theirs.base_units == ours.base_units else "unlike units"
+    # Goods that nobody gives a size, such as a teapot, are compared by the pack.
+    return "size unknown" if theirs or ours or is_other else None
+
+
+def _size_gap(theirs: Quantity | None, ours: Quantity | None) -> float:
+    if theirs and ours and theirs.base_units == ours.base_units:
+        return round(abs(math.log(theirs.base_amount / ours.base_amount)), 9)
+    return math.inf
+
+
+def _per_unit(price: float | None, size: Quantity | None) -> float | None:
+    return price * UNITS[size.base_units][1] / size.base_amount if price and size else price

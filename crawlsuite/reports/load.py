@@ -1,87 +1,100 @@
-"""Loads a price list into a hub's benchmarks."""
+"""Loads a file of benchmarks, products or categories, and accounts for each of its rows.
 
-import math
-from collections.abc import Sequence
+The good rows are saved in one transaction, and the others are named in the summary.
+"""
+
+import re
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
-from crawlsuite.errors import CrawlsuiteError
-from crawlsuite.reports.numbers import read_number
+from crawlsuite.reports import titles
+from crawlsuite.reports.rows import PriceList, Values
 from crawlsuite.reports.sheets import Cell, Sheet, read_sheet
-from crawlsuite.storage.benchmarks import PLACEHOLDERS, Values, save_benchmarks
+from crawlsuite.storage.benchmarks import save_benchmarks
+from crawlsuite.storage.uploads import Saved, save_categories, save_products
 
-REQUIRED = ("sku", "name", "price")
-OTHER_TITLES = {
-    "sku": ["артикул"],
-    "name": ["название", "наименование"],
-    "category": ["категория"],
-    "units": ["unit", "единицы", "единица измерения", "ед. изм.", "ед.изм."],
-    "price": ["цена"],
-    "amount": ["количество", "кол-во", "вес", "объем"],
-    "description": ["описание"],
-}
-TITLES = {title: column for column, others in OTHER_TITLES.items() for title in (column, *others)}
+_TOTAL = re.compile(r"(?:итого?|всего|(?:grand |sub)?totals?):?", re.IGNORECASE)
 
 
 @dataclass
 class LoadSummary:
+    what: str
     added: int
     changed: int
     unchanged: int
     problems: list[str]  # One for each row that was skipped.
     unused_columns: list[str]
+    notes: list[str]
 
     def __str__(self) -> str:
-        unused = ", ".join(self.unused_columns)
-        return (
-            f"Benchmarks: {self.added} added, {self.changed} changed, "
+        lines = [
+            f"{self.what}: {self.added} added, {self.changed} changed, "
             f"{self.unchanged} unchanged, {len(self.problems)} skipped."
-        ) + (unused and f" Columns not used: {unused}.")
+        ]
+        if self.problems and self.added + self.changed + self.unchanged:
+            lines.append(
+                "The skipped rows were not loaded; all others were. Mend them and load again."
+            )
+        elif self.problems:
+            lines.append("Nothing was loaded.")
+        if self.unused_columns:
+            lines.append(f"Columns not used: {', '.join(self.unused_columns)}.")
+        return "\n".join(lines + self.notes)
 
 
 def load_benchmarks(path: Path | str, hub_id: int = 1, encoding: str = "utf-8") -> LoadSummary:
-    """Save the good rows in one transaction, and name the others in the summary."""
-    sheet = read_sheet(Path(path), TITLES, REQUIRED, encoding)
-    if not sheet.lines:
-        raise CrawlsuiteError(f"{path} has no rows below its header.")
-    first: dict[str | float, tuple[int, Values]] = {}
-    problems = []
+    sheet = read_sheet(Path(path), titles.BENCHMARKS, encoding)
+    return _load("Benchmarks", sheet, partial(save_benchmarks, hub_id))
+
+
+def load_products(
+    path: Path | str, store: str, hub_id: int | None = None, encoding: str = "utf-8"
+) -> LoadSummary:
+    """Without `hub_id`, the store is looked for in every hub."""
+    sheet = read_sheet(Path(path), titles.PRODUCTS, encoding)
+    return _load("Products", sheet, partial(save_products, store, hub_id))
+
+
+def load_categories(path: Path | str, hub_id: int = 1, encoding: str = "utf-8") -> LoadSummary:
+    sheet = read_sheet(Path(path), titles.CATEGORIES, encoding, needs_header=False)
+    return _load(
+        "Categories", sheet, lambda rows: save_categories(hub_id, [r["name"] for r in rows])
+    )
+
+
+def _load(what: str, sheet: Sheet, save: Callable[[list[Values]], Saved]) -> LoadSummary:
+    price_list = PriceList(sheet)
+    numbers, rows, notes, problems = [], [], [], {}
     for number, cells in sheet.lines:
         try:
-            values = _benchmark(sheet, cells)
-            earlier, kept = first.setdefault(values["sku"], (number, values))
-            if kept != values:
-                raise ValueError(f"sku {values['sku']!r} is already used in row {earlier}")
+            named = sheet.named(cells)
+            if _is_total(cells, named):
+                notes.append(f"Row {number} is a total, and was left out.")
+                continue
+            rows.append(price_list.values(named))
+            numbers.append(number)
         except ValueError as error:
-            problems.append(f"row {number}: {error}")
-    added, changed = save_benchmarks(hub_id, (values for _, values in first.values()))
-    unchanged = len(first) - added - changed
-    return LoadSummary(added, changed, unchanged, problems, sheet.unused_columns())
+            problems[number] = str(error)
+    saved = save(rows) if rows else Saved()
+    problems |= {numbers[place]: cause for place, cause in saved.refused.items()}
+    for place, earlier in saved.repeated.items():
+        key = next(column for column in ("url", "sku", "name") if column in rows[place])
+        used = f"{key} {rows[place][key]!r} is already used in row {numbers[earlier]}"
+        problems[numbers[place]] = used
+    if repeats := len(rows) - saved.accounted_for():
+        notes.append(f"Rows that only repeat an earlier one: {repeats}.")
+    if bare := sum("amount" in row and "units" not in row for row in rows):
+        notes.append(f"Amounts that have no units, and so give no size: {bare}.")
+    if sheet.unread_sheets:
+        notes.append(f"Sheets not loaded: {', '.join(sheet.unread_sheets)}.")
+    causes = [f"row {number}: {cause}" for number, cause in sorted(problems.items())]
+    counts = saved.added, saved.changed, saved.unchanged
+    return LoadSummary(what, *counts, causes, sheet.unused_columns(), notes)
 
 
-def _benchmark(sheet: Sheet, cells: Sequence[Cell]) -> Values:
-    if any(cell != "" for cell in cells[len(sheet.header) :]):
-        raise ValueError("it has more cells than the header; quote text that holds the delimiter")
-    given = {column: cells[i] if i < len(cells) else "" for column, i in sheet.columns.items()}
-    values = {column: _value(column, cell) for column, cell in given.items()}
-    # Half a size would be completed by a placeholder, or by the stored half, and so be wrong.
-    if (given.get("amount", "") == "") != (given.get("units", "") == ""):
-        raise ValueError("amount and units must be given together")
-    return values
-
-
-def _value(column: str, cell: Cell) -> Cell:
-    if cell == "":
-        if column in REQUIRED:
-            raise ValueError(f"{column} is empty")
-        return PLACEHOLDERS[column]
-    if column not in ("price", "amount"):
-        return cell if isinstance(cell, str) else str(cell).removesuffix(".0")
-    try:
-        number = read_number(cell) if isinstance(cell, str) else float(cell)
-    except ValueError as error:
-        raise ValueError(f"{column} {cell!r} {error}") from None
-    if not math.isfinite(number) or number < 0 or (column == "amount" and number == 0):
-        least = "more than 0" if column == "amount" else "0 or more"
-        raise ValueError(f"{column} {cell!r} must be {least}")
-    return number
+def _is_total(cells: Sequence[Cell], named: dict[str, Cell]) -> bool:
+    if "sku" in named and "name" in named:
+        return False
+    return bool(_TOTAL.fullmatch(str(next(cell for cell in cells if cell != ""))))

@@ -3,19 +3,28 @@
 import csv
 import io
 import re
-from collections.abc import Collection, Iterator, Mapping, Sequence
+import unicodedata
+import zipfile
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from itertools import islice
+from functools import partial
+from itertools import chain, islice
 from pathlib import Path
+from typing import Any
 
 from crawlsuite.errors import CrawlsuiteError
 from crawlsuite.extract.cells import unguard_formula
+from crawlsuite.reports.titles import Titles
 
 Cell = str | float
 Line = tuple[int, Sequence[Cell]]  # Its number in the file, and its cells.
+Reading = tuple[str, Callable[[], Iterator[Line]]]  # A sheet's name, and its lines.
 
 HEADER_WITHIN = 50  # Rows. A title and notes may stand above the header.
-DELIMITERS = ",;\t|"
+DELIMITERS = ";,\t|"  # One column is split by the first, since names often hold commas.
+MAX_ROWS = 500_000
+MAX_MEGABYTES = 200  # Of a workbook, once unpacked.
 
 
 @dataclass
@@ -23,101 +32,142 @@ class Sheet:
     header: Sequence[Cell]
     columns: dict[str, int]  # Where each known column is.
     lines: list[Line]  # Those below the header, less blank ones and repeats of the header.
+    unread_sheets: list[str]
 
     def unused_columns(self) -> list[str]:
         used = self.columns.values()
         return [str(title) for i, title in enumerate(self.header) if title and i not in used]
 
+    def title(self, column: str) -> str:
+        return str(self.header[self.columns[column]]) if column in self.columns else ""
 
-def read_sheet(
-    path: Path, titles: Mapping[str, str], required: Collection[str], encoding: str
-) -> Sheet:
-    """`titles` maps each lower-case title to its column. The first sheet with a header is read."""
-    data = path.read_bytes()
+    def named(self, cells: Sequence[Cell]) -> dict[str, Cell]:
+        """The known cells that hold something."""
+        if any(cell != "" for cell in cells[len(self.header) :]):
+            raise ValueError(
+                "it has more cells than the header; quote text that holds the delimiter"
+            )
+        return {c: cells[i] for c, i in self.columns.items() if i < len(cells) and cells[i] != ""}
+
+
+def read_sheet(path: Path, titles: Titles, encoding: str, *, needs_header: bool = True) -> Sheet:
+    """Of all sheets or delimiters, take the one whose header has the most known columns."""
+    with path.open("rb") as file:
+        data = file.read(MAX_MEGABYTES * 10**6 + 1)
+    _check_size(path, len(data))
     readings = _xlsx(path, data) if data.startswith(b"PK\3\4") else _csv(path, data, encoding)
-    missing = set(required)
-    for lines in readings:
-        for _, header in islice(lines, HEADER_WITHIN):
-            named = [titles.get(_title(cell)) for cell in header]
-            columns = {column: i for i, column in enumerate(named) if column}
-            missing = min(missing, set(required) - columns.keys(), key=len)
-            if missing:
-                continue
-            if twice := [column for column in columns if named.count(column) > 1]:
-                raise CrawlsuiteError(f"{path} has two columns for {twice[0]}. Keep one.")
-            body = [
-                (number, cells)
-                for number, cells in lines
-                if cells != header and any(cell != "" for cell in cells)
-            ]
-            return Sheet(header, columns, body)
-    raise CrawlsuiteError(
-        f"{path} has no column for {', '.join(sorted(missing))}. "
-        f"It needs a header row with {', '.join(required)}."
-    )
-
-
-def _title(cell: Cell) -> str:
-    """`Цена, руб.` and `Price (RUB)` name their column before the punctuation."""
-    return re.split(r"[,(:*]", str(cell).casefold().replace("ё", "е"))[0].strip()
-
-
-def _csv(path: Path, data: bytes, encoding: str) -> Iterator[Iterator[Line]]:
-    """One reading for each delimiter: the right one is that which yields the header."""
+    headers = [
+        ((len(known), -n if name else len(cells)), n, number, cells)
+        for n, (name, read) in enumerate(readings)
+        for number, cells in _top(read())
+        if "name" in (known := titles.known(cells))
+    ]
+    if headers:
+        _, chosen, start, header = max(headers, key=lambda found: found[0])
+    elif needs_header or not readings:
+        raise CrawlsuiteError(
+            f"{path} has no column for name. One of its first {HEADER_WITHIN} rows must be "
+            "a header with the title name, Название or Наименование."
+        )
+    else:
+        chosen, start, header = 0, 0, ["name"]
     try:
-        text = data.decode(encoding)
+        columns = titles.locate(header)
+    except ValueError as error:
+        raise CrawlsuiteError(f"{path} {error}") from None
+    body = (
+        (number, cells)
+        for number, cells in readings[chosen][1]()
+        if number > start and cells != header and cells.count("") < len(cells)
+    )
+    lines = list(islice(body, MAX_ROWS + 1))
+    if len(lines) > MAX_ROWS:
+        raise CrawlsuiteError(f"{path} has over {MAX_ROWS:,} rows. Split it.")
+    if not lines:
+        raise CrawlsuiteError(f"{path} has no rows to load.")
+    others = [
+        name
+        for n, (name, read) in enumerate(readings)
+        if name and n != chosen and any(any(cells) for _, cells in _top(read()))
+    ]
+    return Sheet(header, columns, lines, others)
+
+
+def _check_size(path: Path, size: int) -> None:
+    if size > MAX_MEGABYTES * 10**6:
+        raise CrawlsuiteError(f"{path} holds over {MAX_MEGABYTES} MB. Split it.")
+
+
+def _top(lines: Iterator[Line]) -> Iterator[Line]:
+    with suppress(_BrokenCsv):  # Perhaps under this delimiter alone. The full reading will tell.
+        yield from islice(lines, HEADER_WITHIN)
+
+
+class _BrokenCsv(CrawlsuiteError):
+    pass
+
+
+def _csv(path: Path, data: bytes, encoding: str) -> list[Reading]:
+    try:
+        text = data.decode(encoding).removeprefix("\ufeff")
     except LookupError:
         raise CrawlsuiteError(f"There is no encoding called {encoding}.") from None
     except UnicodeError:
         raise CrawlsuiteError(
             f"{path} is neither XLSX nor text in {encoding}. Save it as XLSX or CSV UTF-8, "
-            "or name its encoding, as in --encoding cp1251."
+            "or name its encoding, as in --encoding cp1251 or --encoding utf-16."
         ) from None
-    for delimiter in DELIMITERS:
-        yield _csv_lines(path, text.removeprefix("\ufeff"), delimiter)
+    csv.field_size_limit(MAX_MEGABYTES * 10**6)
+    stream = io.StringIO(_plain(text), newline="")
 
-
-def _csv_lines(path: Path, text: str, delimiter: str) -> Iterator[Line]:
-    # A sentinel row shows an unclosed quote, which would swallow the rows after it unnoticed.
-    stream = io.StringIO(f"{text}\n\0", newline="")
-    reader = csv.reader(stream, delimiter=delimiter, skipinitialspace=True)
-    number = 1
-    try:
+    def lines(delimiter: str) -> Iterator[Line]:
+        stream.seek(0)
+        # A sentinel row shows an unclosed quote, which would swallow the rows after it unnoticed.
+        reader = csv.reader(chain(stream, ["\0"]), delimiter=delimiter, skipinitialspace=True)
+        number = 1
         for cells in reader:
             if cells == ["\0"]:
                 return
-            if cells and cells[-1].endswith("\n\0"):
-                raise csv.Error("a quotation mark is never closed")
-            yield number, [unguard_formula(_tidy(cell)) for cell in cells]
+            if cells and cells[-1].endswith("\0"):
+                raise _BrokenCsv(f"{path}, row {number}: a quotation mark is never closed.")
+            yield number, [unguard_formula(cell.strip()).strip() for cell in cells]
             number = reader.line_num + 1
-    except csv.Error as error:
-        raise CrawlsuiteError(f"{path}, row {number}: {error}.") from None
+
+    return [("", partial(lines, delimiter)) for delimiter in DELIMITERS]
 
 
-def _xlsx(path: Path, data: bytes) -> Iterator[Iterator[Line]]:
+def _xlsx(path: Path, data: bytes) -> list[Reading]:
     from openpyxl import load_workbook
+    from openpyxl.utils.escape import unescape
 
-    try:
-        workbook = load_workbook(io.BytesIO(data), read_only=True, data_only=True)
-        for sheet in workbook.worksheets:
-            if sheet.sheet_state != "visible":
-                continue
+    def shown(cell: Any) -> Cell:
+        value = cell.value
+        if isinstance(value, int | float) and not isinstance(value, bool):
+            if re.fullmatch("00+", cell.number_format or "") and value == int(value):
+                return str(int(value)).zfill(len(cell.number_format))  # A SKU's leading zeros.
+            return value
+        return "" if value is None else _plain(unescape(str(value))).strip()
+
+    def lines(sheet: Any) -> Iterator[Line]:
+        with _as_workbook(path):
             sheet.reset_dimensions()  # Some programs record a wrong size.
-            rows = [[_shown(cell.value, cell.number_format) for cell in row] for row in sheet.rows]
-            yield enumerate(rows, 1)
+            yield from enumerate(([shown(cell) for cell in row] for row in sheet.rows), 1)
+
+    with _as_workbook(path):
+        unpacked = sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(data)).infolist())
+    _check_size(path, unpacked)
+    with _as_workbook(path):
+        sheets = load_workbook(io.BytesIO(data), read_only=True, data_only=True).worksheets
+    return [(s.title, partial(lines, s)) for s in sheets if s.sheet_state == "visible"]
+
+
+@contextmanager
+def _as_workbook(path: Path) -> Iterator[None]:
+    try:
+        yield
     except Exception as error:  # openpyxl passes on whatever zipfile or the XML parser raises.
         raise CrawlsuiteError(f"{path} is not a readable XLSX file: {error}") from error
 
 
-def _shown(value: object, number_format: str | None) -> Cell:
-    from openpyxl.utils.escape import unescape
-
-    if isinstance(value, int | float) and not isinstance(value, bool):
-        if re.fullmatch("00+", number_format or "") and value == int(value):
-            return str(int(value)).zfill(len(number_format or ""))  # A SKU's leading zeros.
-        return value
-    return "" if value is None else _tidy(unescape(str(value)))
-
-
-def _tidy(text: str) -> str:
-    return text.replace("\0", "").replace("\xa0", " ").strip()
+def _plain(text: str) -> str:
+    return unicodedata.normalize("NFC", text).replace("\0", "").replace("\xa0", " ")

@@ -8,7 +8,7 @@ from peewee import chunked
 from crawlsuite.errors import CrawlsuiteError
 from crawlsuite.storage.database import transaction
 from crawlsuite.storage.models import Benchmark
-from crawlsuite.timestamps import timestamp
+from crawlsuite.storage.uploads import Saved, Upload
 
 Values = Mapping[str, str | float]
 
@@ -18,23 +18,11 @@ LARGEST_ID = 2**31 - 1  # The hub reads ids as 32-bit integers.
 PLACEHOLDERS: Values = {"category": "-", "description": "-", "amount": 1.0, "units": "шт"}
 
 
-def save_benchmarks(hub_id: int, rows: Iterable[Values]) -> tuple[int, int]:
-    """Add or update by SKU, leaving other columns alone. Returns (added, changed)."""
-    new, changed = [], 0
+def save_benchmarks(hub_id: int, rows: Iterable[Values]) -> Saved:
+    """Add or update by SKU, leaving alone the columns that a row lacks."""
+    blank = {**PLACEHOLDERS, "price": 0.0}
     with transaction():
-        stored = {row.sku: row for row in Benchmark.select().where(Benchmark.hub_id == hub_id)}
-        for values in rows:
-            old = stored.get(str(values["sku"]))
-            if old is None:
-                new.append({**PLACEHOLDERS, **values, "hub_id": hub_id})
-            elif any(getattr(old, column) != value for column, value in values.items()):
-                Benchmark.update(**values, updated_at=timestamp()).where(
-                    Benchmark.id == old.id
-                ).execute()
-                changed += 1
-        for batch in chunked(new, 500):
-            Benchmark.insert_many(batch).execute()
-    return len(new), changed
+        return Upload(Benchmark, "hub_id", hub_id, blank).save(rows)
 
 
 def benchmarks_by_hub(ids: Collection[int] = ()) -> dict[int, list[int]]:

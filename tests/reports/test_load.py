@@ -66,12 +66,11 @@ def test_it_updates_by_sku_within_a_hub_and_keeps_other_columns(load, work):
 @pytest.mark.parametrize(
     ("row", "cause"),
     [
-        (" ,Tea,,г,1,1,", "sku is empty"),
+        ("8, ,,г,1,1,", "name is empty"),
         ("8,Tea,,г,nan,1,", "price 'nan' is not a number"),
         ("8,Tea,,г,-1,1,", "price '-1' must be 0 or more"),
         ("8,Tea,,г,1.250,1,", "price '1.250' is ambiguous: write 1250 or 1.2500"),
         ("8,Tea,,г,1,0,", "amount '0' must be more than 0"),
-        ("8,Tea,,,1,100,", "amount and units must be given together"),
         ("8,Tea,,г,1,50,100,Good", "it has more cells than the header"),
         ("007,Tea,,г,1,1,", "sku '007' is already used in row 2"),
     ],
@@ -86,7 +85,7 @@ def test_a_bad_row_is_named_and_the_rest_loads(load, work, row, cause):
     ("content", "cause"),
     [
         (CLEAN.encode("cp1251"), "--encoding"),
-        ("sku,name\n1,Tea", "no column for price"),
+        ("sku,price\n1,2", "no column for name"),
         ("sku,name,price,цена\n1,Tea,1,2", "two columns for price"),
         (HEADER, "no rows"),
         (CLEAN + '8,Tea,,г,1,1,"Good\n9,Tea,,г,1,1,\n', "row 3: a quotation mark is never closed"),

@@ -1,0 +1,103 @@
+"""Turns the lines of a price list into values. A blank cell gives no value, so it erases none."""
+
+import math
+import re
+from functools import lru_cache
+from typing import Any
+from urllib.parse import urlsplit
+
+from crawlsuite.extract.quantities import read_quantity
+from crawlsuite.reports.numbers import read_currency, read_number
+from crawlsuite.reports.sheets import Cell, Sheet
+
+Values = dict[str, Any]
+
+DASHES = ("-", "–", "—")
+
+
+class PriceList:
+    def __init__(self, sheet: Sheet) -> None:
+        self.sheet = sheet
+        self.currency = read_currency(sheet.title("price"))
+        self.header_units = _units_in(sheet.title("amount"))
+        per = read_quantity(sheet.title("price"))  # As in "Цена за 100 г".
+        self.priced_per = per if per and per.base_units != "pcs" else None
+
+    def values(self, cells: dict[str, Cell]) -> Values:
+        """A ValueError says what is wrong with the row."""
+        given = {column: cell for column, cell in cells.items() if cell not in DASHES}
+        if "name" not in given:
+            raise ValueError("name is empty")
+        amount, units, price = (given.pop(column, None) for column in ("amount", "units", "price"))
+        values: Values = {column: as_text(cell) for column, cell in given.items()}
+        if "url" in values and not _is_web_address(values["url"]):
+            raise ValueError(f"url {values['url']!r} must be a whole http or https address")
+        values |= self._size(amount, units if units is None else as_text(units))
+        if price is not None:
+            values["price"] = self._price(price)
+        return values
+
+    def _price(self, cell: Cell) -> float:
+        price = _number("price", cell)
+        if isinstance(cell, str) and (currency := read_currency(cell)):
+            self.currency = self.currency or currency
+            if currency != self.currency:
+                raise ValueError(f"price {cell!r} is not in {self.currency}, as those above are")
+        return price
+
+    def _size(self, amount: Cell | None, units: str | None) -> Values:
+        if self.priced_per:
+            return {"amount": self.priced_per.amount, "units": self.priced_per.units}
+        if amount is None:
+            size = read_quantity(units) if units else None
+            is_by_weight = size and size.base_amount > 1 and "amount" not in self.sheet.columns
+            if size and units and (units[0].isdigit() or is_by_weight):
+                return {"amount": size.amount, "units": size.units}
+            return {}
+        if isinstance(amount, str) and (whole := _whole_size(amount)):
+            return dict(zip(("amount", "units"), whole, strict=True))
+        size_given: Values = {"amount": _number("amount", amount)}
+        if units := self.header_units or units:
+            size_given["units"] = units
+        return size_given
+
+
+def as_text(cell: Cell) -> str:
+    return cell if isinstance(cell, str) else str(cell).removesuffix(".0")
+
+
+@lru_cache(4096)
+def _whole_size(text: str) -> tuple[float, str] | None:
+    """`100 г` or `25 x 2 г`, in one cell."""
+    size = read_quantity(text[:200])
+    return (size.amount, size.units) if size else None
+
+
+def _units_in(title: str) -> str | None:
+    """Of `Вес, г`, `Weight (kg)` or `Вес в граммах`."""
+    words = re.findall(r"\w+", title.casefold())
+    size = read_quantity(f"1 {words[-1].removesuffix('ах')}") if len(words) > 1 else None
+    return size.units if size and "fl" not in words else None
+
+
+def _number(column: str, cell: Cell) -> float:
+    try:
+        number = read_number(cell) if isinstance(cell, str) else float(cell)
+    except ValueError as error:
+        raise ValueError(f"{column} {cell!r} {error}") from None
+    if not math.isfinite(number) or number < 0 or (column == "amount" and number == 0):
+        least = "more than 0" if column == "amount" else "0 or more"
+        raise ValueError(f"{column} {cell!r} must be {least}")
+    return number
+
+
+def _is_web_address(text: str) -> bool:
+    try:
+        parts = urlsplit(text)
+        return parts.scheme in ("http", "https") and parts.port != 0 and _is_host(parts.hostname)
+    except ValueError:
+        return False
+
+
+def _is_host(name: str | None) -> bool:
+    return bool(re.fullmatch(r"[\w.:-]+", name or ""))

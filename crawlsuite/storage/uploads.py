@@ -1,0 +1,235 @@
+"""Writes the rows of a person's file over the stored ones."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+from unicodedata import normalize
+from urllib.parse import urljoin
+
+from crawlsuite.matching.entries import pack_size
+from crawlsuite.storage.bulk import upsert
+from crawlsuite.storage.database import db, lock, transaction
+from crawlsuite.storage.models import Benchmark, Category, CrawledProduct, ProductRow, Store
+from crawlsuite.storage.products import stand_in_sku
+from crawlsuite.storage.stores import DEFAULT_HUB
+from crawlsuite.timestamps import timestamp
+
+Given = Mapping[str, Any]  # A name, and whichever other columns the file fills.
+Row = dict[str, Any]
+
+OPTIONAL = ("category", "description", "amount", "units", "url")
+_SPACING = re.compile(r"[\s\0-\x1f]+")
+
+
+@dataclass
+class Saved:
+    added: int = 0
+    changed: int = 0
+    unchanged: int = 0
+    # Both are keyed by a row's place among those given.
+    refused: dict[int, str] = field(default_factory=dict)
+    repeated: dict[int, int] = field(default_factory=dict)  # The earlier row that it contradicts.
+
+    def accounted_for(self) -> int:
+        return self.added + self.changed + self.unchanged + len(self.refused) + len(self.repeated)
+
+
+class Upload:
+    """One file's rows against a hub's benchmarks or a store's products, inside a transaction."""
+
+    def __init__(
+        self, table: type[Benchmark | ProductRow], owner: str, owner_id: int, blank: Given
+    ) -> None:
+        self.table, self.owner, self.blank = table, {owner: owner_id}, blank
+        names = ["id", "sku", "name", *blank]
+        query = table.select(*(getattr(table, name) for name in names))
+        query = query.where(getattr(table, owner) == owner_id).order_by(table.id)
+        self.stored = [dict(zip(names, row, strict=True)) for row in db.execute(query)]
+        self.fixed_urls: set[str] = set()  # Of crawled products, which are known by them.
+        self.changes: list[tuple[Row, Row]] = []  # Before and after.
+
+    def save(self, given: Iterable[Given]) -> Saved:
+        saved, rows = Saved(), dict(enumerate(given))
+        targets = self._targets(rows, saved)
+        new: list[Row] = []
+        for place, values in rows.items():
+            if place in saved.refused:
+                continue
+            old = targets.get(place)
+            try:
+                row = self._merge(old, values)
+            except ValueError as error:
+                saved.refused[place] = str(error)
+                continue
+            if old is None:
+                new.append(row)
+            elif row != old:
+                self.changes.append((old, row))
+            else:
+                saved.unchanged += 1
+        shared = self.owner | {"updated_at": timestamp()}
+        upsert(self.table, (row | shared for _, row in self.changes), key=["id"])
+        upsert(self.table, (row | shared for row in new))
+        saved.added, saved.changed = len(new), len(self.changes)
+        return saved
+
+    def _targets(self, rows: dict[int, Given], saved: Saved) -> dict[int, Row]:
+        """Find each row's stored one: by URL, else by SKU, else by name. Repeats leave `rows`."""
+        by_url = {row["url"]: row for row in self.stored if row.get("url")}
+        by_sku = _group(self.stored, "sku")
+        first: dict[str, int] = {}
+        for place, values in list(rows.items()):
+            earlier = first.setdefault(values.get("url") or _sku(values), place)
+            if earlier != place:
+                if rows[earlier] != values:
+                    saved.repeated[place] = earlier
+                del rows[place]
+        targets = {place: by_url[v["url"]] for place, v in rows.items() if v.get("url") in by_url}
+        taken = {row["id"]: place for place, row in targets.items()}
+        for place, values in list(rows.items()):
+            if place in targets or not (same := by_sku.get(_sku(values))):
+                continue
+            if len(same) > 1:  # A shop may give one SKU to every size.
+                if "url" in values:
+                    continue
+                alike = [row for row in same if _is_alike(row, values)]
+                if len(alike) != 1:
+                    saved.refused[place] = f"{len(same)} stored rows have its sku; give its url"
+                    continue
+                same = alike
+            if (earlier := taken.setdefault(same[0]["id"], place)) == place:
+                targets[place] = same[0]
+            elif "url" not in values:
+                saved.repeated[place] = earlier
+                del rows[place]
+        left = [p for p, v in rows.items() if p not in targets and not v.keys() & {"sku", "url"}]
+        if left:
+            free = (row for row in self.stored if row["id"] not in taken)
+            by_name = _group(free, "name")
+            for place in left:
+                same = by_name.get(rows[place]["name"], [])
+                alike = [row for row in same if _is_alike(row, rows[place])]
+                if len(alike) > 1:
+                    saved.refused[place] = f"{len(alike)} stored rows have its name; give its sku"
+                elif alike and taken.setdefault(alike[0]["id"], place) == place:
+                    targets[place] = alike[0]
+        return targets
+
+    def _merge(self, old: Row | None, values: Given) -> Row:
+        row = old.copy() if old else {"sku": _sku(values), "name": "", **self.blank}
+        if "amount" in values and "units" not in values and values["amount"] != row["amount"]:
+            if old and old["units"] not in (None, "-") and not _is_one_piece(old):
+                raise ValueError(
+                    f"amount has no units, and the stored ones ({old['units']}) may differ"
+                )
+            row["units"] = self.blank["units"] and "-"
+        for column, value in values.items():
+            if old is None or (value != old[column] and not _reads_as(old[column], value)):
+                row[column] = value
+        if old and old.get("url") in self.fixed_urls:
+            row["url"] = old["url"]
+        return row
+
+
+def save_products(name: str, hub_id: int | None, rows: Sequence[Given]) -> Saved:
+    """Add or update a store's products, and add the store if it is new."""
+    store = _find_store(name, hub_id)
+    with lock(f"store {store.selector if store else name}"), transaction():
+        store = _find_store(name, hub_id) or Store.create(
+            hub_id=hub_id or DEFAULT_HUB, name=name, selector=name, url=_home(rows)
+        )
+        in_store = CrawledProduct.crawler_id == store.id
+        upload = Upload(ProductRow, "crawler_id", store.id, dict.fromkeys(OPTIONAL) | {"price": 0})
+        keys = CrawledProduct.select(CrawledProduct.url, CrawledProduct.key).where(in_store)
+        key_of = dict(db.execute(keys).fetchall())
+        upload.fixed_urls = set(key_of)
+        saved = upload.save(rows)
+        for old, row in upload.changes:
+            facts = {"sku_known": ["sku"], "size_known": ["amount", "units"]}
+            known = {f: True for f, names in facts.items() if any(old[n] != row[n] for n in names)}
+            if known and row["url"] in key_of:
+                its = CrawledProduct.key == key_of[row["url"]]
+                CrawledProduct.update(**known).where(in_store, its).execute()
+        count = len(upload.stored) + saved.added
+        fresh = (
+            {} if key_of else {"updated_at": timestamp()}
+        )  # A crawled store dates from its crawl.
+        Store.update(num_products=count, **fresh).where(Store.id == store.id).execute()
+    return saved
+
+
+def save_categories(hub_id: int, names: Iterable[str]) -> Saved:
+    """Add the names that the hub lacks. SQLite's own lower() knows only Latin letters."""
+    with transaction():
+        query = Category.select(Category.name).where(Category.hub_id == hub_id)
+        stored = set(map(_folded, query.scalars()))
+        given: dict[str, str] = {}
+        for name in names:
+            given.setdefault(_folded(name), name)
+        new = [name for key, name in given.items() if key not in stored]
+        upsert(Category, ({"hub_id": hub_id, "name": name} for name in new))
+    return Saved(added=len(new), unchanged=len(given) - len(new))
+
+
+def _find_store(name: str, hub_id: int | None) -> Store | None:
+    stores = [s for s in Store.select().order_by(Store.id) if hub_id in (None, s.hub_id)]
+    found = [s for s in stores if s.selector == name]
+    found += [s for s in stores if _folded(name) in (_folded(s.selector), _folded(s.name))]
+    return found[0] if found else None
+
+
+def _home(rows: Sequence[Given]) -> str:
+    """The hub needs an absolute address. One under `.invalid` can never be somebody's site."""
+    url: str = next((row["url"] for row in rows if "url" in row), "https://store.invalid")
+    return urljoin(url, "/")
+
+
+def _sku(values: Given) -> str:
+    if "sku" in values:
+        return str(values["sku"])
+    size = ""
+    if "amount" in values and not _is_one_piece(values):
+        known = pack_size("", values["amount"], values.get("units"))
+        amount, units = (
+            (known.base_amount, known.base_units)
+            if known
+            else (values["amount"], values.get("units"))
+        )
+        size = f"\n{amount:g} {units}"
+    return stand_in_sku(_folded(values["name"]) + size)
+
+
+def _is_one_piece(values: Given) -> bool:
+    return (values["amount"], values.get("units")) == (1, "шт")
+
+
+def _is_alike(row: Row, values: Given) -> bool:
+    """The same name, and no other size."""
+    if not (row["name"] == values["name"] or _reads_as(row["name"], values["name"])):
+        return False
+    if "amount" not in values or row["amount"] is None or _is_one_piece(row):
+        return True
+    return (row["amount"], row["units"]) == (values["amount"], values.get("units", row["units"]))
+
+
+def _reads_as(stored: object, given: object) -> bool:
+    """Whether `given` is just what a spreadsheet makes of this text: respaced, or cut to fit."""
+    if not (isinstance(stored, str) and isinstance(given, str)):
+        return False
+    whole, read = (_SPACING.sub(" ", normalize("NFC", text)).strip() for text in (stored, given))
+    return whole == read or (
+        len(given) > 16_000 and read[-1] == "…" and whole.startswith(read[:-1])
+    )
+
+
+def _folded(name: str) -> str:
+    return " ".join(name.casefold().replace("ё", "е").split())
+
+
+def _group(rows: Iterable[Row], column: str) -> dict[str, list[Row]]:
+    groups = defaultdict(list)
+    for row in rows:
+        groups[row[column]].append(row)
+    return groups

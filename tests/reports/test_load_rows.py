@@ -1,0 +1,142 @@
+from urllib.parse import urlsplit
+
+import pytest
+
+from crawlsuite.errors import CrawlsuiteError
+from crawlsuite.items import Product
+from crawlsuite.reports import sheets
+from crawlsuite.reports.export import write_export
+from crawlsuite.reports.load import load_benchmarks, load_categories, load_products
+from crawlsuite.storage import exports
+from crawlsuite.storage.database import Busy, db, lock, open_database
+from crawlsuite.storage.products import ProductWriter
+from crawlsuite.storage.stores import open_store
+
+PRODUCTS = "SELECT sku, name, category, units, price, amount, description, url FROM products"
+
+
+@pytest.fixture
+def file(work):
+    def file(text):
+        (work.folder / "f.csv").write_text(text)
+        return work.folder / "f.csv"
+
+    open_database(str(work.database))
+    yield file
+    db.close()
+
+
+@pytest.fixture
+def crawled(file):
+    """Two sizes under one SKU, and a product with none."""
+    shared = {"name": "=Чай", "units": "г", "description": "a\xa0b\x0bc " + "я" * 40_000}
+    items = {
+        key: Product(url=f"https://tea.example/{key}", sku=sku, price=1.125, amount=n, **shared)
+        for key, sku, n in [("a", "007", 50), ("b", "007", 100), ("c", None, 250)]
+    }
+    ProductWriter(open_store("tea", "https://tea.example").id).write(items)
+
+
+def test_only_a_name_is_required(file, work):
+    load_benchmarks(file("Название\nАссам, лист\n"))
+    [(sku, *rest)] = work.sql(
+        "SELECT sku, name, category, description, price, amount, units FROM benchmarks"
+    )
+    assert sku.startswith("auto-")
+    assert rest == ["Ассам, лист", "-", "-", 0, 1, "шт"]
+
+
+def test_rows_without_a_sku_are_told_apart_by_size(file, work):
+    load_benchmarks(file("name,weight,price\nTea,100 g,1\nTea,1 kg,2\nMate,,3"))
+    summary = load_benchmarks(file("name,weight,price\nTea,1000 г,5\nMate,50 g,"))
+    assert (summary.added, summary.changed) == (0, 2)
+    assert work.sql("SELECT amount, price FROM benchmarks") == [(100, 1), (1000, 5), (50, 3)]
+    [problem] = load_benchmarks(file("name,price\nTea,9")).problems
+    assert problem == "row 2: 2 stored rows have its name; give its sku"
+
+
+@pytest.mark.parametrize(
+    ("titles", "cells", "size"),
+    [
+        ("Фасовка", "25 x 2 г", (50, "г")),
+        ("Вес, г;Ед. изм.;Количество", "100;шт;0", (100, "г")),
+        ("Weight (kg)", "0,25", (0.25, "кг")),
+        ("Вес в граммах", "100", (100, "г")),
+        ("Цена за 100 г, руб.", "5", (100, "г")),
+        ("Ед. изм.", "кг", (1, "кг")),
+        ("Ед. изм.", "100 г", (100, "г")),
+        ("amount;units", ";г", (1, "шт")),
+        ("amount", "100", (100, "-")),
+    ],
+)
+def test_sizes(file, work, titles, cells, size):
+    assert load_benchmarks(file(f"Наименование товара;{titles}\nЧай;{cells}")).problems == []
+    assert work.sql("SELECT amount, units FROM benchmarks") == [size]
+
+
+def test_a_blank_cell_erases_nothing(file, work):
+    header = "sku,name,category,price,amount,units\n"
+    load_benchmarks(file(header + "1,Tea,Black,5,1,kg"))
+    assert load_benchmarks(file(header + "1,Tea,-,,,")).unchanged == 1
+    [problem] = load_benchmarks(file(header + "1,Tea,,,500,")).problems
+    assert "amount has no units" in problem
+    assert work.sql("SELECT category, price, amount FROM benchmarks") == [("Black", 5, 1)]
+
+
+def test_totals_and_other_currencies_stay_out(file, work):
+    summary = load_benchmarks(file("name;price\nA;5 ₽\nB;$7\nC;8 руб.\nИтого:;20"))
+    assert summary.problems == ["row 3: price '$7' is not in RUB, as those above are"]
+    assert "Row 5 is a total" in str(summary)
+    assert work.column("SELECT name FROM benchmarks") == ["A", "C"]
+
+
+@pytest.mark.parametrize(("limit", "value"), [("MAX_ROWS", 1), ("MAX_MEGABYTES", 0)])
+def test_a_file_past_a_limit_is_refused(file, monkeypatch, limit, value):
+    monkeypatch.setattr(sheets, limit, value)
+    with pytest.raises(CrawlsuiteError, match="Split it"):
+        load_benchmarks(file("name\nA\nB"))
+
+
+def test_products_get_a_store(file, work):
+    file("sku,name,price,url\n1,A,5,\n2,B,,\n3,C,1,/c")
+    output = work.run("load", "products", "f.csv", "--store", "Чайная", "--hub", 2, status=1)
+    assert "row 4: url '/c' must be" in output
+    assert load_products(file("sku,name,price\n2,B,7"), "чайная").changed == 1
+    [(hub, count, url)] = work.sql("SELECT hub_id, num_products, url FROM crawlers")
+    assert (hub, count, urlsplit(url).scheme) == (2, 2, "https")
+    assert work.sql(PRODUCTS)[1] == ("2", "B", None, None, 7, None, None, None)
+    work.run("load", "products", "f.csv", status=2)
+
+
+def test_products_wait_for_no_crawl(file):
+    with lock("store tea"), pytest.raises(Busy):
+        load_products(file("name\nA"), "tea")
+
+
+@pytest.mark.parametrize("name", ["p.csv", "p.xlsx"])
+def test_products_load_back_unchanged(crawled, work, name):
+    before = work.sql("SELECT * FROM products")
+    write_export(exports.products("tea"), work.folder / name)
+    summary = load_products(work.folder / name, "tea")
+    assert (summary.unchanged, summary.problems) == (3, [])
+    assert work.sql("SELECT * FROM products") == before
+    assert load_products(work.folder / name, "copy").added == 3
+    rows = [row[:6] + row[7:] for row in work.sql(PRODUCTS + " ORDER BY id")]
+    assert rows[:3] == rows[3:]
+
+
+def test_a_crawled_product_keeps_what_the_file_lacks(crawled, file, work):
+    before = work.sql(PRODUCTS)
+    assert load_products(file("sku,name,price,size\n007,=Чай,9,100 г"), "tea").changed == 1
+    assert work.sql(PRODUCTS) == [before[0], (*before[1][:4], 9, *before[1][5:]), before[2]]
+    [problem] = load_products(file("sku,name,price\n007,=Чай,1"), "tea").problems
+    assert "give its url" in problem
+
+
+@pytest.mark.parametrize("header", ["", "name\n", "Список\n\nКатегория\n"])
+def test_categories_are_added_once(file, work, header):
+    load_categories(file(header + "Зелёный чай\nКофе, какао\n\nЗЕЛЁНЫЙ ЧАЙ\n"))
+    summary = load_categories(file("кофе, какао\nУлун"))
+    assert (summary.added, summary.unchanged) == (1, 1)
+    names = work.column("SELECT name FROM categories ORDER BY id")
+    assert names == ["Зелёный чай", "Кофе, какао", "Улун"]

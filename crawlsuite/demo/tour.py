@@ -4,6 +4,7 @@ import os
 import shlex
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from importlib.resources import files
 from pathlib import Path
@@ -19,11 +20,16 @@ from crawlsuite.demo.shops import NAMES, Shop
 
 CHALLENGED_STORE = "gutenberg"
 SMALL_MODEL = "Xenova/all-MiniLM-L6-v2"
+PRICE_CHANGES = {"rusteaco": 0.88, "101tea": 1.1}
+AT_ONCE = 2
+
+Words = list[str]
 
 
 class Tour:
     def __init__(self, folder: Path, settings: list[str]) -> None:
         self.database = folder.resolve() / "demo.db"
+        self.report = self.database.with_name("report.html")
         self.console = Console(highlight=False, soft_wrap=True)
         self.sites = ExitStack()
         self.failed: list[str] = []
@@ -40,45 +46,63 @@ class Tour:
         self.database.parent.mkdir(parents=True, exist_ok=True)
         for suffix in ("", "-wal", "-shm"):
             Path(f"{self.database}{suffix}").unlink(missing_ok=True)
+        shops = {name: Shop(name) for name in NAMES}
         with self.sites:
-            self._city()
-            self._articles()
-            self._stores()
+            stores = {name: self._store(shop) for name, shop in shops.items()}
+            self.console.rule(f"A city, articles, five stores ({CHALLENGED_STORE} challenges us)")
+            self._type(self._city(), self._articles(), *stores.values())
+            self.console.rule("Two stores change their prices")
+            for name, factor in PRICE_CHANGES.items():
+                _reprice(shops[name], factor)
+            self._type(*(stores[name] for name in PRICE_CHANGES))
+        # A crawl matches whatever benchmarks there are. With none yet, the model loads only once.
+        self.console.rule("Our price list against theirs")
+        self._type(["load", "benchmarks", str(files(__package__) / "benchmarks.csv")])
+        self._type(["match"])
+        self._type(["report", "-o", str(self.report)])
         self.console.print(Text(f"\nThe demo's database is {self.database}"))
+        self.console.print(Text(f"Open its report: {self.report.as_uri()}"))
         for command in self.failed:
             self.console.print(Text(f"This step failed: {command}", "red"))
         return 1 if self.failed else 0
 
-    def _stores(self) -> None:
-        self.console.rule(f"Five stores, {CHALLENGED_STORE} behind a challenge")
-        for name in NAMES:
-            shop = Shop(name)
-            address = self._serve(Challenge(shop) if name == CHALLENGED_STORE else shop)
-            self._type("crawl", name, "-a", f"base_url={address}")
-        self.console.rule("Our price list against theirs")
-        self._type("load", "benchmarks", str(files(__package__) / "benchmarks.csv"))
-        self._type("match")
+    def _store(self, shop: Shop) -> Words:
+        address = self._serve(Challenge(shop) if shop.name == CHALLENGED_STORE else shop)
+        return ["crawl", shop.name, "-a", f"base_url={address}"]
 
-    def _city(self) -> None:
-        self.console.rule("Every attorney of a city")
+    def _city(self) -> Words:
         address = self._serve(City(scale=0.3))
-        self._type("crawl", "attorneys", "-a", "city=Los Angeles, CA", "-a", f"base_url={address}")
+        return ["crawl", "attorneys", "-a", "city=Los Angeles, CA", "-a", f"base_url={address}"]
 
-    def _articles(self) -> None:
-        self.console.rule("Articles of every tier")
+    def _articles(self) -> Words:
         address, links = self._serve(News()), self.database.with_name("links.txt")
         kinds = ("plain", "shell", "teaser", "consent")
         links.write_text("".join(f"{address}/{kind}/1\n" for kind in kinds))
         self.settings += [f"CRAWLER_API_URL={address}/crawl", "CRAWLER_API_TOKEN="]
-        self._type("crawl", "articles", "-a", f"urls={links}")
+        return ["crawl", "articles", "-a", f"urls={links}"]
 
     def _serve(self, site: Site) -> str:
         return self.sites.enter_context(serve(site))
 
-    def _type(self, *words: str) -> None:
-        shown = shlex.join(["crawlsuite", *words])
-        self.console.print(Text(f"$ {shown}", "bold"))
+    def _type(self, *commands: Words) -> None:
+        """Run commands that do not depend on each other, and show each one's output whole."""
+        with ThreadPoolExecutor(AT_ONCE) as pool:
+            for words, result in zip(commands, pool.map(self._execute, commands), strict=True):
+                shown = shlex.join(["crawlsuite", *words])
+                self.console.print(Text(f"$ {shown}", "bold"))
+                self.console.print(Text(result.stdout), end="")
+                if result.returncode:
+                    self.failed.append(shown)
+
+    def _execute(self, words: Words) -> subprocess.CompletedProcess[str]:
         settings = [word for setting in self.settings for word in ("-s", setting)]
         command = [sys.executable, "-P", "-m", "crawlsuite", *words, *settings]
-        if subprocess.run(command, stderr=subprocess.STDOUT, check=False).returncode:
-            self.failed.append(shown)
+        return subprocess.run(
+            command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, check=False
+        )
+
+
+def _reprice(shop: Shop, factor: float) -> None:
+    for record in shop.products[::2]:
+        if record.price:
+            record.price = round(record.price * factor)

@@ -1,0 +1,43 @@
+import argparse
+from pathlib import Path
+
+from scrapy.exceptions import UsageError
+
+from crawlsuite.command import DatabaseCommand
+from crawlsuite.storage.benchmarks import LARGEST_ID
+
+
+class Command(DatabaseCommand):
+    """Write prices, near misses and the health of each crawl to one HTML file.
+
+    crawlsuite report -o report.html
+    crawlsuite report -o second-shop.html --hub 2
+    """
+
+    creates_database = False  # A mistyped path would write an empty report over a good one.
+
+    def syntax(self) -> str:
+        return "-o FILE.html [--hub N]"
+
+    def add_options(self, parser: argparse.ArgumentParser) -> None:
+        super().add_options(parser)
+        parser.add_argument("-o", "--output", type=Path, metavar="FILE", help="an .html file")
+        parser.add_argument(
+            "--hub", type=int, default=1, metavar="N", help="whose prices to show (default: 1)"
+        )
+
+    def run(self, args: list[str], opts: argparse.Namespace) -> None:
+        if args:
+            raise UsageError(f"Unexpected {args[0]!r}. Say: report {self.syntax()}")
+        if not opts.output or opts.output.suffix.lower() != ".html":
+            raise UsageError("Give -o a file whose name ends in .html.")
+        if not 1 <= opts.hub <= LARGEST_ID:
+            raise UsageError(f"--hub must be from 1 to {LARGEST_ID}.")
+        super().run(args, opts)
+
+    def execute(self, args: list[str], opts: argparse.Namespace) -> None:
+        from crawlsuite.reports.page.data import gather
+        from crawlsuite.reports.page.render import write_page
+
+        write_page(gather(opts.hub, self.settings["APP_CURRENCY"]), opts.output.expanduser())
+        print(f"Wrote the report to {opts.output}.")

@@ -1,0 +1,1 @@
+"""The HTML report: one file, whose script draws it from embedded JSON."""

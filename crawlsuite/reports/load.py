@@ -59,9 +59,12 @@ def load_products(
 
 def load_categories(path: Path | str, hub_id: int = 1, encoding: str = "utf-8") -> LoadSummary:
     sheet = read_sheet(Path(path), titles.CATEGORIES, encoding, needs_header=False)
-    return _load(
-        "Categories", sheet, lambda rows: save_categories(hub_id, [r["name"] for r in rows])
-    )
+
+    def save(rows: list[Values]) -> Saved:
+        # With no header to show the delimiter, empty columns leave their commas on the name.
+        return save_categories(hub_id, filter(None, (row["name"].strip(", ") for row in rows)))
+
+    return _load("Categories", sheet, save)
 
 
 def _load(what: str, sheet: Sheet, save: Callable[[list[Values]], Saved]) -> LoadSummary:

@@ -136,7 +136,7 @@ def test_a_crawled_product_keeps_what_the_file_lacks(crawled, file, work):
 @pytest.mark.parametrize("header", ["", "name\n", "Список\n\nКатегория\n"])
 def test_categories_are_added_once(file, work, header):
     load_categories(file(header + "Зелёный чай\nКофе, какао\n\nЗЕЛЁНЫЙ ЧАЙ\n"))
-    summary = load_categories(file("кофе, какао\nУлун"))
+    summary = load_categories(file("кофе, какао\nУлун,,\n,,"))
     assert (summary.added, summary.unchanged) == (1, 1)
     names = work.column("SELECT name FROM categories ORDER BY id")
     assert names == ["Зелёный чай", "Кофе, какао", "Улун"]

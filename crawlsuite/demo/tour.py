@@ -97,8 +97,9 @@ class Tour:
     def _execute(self, words: Words) -> subprocess.CompletedProcess[str]:
         settings = [word for setting in self.settings for word in ("-s", setting)]
         command = [sys.executable, "-P", "-m", "crawlsuite", *words, *settings]
+        env = os.environ | {"COLUMNS": str(self.console.width)}  # A pipe has no width.
         return subprocess.run(
-            command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, check=False
+            command, env=env, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True
         )
 
 

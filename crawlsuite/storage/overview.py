@@ -70,13 +70,22 @@ def near_misses(hub_id: int) -> list[Values]:
         "score": fn.ROUND(Pair.score, 3),
         "ours": Benchmark.name,
         "sku": Benchmark.sku,
+        "our_price": Benchmark.price,
+        "our_amount": Benchmark.amount,
+        "our_units": Benchmark.units,
         "theirs": ProductRow.name,
+        "price": ProductRow.price,
+        "currency": CrawledProduct.currency,
+        "amount": ProductRow.amount,
+        "units": ProductRow.units,
+        "size_known": CrawledProduct.size_known,
         "url": ProductRow.url,
         "store": Store.name,
     }
     query = (
         current_pairs(*columns.values())
         .join_from(ProductRow, Store, on=Store.id == ProductRow.crawler_id)
+        .join_from(ProductRow, CrawledProduct, JOIN.LEFT_OUTER, on=ITS_ROW)
         .join_from(Pair, Match, JOIN.LEFT_OUTER, on=its_match)
         .where(Benchmark.hub_id == hub_id, Pair.kind == NEAR_MISS, Match.product_id.is_null())
         .order_by(Pair.score.desc(), Pair.benchmark_id, Pair.product_id)

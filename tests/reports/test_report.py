@@ -133,7 +133,9 @@ def test_near_misses_name_their_commands_until_a_person_matches_them(view):
     tea = ours("Ассам")
     settled, waiting = (theirs(tea, 90, store, NEAR_MISS) for store in ("north", "south"))
     Match.create(benchmark_id=tea.id, product_id=settled.id, distance=1.0)
-    assert texts(view(), "#review code") == [
+    page = view()
+    assert "south · 90.00 RUB for 100 г" in page.text_content("#review li")
+    assert texts(page, "#review code") == [
         f"crawlsuite review {verdict} {tea.id} {waiting.id}" for verdict in ("confirm", "reject")
     ]
     assert not texts(view(hub=2), "#review code, .benchmark")

@@ -3,7 +3,8 @@
 from collections import defaultdict
 from typing import Any
 
-from crawlsuite.reports.prices import compare
+from crawlsuite.matching.entries import pack_size
+from crawlsuite.reports.prices import compare, size_label
 from crawlsuite.runs.account import ITEM_OUTCOMES, PAGE_OUTCOMES, URLS_SHOWN
 from crawlsuite.storage import overview
 from crawlsuite.storage.database import db
@@ -35,7 +36,7 @@ def gather(hub_id: int, currency: str | None) -> Values:
             "stored": overview.count_stored(hub_id),
             "benchmarks": benchmarks,
             "histories": overview.price_histories(hub_id),
-            "near_misses": overview.near_misses(hub_id),
+            "near_misses": [_with_sizes(miss) for miss in overview.near_misses(hub_id)],
             "crawls": _runs_by_subject(),
         }
 
@@ -47,6 +48,12 @@ def _pick(source: Any, names: tuple[str, ...]) -> Values:
         for name in names
         if (value := getattr(source, name)) is not None and value is not False
     }
+
+
+def _with_sizes(miss: Values) -> Values:
+    ours = pack_size(miss["ours"], miss.pop("our_amount"), miss.pop("our_units"))
+    theirs = pack_size(miss["theirs"], *map(miss.pop, ("amount", "units", "size_known")))
+    return miss | {"our_size": size_label(ours), "size": size_label(theirs)}
 
 
 def _runs_by_subject() -> list[list[Values]]:

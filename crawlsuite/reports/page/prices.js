@@ -7,6 +7,7 @@ const decimal = new Intl.NumberFormat("en", { minimumFractionDigits: 2, maximumF
 const percent = new Intl.NumberFormat("en", { style: "percent", signDisplay: "exceptZero" }).format;
 const compareText = new Intl.Collator(undefined, { numeric: true }).compare;
 const money = (value, currency) => (value ? `${decimal(value)} ${currency ?? ""}`.trim() : "–");
+const packOf = (price, currency, size) => [price && money(price, currency), size].filter(Boolean).join(" for ");
 const per = (row) => [row.currency, row.unit && `per ${row.unit}`].filter(Boolean).join(" ");
 
 /** From -5, much cheaper, to 5, much dearer. */
@@ -85,10 +86,9 @@ class Prices {
 
   line(row) {
     const opener = fill(html("button.opener", row.name), { "aria-expanded": false }, []);
-    const pack = [row.price && money(row.price, row.currency), row.size].filter(Boolean).join(" for ");
     const line = html(
       "tr.benchmark",
-      html("td", opener, html("small", dotted(row.sku, pack))),
+      html("td", opener, html("small", dotted(row.sku, packOf(row.price, row.currency, row.size)))),
       html("td", money(row.unit_price), row.unit_price && html("small", per(row))),
       html("td.wide", money(row.cheapest)),
       html("td.wide", money(row.median)),
@@ -135,8 +135,7 @@ function offerLine(offer, row, data) {
     ),
     html(
       "div.figure",
-      money(offer.price, offer.currency),
-      offer.size && ` for ${offer.size}`,
+      packOf(offer.price, offer.currency, offer.size),
       offer.unit_price && html("small", `${money(offer.unit_price, offer.currency)} per ${row.unit}`),
     ),
     historyChart(data.histories[offer.product_id], data.written_at),
@@ -170,8 +169,12 @@ function showNearMisses(misses) {
   const line = (miss) =>
     html(
       "li",
-      html("div", miss.ours, html("small", dotted("ours", miss.sku))),
-      html("div", link(miss.theirs, miss.url), html("small", dotted(miss.store, `score ${decimal(miss.score)}`))),
+      html("div", miss.ours, html("small", dotted("ours", miss.sku, packOf(miss.our_price, null, miss.our_size)))),
+      html(
+        "div",
+        link(miss.theirs, miss.url),
+        html("small", dotted(miss.store, packOf(miss.price, miss.currency, miss.size), `score ${decimal(miss.score)}`)),
+      ),
       html("div.commands", command("confirm", miss), command("reject", miss)),
     );
   const wordsOf = (miss) => [miss.ours, miss.sku, miss.theirs, miss.store];

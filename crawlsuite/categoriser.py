@@ -1,0 +1,70 @@
+"""The category stage: give each of a hub's automatic products its best category, or none."""
+
+from contextlib import ExitStack
+from dataclasses import dataclass
+from typing import cast
+
+from crawlsuite.matcher import matching_lock
+from crawlsuite.matching.entries import Entry, make_entry
+from crawlsuite.storage.categories import (
+    assign_categories,
+    automatic_products,
+    categories_of,
+    hub_processing,
+    selectors_of,
+)
+from crawlsuite.storage.database import lock
+from crawlsuite.storage.embeddings import Owner, Row
+from crawlsuite.storage.models import Category, ProductRow
+from crawlsuite.vectors import Vectors
+
+
+@dataclass
+class CategorySummary:
+    hub_id: int
+    categories: int
+    products: int = 0
+    assigned: int = 0
+    changed: int = 0
+
+    def __str__(self) -> str:
+        return (
+            f"Hub {self.hub_id}: categories {self.categories}, automatic products {self.products}, "
+            f"with a category {self.assigned}, changed {self.changed}."
+        )
+
+
+def categorise(vectors: Vectors, hub_id: int) -> CategorySummary:
+    """Raises `Busy`, having changed nothing, while the hub is being crawled or matched."""
+    stores = selectors_of(hub_id)
+    with ExitStack() as held:
+        for selector in sorted(set(stores.values())):
+            held.enter_context(lock(f"store {selector}"))
+        held.enter_context(lock(matching_lock(hub_id)))
+        held.enter_context(hub_processing(hub_id, list(stores)))
+        categories = categories_of(hub_id)
+        summary = CategorySummary(hub_id, len(categories))
+        for store_id in stores:
+            rows = automatic_products(store_id)
+            chosen = _choose(vectors, categories, rows)
+            summary.products += len(rows)
+            summary.assigned += len(rows) - chosen.count(None)
+            choices = ((row[0], row[1], id_) for row, id_ in zip(rows, chosen, strict=True))
+            summary.changed += assign_categories(hub_id, categories, choices)
+    return summary
+
+
+def _choose(vectors: Vectors, categories: dict[int, str], rows: list[Row]) -> list[int | None]:
+    from crawlsuite.matching.categories import choose_categories
+
+    if not categories or not rows:
+        return [None] * len(rows)
+    ids, names = list(categories), list(categories.values())
+    products = [make_entry(*row[1:]) for row in rows]
+    positions = choose_categories(
+        names,
+        products,
+        vectors.of(cast(Owner, Category), ids, [Entry(name) for name in names]),
+        vectors.of(ProductRow, [row[0] for row in rows], products),
+    )
+    return [None if position is None else ids[position] for position in positions]

@@ -6,3 +6,5 @@ def test_the_demo_runs_every_job_in_a_database_of_its_own(work):
     assert "1 rendered" in output
     matched = "SELECT DISTINCT crawler_id FROM products JOIN product_benchmark ON id = product_id"
     assert len(work.column(matched)) == 5
+    assert work.column("SELECT count(*) FROM crawlsuite_prices WHERE event = 'repriced'") != [0]
+    assert "Лунцзин" in work.database.with_name("report.html").read_text()

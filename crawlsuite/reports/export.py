@@ -5,6 +5,7 @@ import json
 import os
 import shutil
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -16,12 +17,7 @@ from crawlsuite.storage.exports import Export, Row, is_database
 
 
 def write_export(export: Export, path: Path) -> tuple[int, list[str]]:
-    """Replace `path` only with a whole file. Returns the row count, and notes for the user."""
-    target = Path(os.path.realpath(path))
-    if is_database(target):
-        raise CrawlsuiteError(f"{path} is the database. Name another file.")
-    if not target.parent.is_dir() or (target.exists() and not target.is_file()):
-        raise CrawlsuiteError(f"Cannot write {path}: name a file in an existing folder.")
+    """Returns the row count, and notes for the user."""
     count = 0
 
     def counted() -> Iterator[Row]:
@@ -30,10 +26,22 @@ def write_export(export: Export, path: Path) -> tuple[int, list[str]]:
             count += 1
             yield row
 
+    with replacing(path) as draft:
+        notes = WRITERS[path.suffix.lower()](export._replace(rows=counted()), draft)
+    return count, [*export.notes, *(notes or ())]
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """Yield a draft to write to. It takes the place of `path` only once it is whole."""
+    target = Path(os.path.realpath(path))
+    if is_database(target):
+        raise CrawlsuiteError(f"{path} is the database. Name another file.")
+    if not target.parent.is_dir() or (target.exists() and not target.is_file()):
+        raise CrawlsuiteError(f"Cannot write {path}: name a file in an existing folder.")
     try:
         with TemporaryDirectory(prefix=".export-", dir=target.parent) as folder:
-            draft = Path(folder, "draft")
-            notes = WRITERS[path.suffix.lower()](export._replace(rows=counted()), draft)
+            yield (draft := Path(folder, "draft"))
             with draft.open("rb+") as file:
                 os.fsync(file)
             if target.exists():
@@ -41,7 +49,6 @@ def write_export(export: Export, path: Path) -> tuple[int, list[str]]:
             draft.replace(target)
     except OSError as error:
         raise CrawlsuiteError(f"Cannot write {path}: {error.strerror or error}.") from error
-    return count, [*export.notes, *(notes or ())]
 
 
 def _write_csv(export: Export, path: Path) -> None:

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from operator import itemgetter
 from typing import Any
 from unicodedata import normalize
 from urllib.parse import urljoin
@@ -12,7 +13,7 @@ from crawlsuite.matching.entries import pack_size
 from crawlsuite.storage.bulk import upsert
 from crawlsuite.storage.database import db, lock, transaction
 from crawlsuite.storage.models import Benchmark, Category, CrawledProduct, ProductRow, Store
-from crawlsuite.storage.products import stand_in_sku
+from crawlsuite.storage.products import record_prices, stand_in_sku
 from crawlsuite.storage.stores import DEFAULT_HUB
 from crawlsuite.timestamps import timestamp
 
@@ -48,12 +49,13 @@ class Upload:
         query = query.where(getattr(table, owner) == owner_id).order_by(table.id)
         self.stored = [dict(zip(names, row, strict=True)) for row in db.execute(query)]
         self.fixed_urls: set[str] = set()  # Of crawled products, which are known by them.
+        self.new: list[Row] = []
         self.changes: list[tuple[Row, Row]] = []  # Before and after.
 
     def save(self, given: Iterable[Given]) -> Saved:
         saved, rows = Saved(), dict(enumerate(given))
         targets = self._targets(rows, saved)
-        new: list[Row] = []
+        new = self.new
         for place, values in rows.items():
             if place in saved.refused:
                 continue
@@ -152,12 +154,31 @@ def save_products(name: str, hub_id: int | None, rows: Sequence[Given]) -> Saved
             if known and row["url"] in key_of:
                 its = CrawledProduct.key == key_of[row["url"]]
                 CrawledProduct.update(**known).where(in_store, its).execute()
+        _record_history(store.id, upload, key_of)
         count = len(upload.stored) + saved.added
         fresh = (
             {} if key_of else {"updated_at": timestamp()}
         )  # A crawled store dates from its crawl.
         Store.update(num_products=count, **fresh).where(Store.id == store.id).execute()
     return saved
+
+
+def _record_history(store_id: int, upload: Upload, key_of: dict[str, str]) -> None:
+    """A loaded price is a price seen, as a crawled one is."""
+    own = CrawledProduct.select(CrawledProduct.url, CrawledProduct.currency)
+    currencies = dict(db.execute(own.where(CrawledProduct.crawler_id == store_id)).fetchall())
+
+    def event(row: Row) -> Row:
+        key = key_of.get(row["url"]) or row["url"] or row["sku"]
+        return row | {"key": key, "url": row["url"] or "", "currency": currencies.get(row["url"])}
+
+    offer = itemgetter("price", "amount", "units")
+    changed = [(old, row) for old, row in upload.changes if offer(old) != offer(row)]
+    for name, rows in (
+        ("new", upload.new + [row for old, row in changed if not old["price"]]),
+        ("repriced", [row for old, row in changed if old["price"]]),
+    ):
+        record_prices(store_id, name, (event(row) for row in rows if row["price"]))
 
 
 def save_categories(hub_id: int, names: Iterable[str]) -> Saved:

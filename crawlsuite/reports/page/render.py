@@ -7,16 +7,15 @@ from pathlib import Path
 
 from jinja2 import Environment, StrictUndefined
 
-from crawlsuite.reports.export import WRITERS, write_export
-from crawlsuite.storage.exports import Export
+from crawlsuite.reports.export import replacing
 from crawlsuite.storage.overview import Values
 
 SCRIPTS = ("elements.js", "prices.js", "crawls.js", "main.js")
 
 
 def write_page(data: Values, path: Path) -> None:
-    """The page goes out as an export of one cell, so it too replaces a file only when whole."""
-    write_export(Export(["html"], iter([(_render(data),)])), path)
+    with replacing(path) as draft:
+        draft.write_text(_render(data), encoding="utf-8")
 
 
 def _render(data: Values) -> str:
@@ -35,10 +34,3 @@ def _read(name: str) -> str:
 def _digest(text: str) -> str:
     """How a Content Security Policy names the one script or style that it allows."""
     return f"sha256-{b64encode(sha256(text.encode()).digest()).decode()}"
-
-
-def _write_html(export: Export, path: Path) -> None:
-    path.write_text("".join(str(html) for (html,) in export.rows), encoding="utf-8")
-
-
-WRITERS[".html"] = _write_html

@@ -4,6 +4,7 @@ import hashlib
 import json
 import os
 from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
 SMALL_MODEL = "Xenova/all-MiniLM-L6-v2"
 MODEL_FILES = ("model_quantized.onnx", "model_optimized.onnx", "model.onnx")
 BATCH_SIZE = 8  # On a CPU, small batches of texts of like length are the fastest.
+MOST_THREADS = 8
 
 
 class Embedder:
@@ -39,7 +41,12 @@ class Embedder:
         """Each text's vector, as raw float32."""
         ordered = sorted(set(texts), key=lambda text: (len(text), text))
         prefix = "query: " if "e5-" in self.name.lower() else ""
-        vectors = self._model.embed([prefix + text for text in ordered], batch_size=BATCH_SIZE)
+        model, prompts = self._model, [prefix + text for text in ordered]
+        batches = [prompts[n : n + BATCH_SIZE] for n in range(0, len(prompts), BATCH_SIZE)]
+        # A batch for each core is faster than all cores on one small batch.
+        with ThreadPoolExecutor(min(os.cpu_count() or 1, MOST_THREADS)) as pool:
+            done = pool.map(lambda batch: list(model.embed(batch)), batches)
+            vectors = [vector for batch in done for vector in batch]
         return {
             text: (vector / (np.linalg.norm(vector) or 1)).astype(np.float32).tobytes()
             for text, vector in zip(ordered, vectors, strict=True)
@@ -65,14 +72,16 @@ class Embedder:
             config = json.loads((self._folder / "config.json").read_bytes())
             weights = self._weights.relative_to(self._folder).as_posix()
             _register(self._identity, weights, config["hidden_size"])
-            return TextEmbedding(self._identity, cache, specific_model_path=str(self._folder))
+            return TextEmbedding(
+                self._identity, cache, threads=1, specific_model_path=str(self._folder)
+            )
         _register(SMALL_MODEL, "onnx/model_quantized.onnx", 384)
         known = {model.model.lower(): model for model in TextEmbedding._list_supported_models()}
         if self.name.lower() not in known:
             raise ValueError("there is no such model or folder.")
         # `optional` makes one attempt and raises its cause. Otherwise fastembed sleeps and retries.
         folder = TextEmbedding.download_model(known[self.name.lower()], cache, optional=True)
-        return TextEmbedding(self.name, cache, specific_model_path=str(folder))
+        return TextEmbedding(self.name, cache, threads=1, specific_model_path=str(folder))
 
 
 def cache_folder() -> Path:

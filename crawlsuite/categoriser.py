@@ -2,7 +2,6 @@
 
 from contextlib import ExitStack
 from dataclasses import dataclass
-from typing import cast
 
 from crawlsuite.matcher import matching_lock
 from crawlsuite.matching.entries import Entry, make_entry
@@ -14,7 +13,7 @@ from crawlsuite.storage.categories import (
     selectors_of,
 )
 from crawlsuite.storage.database import lock
-from crawlsuite.storage.embeddings import Owner, Row
+from crawlsuite.storage.embeddings import Row
 from crawlsuite.storage.models import Category, ProductRow
 from crawlsuite.vectors import Vectors
 
@@ -64,7 +63,7 @@ def _choose(vectors: Vectors, categories: dict[int, str], rows: list[Row]) -> li
     positions = choose_categories(
         names,
         products,
-        vectors.of(cast(Owner, Category), ids, [Entry(name) for name in names]),
+        vectors.of(Category, ids, [Entry(name) for name in names]),
         vectors.of(ProductRow, [row[0] for row in rows], products),
     )
     return [None if position is None else ids[position] for position in positions]

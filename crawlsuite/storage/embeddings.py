@@ -7,10 +7,10 @@ from peewee import JOIN, CompositeKey, IntegerField, TextField
 
 from crawlsuite.storage.bulk import chunked, upsert
 from crawlsuite.storage.database import db, transaction
-from crawlsuite.storage.models import Benchmark, CrawledProduct, ProductRow, Table
+from crawlsuite.storage.models import Benchmark, Category, CrawledProduct, ProductRow, Table
 from crawlsuite.storage.products import ITS_ROW
 
-Owner = type[Benchmark] | type[ProductRow]
+Owner = type[Benchmark] | type[ProductRow] | type[Category]
 Row = tuple[Any, ...]  # An id, then the arguments of `make_entry`.
 
 EVIDENCE = ("id", "name", "sku", "category", "description", "price", "amount", "units")

@@ -9,7 +9,6 @@ from peewee import fn
 from crawlsuite.matching.entries import pack_size, same_size
 from crawlsuite.storage.bulk import chunked, upsert
 from crawlsuite.storage.database import db, transaction
-from crawlsuite.storage.embeddings import Owner
 from crawlsuite.storage.models import HAND_MADE, Benchmark, Match, ProductRow, Store
 from crawlsuite.storage.pairs import MATCH, NEAR_MISS, OTHER_SIZE, Pair
 from crawlsuite.storage.verdicts import Ids, learn_from_hub, verdicts
@@ -105,7 +104,7 @@ def _hand_made(benchmark_ids: Collection[int]) -> set[Ids]:
     return {pair for pair in db.execute(query) if pair[0] in benchmark_ids}
 
 
-def _rows(owner: Owner, ids: Iterable[int]) -> dict[int, _Row]:
+def _rows(owner: type[Benchmark | ProductRow], ids: Iterable[int]) -> dict[int, _Row]:
     group = ProductRow.crawler_id if owner is ProductRow else Benchmark.hub_id
     query = owner.select(owner.id, owner.name, owner.amount, owner.units, owner.sku, group)
     chunks = (db.execute(query.where(owner.id.in_(chunk))) for chunk in chunked(ids))

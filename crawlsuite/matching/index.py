@@ -43,7 +43,7 @@ class Index:
         self.by_spelling = SpellingSearch(
             [Bags.of_grams([f" {''.join(row)} " for row in words], 3), self.words, self.all_codes]
         )
-        self.by_vector = VectorSearch(vectors[firsts]) if vectors is not None and firsts else None
+        self.by_vector = VectorSearch(vectors, firsts) if vectors is not None and firsts else None
 
     def __len__(self) -> int:
         return len(self.members)

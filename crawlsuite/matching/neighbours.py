@@ -56,10 +56,12 @@ class SpellingSearch:
 
 
 class VectorSearch:
-    def __init__(self, vectors: Array) -> None:
+    def __init__(self, vectors: Array, rows: list[int]) -> None:
         self._index = faiss.IndexFlatIP(vectors.shape[1])
         # Sums of whole numbers are exact in any order, so one query ranks as it does among many.
-        self._index.add(np.rint(vectors * 1024))
+        whole = vectors[rows]
+        whole *= 1024
+        self._index.add(np.rint(whole, out=whole))
 
     def nearest(self, other: "VectorSearch", items: Array, count: int) -> tuple[Array, Array]:
         """Pairs of one of the other's `items` and one of ours, the nearest first."""

@@ -14,7 +14,6 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 from urllib.parse import urlsplit
 
 import lightgbm
@@ -26,6 +25,7 @@ from crawlsuite.extract.articles.body import article_text, read_page
 from crawlsuite.extract.articles.features import Array, Page, block_features, context_features
 from crawlsuite.extract.articles.model import DEPTH, Forest, Model
 from scripts.benchmarks.article_scores import RUN, f1, runs, words
+from scripts.forests import as_forest
 
 TREES = 150
 FOLDS = 3
@@ -120,22 +120,7 @@ def grow(examples: list[Example], rows: list[Array]) -> Forest:
     weights = np.concatenate([example.weights for example in examples])
     settings = SETTINGS | {"monotone_constraints": trends(table, labels, weights)}
     data = lightgbm.Dataset(table, labels, weight=weights)
-    trees = lightgbm.train(settings, data, TREES).dump_model()["tree_info"]
-    shape = (len(trees), 2 ** (DEPTH + 1))
-    forest = Forest(np.zeros(shape, int), np.zeros(shape, "f4"), np.zeros(shape, "f4"))
-
-    def copy(tree: int, index: int, node: dict[str, Any]) -> None:
-        if index >= 2**DEPTH:
-            forest.value[tree, index] = node["leaf_value"]
-            return
-        forest.feature[tree, index] = node.get("split_feature", 0)
-        forest.threshold[tree, index] = node.get("threshold", 0)
-        copy(tree, 2 * index, node.get("left_child", node))  # An early leaf fills its subtree.
-        copy(tree, 2 * index + 1, node.get("right_child", node))
-
-    for number, tree in enumerate(trees):
-        copy(number, 1, tree["tree_structure"])
-    return forest
+    return as_forest(lightgbm.train(settings, data, TREES))
 
 
 def folds(examples: list[Example], salt: str) -> Iterator[tuple[list[Example], list[Example]]]:

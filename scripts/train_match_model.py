@@ -1,6 +1,6 @@
 """Train the product matcher's trees, and report how they do on pairs that they have not seen.
 
-Usage: python scripts/train_match_model.py [--check] FOLDER...
+Usage: python -m scripts.train_match_model [--check] FOLDER...
 
 Each folder holds benchmarks.csv, products.csv and the true pairs in matches.csv.
 """
@@ -9,7 +9,7 @@ import argparse
 import csv
 import random
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import lightgbm
 import numpy as np
@@ -20,6 +20,7 @@ from crawlsuite.matching.bags import Array
 from crawlsuite.matching.entries import Entry, make_entry, same_size
 from crawlsuite.matching.evidence import TRENDS
 from crawlsuite.matching.index import Index
+from scripts.forests import as_forest
 
 FOLDS = 3
 TREES = 100, 80
@@ -117,25 +118,6 @@ def grow(parts: list[tuple[View, score.Pairs]], trends: list[int], trees: int) -
     known = ~np.isnan(labels)
     data = lightgbm.Dataset(table[known], labels[known], weight=weights[known])
     return as_forest(lightgbm.train(SETTINGS | {"monotone_constraints": trends}, data, trees))
-
-
-def as_forest(booster: lightgbm.Booster) -> Forest:
-    trees = booster.dump_model()["tree_info"]
-    shape = (len(trees), 2 ** (DEPTH + 1))
-    forest = Forest(np.zeros(shape, int), np.zeros(shape, "f4"), np.zeros(shape, "f4"))
-
-    def copy(tree: int, index: int, node: dict[str, Any]) -> None:
-        if index >= 2**DEPTH:
-            forest.value[tree, index] = node["leaf_value"]
-            return
-        forest.feature[tree, index] = node.get("split_feature", 0)
-        forest.threshold[tree, index] = node.get("threshold", 0)
-        copy(tree, 2 * index, node.get("left_child", node))  # An early leaf fills its subtree.
-        copy(tree, 2 * index + 1, node.get("right_child", node))
-
-    for number, tree in enumerate(trees):
-        copy(number, 1, tree["tree_structure"])
-    return forest
 
 
 def part(view: View, pairs: score.Pairs, folds: set[int]) -> score.Pairs:

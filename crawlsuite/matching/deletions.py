@@ -4,7 +4,8 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-FEW = 3  # Up to this many rows of a hub or a store may all have been removed by hand.
+FEW = 3  # Up to this many may be all of a store's rows, and still have been removed by hand.
+MANY = 10  # Over this many, if they are most of a hub's, were not.
 
 
 class Written(NamedTuple):
@@ -18,7 +19,7 @@ class Written(NamedTuple):
 
 def removed_by_hand(rows: Sequence[Written]) -> list[Written]:
     gone = [row for row in rows if row.is_gone]
-    if len(gone) == len(rows) > 1 or len(gone) > max(FEW, len(rows) / 2):
+    if len(gone) == len(rows) > 1 or len(gone) > max(MANY, len(rows) / 2):
         return []
     had, lost = (Counter(row.benchmark_id for row in some) for some in (rows, gone))
     store_had, store_lost = (Counter(row.store_id for row in some) for some in (rows, gone))

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from crawlsuite.extract.quantities import Quantity, read_quantity
 
-_BLANK = re.compile(r"\W*(n/?a|none|null|нет|б/н|0+)?\W*", re.IGNORECASE)
+_BLANK = re.compile(r"\W*(n/?a|none|null|нет( артикула| данных)?|[бн]/[нд]|0+)?\W*", re.IGNORECASE)
 _STAND_IN_SKU = re.compile(r"auto-[0-9a-f]{10}")
 SIZE_TOLERANCE = 0.02  # Enough for 8 oz against 227 g.
 
@@ -31,9 +31,9 @@ def make_entry(
     size_known: bool | None = None,
 ) -> Entry:
     """From a row's columns. `size_known` is None for a row that crawlsuite has not crawled."""
-    sku = None if sku and _STAND_IN_SKU.fullmatch(sku) else _known(sku)
+    sku = None if sku and _STAND_IN_SKU.fullmatch(sku) else known(sku)
     size = pack_size(name, amount, units, size_known)
-    return Entry(name, sku, _known(category), _known(description), float(price or 0) or None, size)
+    return Entry(name, sku, known(category), known(description), float(price or 0) or None, size)
 
 
 def pack_size(
@@ -64,5 +64,6 @@ def _stated_size(amount: float, units: str) -> Quantity | None:
     )
 
 
-def _known(text: str | None) -> str | None:
+def known(text: str | None) -> str | None:
+    """None for what people type in place of a value."""
     return None if text is None or _BLANK.fullmatch(str(text)) else str(text)

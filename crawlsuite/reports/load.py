@@ -60,14 +60,16 @@ def load_products(
 def load_categories(path: Path | str, hub_id: int = 1, encoding: str = "utf-8") -> LoadSummary:
     sheet = read_sheet(Path(path), titles.CATEGORIES, encoding, needs_header=False)
 
-    def save(rows: list[Values]) -> Saved:
+    def save(rows: list[Values], _currency: str | None) -> Saved:
         # With no header to show the delimiter, empty columns leave their commas on the name.
         return save_categories(hub_id, filter(None, (row["name"].strip(", ") for row in rows)))
 
     return _load("Categories", sheet, save)
 
 
-def _load(what: str, sheet: Sheet, save: Callable[[list[Values]], Saved]) -> LoadSummary:
+def _load(
+    what: str, sheet: Sheet, save: Callable[[list[Values], str | None], Saved]
+) -> LoadSummary:
     price_list = PriceList(sheet)
     numbers, rows, notes, problems = [], [], [], {}
     for number, cells in sheet.lines:
@@ -80,7 +82,7 @@ def _load(what: str, sheet: Sheet, save: Callable[[list[Values]], Saved]) -> Loa
             numbers.append(number)
         except ValueError as error:
             problems[number] = str(error)
-    saved = save(rows) if rows else Saved()
+    saved = save(rows, price_list.currency) if rows else Saved()
     problems |= {numbers[place]: cause for place, cause in saved.refused.items()}
     for place, earlier in saved.repeated.items():
         key = next(column for column in ("url", "sku", "name") if column in rows[place])

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from crawlsuite.extract.quantities import Quantity
 from crawlsuite.matching.entries import pack_size, same_size
+from crawlsuite.storage.currencies import loaded_currency
 from crawlsuite.storage.models import HAND_MADE
 from crawlsuite.storage.offers import Ours, Theirs, benchmarks_with_offers, currencies
 from crawlsuite.storage.pairs import OTHER_SIZE
@@ -56,9 +57,10 @@ class Comparison:
 def compare(
     hub_id: int, benchmark_ids: Collection[int] | None = None, currency: str | None = None
 ) -> Iterator[Comparison]:
-    """One for each benchmark. `currency` is ours: by default, the commonest in the hub."""
+    """One for each benchmark. `currency` is ours: by default our list's, else the commonest."""
     in_sight = currencies(hub_id)
-    currency = (currency or "").strip().upper() or next(iter(in_sight), None)
+    currency = (currency or "").strip().upper() or loaded_currency("hub", hub_id)
+    currency = currency or next(iter(in_sight), None)
     is_only_currency = set(in_sight) <= {currency}
     for ours, theirs in benchmarks_with_offers(hub_id, benchmark_ids):
         yield _compare(ours, theirs, currency, is_only_currency)

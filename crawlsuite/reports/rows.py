@@ -7,6 +7,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from crawlsuite.extract.quantities import read_quantity
+from crawlsuite.matching.entries import known
 from crawlsuite.reports.numbers import read_currency, read_number
 from crawlsuite.reports.sheets import Cell, Sheet
 
@@ -28,6 +29,10 @@ class PriceList:
         given = {column: cell for column, cell in cells.items() if cell not in DASHES}
         if "name" not in given:
             raise ValueError("name is empty")
+        if known(as_text(given.get("sku", ""))) is None:
+            given.pop("sku", None)
+        if named := as_text(given.pop("currency", "")):
+            self._check_currency(read_currency(named) or named.upper())
         amount, units, price = (given.pop(column, None) for column in ("amount", "units", "price"))
         values: Values = {column: as_text(cell) for column, cell in given.items()}
         if "url" in values and not _is_web_address(values["url"]):
@@ -40,17 +45,20 @@ class PriceList:
     def _price(self, cell: Cell) -> float:
         price = _number("price", cell)
         if isinstance(cell, str) and (currency := read_currency(cell)):
-            self.currency = self.currency or currency
-            if currency != self.currency:
-                raise ValueError(f"price {cell!r} is not in {self.currency}, as those above are")
+            self._check_currency(currency)
         return price
+
+    def _check_currency(self, currency: str) -> None:
+        self.currency = self.currency or currency
+        if currency != self.currency:
+            raise ValueError(f"its price is not in {self.currency}, as those above are")
 
     def _size(self, amount: Cell | None, units: str | None) -> Values:
         if self.priced_per:
             return {"amount": self.priced_per.amount, "units": self.priced_per.units}
         if amount is None:
             size = read_quantity(units) if units else None
-            is_by_weight = size and size.base_amount > 1 and "amount" not in self.sheet.columns
+            is_by_weight = size and size.base_amount > 1
             if size and units and (units[0].isdigit() or is_by_weight):
                 return {"amount": size.amount, "units": size.units}
             return {}

@@ -54,6 +54,7 @@ PRICE_LIST = {
     "фасовка, pack size > size, размер, упаковка > количество, кол-во, quantity, qty",
     "units": "units, unit, uom, unit of measure, единицы, единица, единица измерения, "
     "единицы измерения, ед. изм., ед. измерения, ед.",
+    "currency": "currency, валюта",
     "description": "description, описание",
 }
 BENCHMARKS = Titles(**PRICE_LIST)

@@ -3,9 +3,9 @@
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 
-from peewee import chunked
-
 from crawlsuite.errors import CrawlsuiteError
+from crawlsuite.storage.bulk import chunked
+from crawlsuite.storage.currencies import keep_currency
 from crawlsuite.storage.database import transaction
 from crawlsuite.storage.models import Benchmark
 from crawlsuite.storage.uploads import Saved, Upload
@@ -18,10 +18,11 @@ LARGEST_ID = 2**31 - 1  # The hub reads ids as 32-bit integers.
 PLACEHOLDERS: Values = {"category": "-", "description": "-", "amount": 1.0, "units": "шт"}
 
 
-def save_benchmarks(hub_id: int, rows: Iterable[Values]) -> Saved:
+def save_benchmarks(hub_id: int, rows: Iterable[Values], currency: str | None = None) -> Saved:
     """Add or update by SKU, leaving alone the columns that a row lacks."""
     blank = {**PLACEHOLDERS, "price": 0.0}
     with transaction():
+        keep_currency("hub", hub_id, currency)
         return Upload(Benchmark, "hub_id", hub_id, blank).save(rows)
 
 
@@ -51,7 +52,7 @@ def processing(hub_id: int, ids: Iterable[int]) -> Iterator[None]:
     """
     try:
         with transaction():
-            for batch in chunked(ids, 500):
+            for batch in chunked(ids):
                 Benchmark.update(processing=True).where(Benchmark.id.in_(batch)).execute()
         yield
     finally:

@@ -18,6 +18,7 @@ from crawlsuite.runs.account import ITEM_OUTCOMES, PAGE_OUTCOMES
 from crawlsuite.storage.articles import ArticleRow
 from crawlsuite.storage.attorneys import LIST_COLUMNS, AttorneyRow, Sighting
 from crawlsuite.storage.bulk import chunked
+from crawlsuite.storage.currencies import PRODUCT_CURRENCY
 from crawlsuite.storage.database import db
 from crawlsuite.storage.models import Benchmark, CrawledProduct, ProductImage, ProductRow, Store
 from crawlsuite.storage.products import ITS_ROW
@@ -71,11 +72,11 @@ def articles(max_length: int | None = None) -> Export:
 
 
 def products(store: str | None = None) -> Export:
-    columns = [
+    columns: list[Any] = [
         ProductRow.id,
         Store.name.alias("store"),
         *(getattr(ProductRow, name) for name in (*PRICE_LIST, "url", "updated_at")),
-        CrawledProduct.currency,
+        PRODUCT_CURRENCY.alias("currency"),
         CrawledProduct.availability,
         CrawledProduct.status,
     ]

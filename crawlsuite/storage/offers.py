@@ -1,12 +1,13 @@
 """What the stores ask for each benchmark's product, and how their prices have changed."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator
 from typing import Any, NamedTuple
 
 from peewee import JOIN, Select, Value, Window, fn
 
 from crawlsuite.storage.bulk import chunked
+from crawlsuite.storage.currencies import PRODUCT_CURRENCY
 from crawlsuite.storage.database import db
 from crawlsuite.storage.models import (
     Benchmark,
@@ -81,11 +82,10 @@ def benchmarks_with_offers(
 
 def currencies(hub_id: int) -> list[str]:
     """Those of a hub's products, the commonest first."""
-    currency = CrawledProduct.currency
-    query = CrawledProduct.select(currency).join(ProductRow, on=ITS_ROW)
-    query = query.join(Store, on=Store.id == ProductRow.crawler_id)
-    query = query.where(Store.hub_id == hub_id, currency.is_null(False)).group_by(currency)
-    return list(query.order_by(fn.COUNT(currency).desc(), currency).scalars())
+    query = ProductRow.select(PRODUCT_CURRENCY).join(CrawledProduct, JOIN.LEFT_OUTER, on=ITS_ROW)
+    query = query.join(Store, on=Store.id == ProductRow.crawler_id).where(Store.hub_id == hub_id)
+    counts = Counter(currency for (currency,) in db.execute(query) if currency)
+    return sorted(counts, key=lambda currency: (-counts[currency], currency))
 
 
 def price_changes(since: str | None = None, stores: Any = None) -> Iterator[Change]:
@@ -119,7 +119,8 @@ def _offers(hub_id: int, benchmark_ids: list[int]) -> dict[int, dict[int, Theirs
     )
     columns = [ProductRow.id, Store.id, Store.name]
     columns += [getattr(ProductRow, name) for name in ("name", "url", "price", "amount", "units")]
-    columns += [getattr(CrawledProduct, name) for name in Theirs._fields[-4:]]
+    own = {name: getattr(CrawledProduct, name) for name in Theirs._fields[-4:]}
+    columns += (own | {"currency": PRODUCT_CURRENCY}).values()
     offers: dict[int, dict[int, Theirs]] = defaultdict(dict)
     for pairs in (other_sizes, matches):  # Where a pair is in both, the hub's row wins.
         query = (

@@ -9,6 +9,7 @@ from peewee import JOIN, fn
 
 from crawlsuite.storage.articles import ArticleRow
 from crawlsuite.storage.attorneys import AttorneyRow
+from crawlsuite.storage.currencies import PRODUCT_CURRENCY
 from crawlsuite.storage.database import db
 from crawlsuite.storage.models import (
     Benchmark,
@@ -67,7 +68,7 @@ def near_misses(hub_id: int) -> list[Values]:
     columns = {
         "benchmark_id": Pair.benchmark_id,
         "product_id": Pair.product_id,
-        "score": fn.ROUND(Pair.score, 3),
+        "score": Pair.score,
         "ours": Benchmark.name,
         "sku": Benchmark.sku,
         "our_price": Benchmark.price,
@@ -75,7 +76,7 @@ def near_misses(hub_id: int) -> list[Values]:
         "our_units": Benchmark.units,
         "theirs": ProductRow.name,
         "price": ProductRow.price,
-        "currency": CrawledProduct.currency,
+        "currency": PRODUCT_CURRENCY,
         "amount": ProductRow.amount,
         "units": ProductRow.units,
         "size_known": CrawledProduct.size_known,

@@ -9,8 +9,10 @@ from typing import Any
 from unicodedata import normalize
 from urllib.parse import urljoin
 
+from crawlsuite.extract.quantities import read_quantity
 from crawlsuite.matching.entries import pack_size
 from crawlsuite.storage.bulk import upsert
+from crawlsuite.storage.currencies import keep_currency, loaded_currency
 from crawlsuite.storage.database import db, lock, transaction
 from crawlsuite.storage.models import Benchmark, Category, CrawledProduct, ProductRow, Store
 from crawlsuite.storage.products import record_prices, stand_in_sku
@@ -127,6 +129,8 @@ class Upload:
                     f"amount has no units, and the stored ones ({old['units']}) may differ"
                 )
             row["units"] = self.blank["units"] and "-"
+        if old and "amount" not in values and _names_another_size(old["name"], values["name"]):
+            row |= {column: self.blank[column] for column in ("amount", "units")}
         for column, value in values.items():
             if old is None or (value != old[column] and not _reads_as(old[column], value)):
                 row[column] = value
@@ -135,13 +139,16 @@ class Upload:
         return row
 
 
-def save_products(name: str, hub_id: int | None, rows: Sequence[Given]) -> Saved:
+def save_products(
+    name: str, hub_id: int | None, rows: Sequence[Given], currency: str | None = None
+) -> Saved:
     """Add or update a store's products, and add the store if it is new."""
     store = _find_store(name, hub_id)
     with lock(f"store {store.selector if store else name}"), transaction():
         store = _find_store(name, hub_id) or Store.create(
             hub_id=hub_id or DEFAULT_HUB, name=name, selector=name, url=_home(rows)
         )
+        keep_currency("store", store.id, currency)
         in_store = CrawledProduct.crawler_id == store.id
         upload = Upload(ProductRow, "crawler_id", store.id, dict.fromkeys(OPTIONAL) | {"price": 0})
         keys = CrawledProduct.select(CrawledProduct.url, CrawledProduct.key).where(in_store)
@@ -167,10 +174,15 @@ def _record_history(store_id: int, upload: Upload, key_of: dict[str, str]) -> No
     """A loaded price is a price seen, as a crawled one is."""
     own = CrawledProduct.select(CrawledProduct.url, CrawledProduct.currency)
     currencies = dict(db.execute(own.where(CrawledProduct.crawler_id == store_id)).fetchall())
+    loaded = loaded_currency("store", store_id)
 
     def event(row: Row) -> Row:
         key = key_of.get(row["url"]) or row["url"] or row["sku"]
-        return row | {"key": key, "url": row["url"] or "", "currency": currencies.get(row["url"])}
+        return row | {
+            "key": key,
+            "url": row["url"] or "",
+            "currency": currencies.get(row["url"], loaded),
+        }
 
     offer = itemgetter("price", "amount", "units")
     changed = [(old, row) for old, row in upload.changes if offer(old) != offer(row)]
@@ -220,6 +232,11 @@ def _sku(values: Given) -> str:
         )
         size = f"\n{amount:g} {units}"
     return stand_in_sku(_folded(values["name"]) + size)
+
+
+def _names_another_size(old_name: str, name: str) -> bool:
+    """Then the stored size is out of date, and the one in the name counts."""
+    return name != old_name and read_quantity(name) not in (None, read_quantity(old_name))
 
 
 def _is_one_piece(values: Given) -> bool:

@@ -85,7 +85,7 @@ def test_a_blank_cell_erases_nothing(file, work):
 
 def test_totals_and_other_currencies_stay_out(file, work):
     summary = load_benchmarks(file("name;price\nA;5 ₽\nB;$7\nC;8 руб.\nИтого:;20"))
-    assert summary.problems == ["row 3: price '$7' is not in RUB, as those above are"]
+    assert summary.problems == ["row 3: its price is not in RUB, as those above are"]
     assert "Row 5 is a total" in str(summary)
     assert work.column("SELECT name FROM benchmarks") == ["A", "C"]
 

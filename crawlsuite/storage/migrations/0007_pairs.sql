@@ -23,3 +23,11 @@ CREATE TABLE crawlsuite_verdicts (
     decided_at TIMESTAMP NOT NULL
 );
 CREATE INDEX crawlsuite_verdicts_benchmark ON crawlsuite_verdicts (hub_id, benchmark_sku);
+
+-- The hub's tables have no currency, so that of a loaded file is kept for its store or hub.
+CREATE TABLE crawlsuite_currencies (
+    owner TEXT NOT NULL,
+    owner_id INTEGER NOT NULL,
+    currency TEXT NOT NULL,
+    PRIMARY KEY (owner, owner_id)
+);

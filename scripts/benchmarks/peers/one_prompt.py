@@ -8,29 +8,31 @@ import sys
 
 import faiss
 import numpy as np
+from fastembed import TextEmbedding
 from numpy.typing import NDArray
 
-from crawlsuite.matching.embedder import Embedder
+from crawlsuite.matching.embedder import Embedder, cache_folder
 
 LABELS = ("Name", "SKU", "Category", "Units", "Price", "Amount", "Description")
 TOP_K, THRESHOLD = 10, 0.8
 
 
 def embed(
-    connection: sqlite3.Connection, embedder: Embedder, table: str
+    connection: sqlite3.Connection, embedder: TextEmbedding, table: str
 ) -> tuple[list[int], NDArray[np.float32]]:
     rows = connection.execute(f"SELECT id, {', '.join(LABELS)} FROM {table}").fetchall()
     ids, vectors = [row[0] for row in rows], []
     for _, *values in rows:
         prompt = "\n".join(f"{k}: {v or ''}" for k, v in zip(LABELS, values, strict=True))
-        vectors.append(embedder.embed([prompt])[prompt])
+        vectors.append(next(iter(embedder.embed([prompt]))).astype(np.float32).tobytes())
     update = f"UPDATE {table} SET embedding = ? WHERE id = ?"
     connection.executemany(update, zip(vectors, ids, strict=True))
     return ids, np.frombuffer(b"".join(vectors), np.float32).reshape(len(ids), -1)
 
 
 def main() -> None:
-    embedder = Embedder(sys.argv[1])
+    Embedder(sys.argv[1]).embed(["This makes the model known to fastembed."])
+    embedder = TextEmbedding(sys.argv[1], str(cache_folder()), local_files_only=True)  # All cores.
     with sqlite3.connect("app.db") as connection:
         benchmark_ids, benchmarks = embed(connection, embedder, "benchmarks")
         product_ids, products = embed(connection, embedder, "products")

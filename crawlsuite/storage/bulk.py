@@ -5,7 +5,7 @@ from itertools import chain, islice
 from operator import itemgetter
 from typing import Any, TypeVar
 
-from peewee import Model
+from peewee import Model, __exception_wrapper__  # type: ignore[attr-defined]
 
 from crawlsuite.storage.database import db
 
@@ -40,3 +40,11 @@ def upsert(model: type[Model], rows: Iterable[dict[str, Any]], *, key: Sequence[
             f"INSERT INTO {model._meta.table_name} ({names}) VALUES {values}{conflict}",
             list(chain.from_iterable(map(itemgetter(*columns), chunk))),
         )
+
+
+def execute_many(statement: str, rows: Sequence[Sequence[Any]]) -> int:
+    """Run a statement with `?` marks for each row of values. Returns how many rows it changed."""
+    cursor = db.cursor()
+    with __exception_wrapper__:
+        cursor.executemany(statement.replace("?", db.param), rows)
+    return int(cursor.rowcount)

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 from peewee import JOIN
 
-from crawlsuite.storage.bulk import chunked
+from crawlsuite.storage.bulk import chunked, execute_many
 from crawlsuite.storage.database import db, transaction
 from crawlsuite.storage.embeddings import EVIDENCE, Row
 from crawlsuite.storage.models import Benchmark, Category, CrawledProduct, ProductRow, Store
@@ -41,15 +41,15 @@ def assign_categories(
     and a category that they deleted or renamed becomes NULL.
     """
     update = (
-        "UPDATE products SET category_id = ?1 WHERE id = ?2 AND name = ?3 "
-        "AND category_assignment_source = ?4 AND category_id IS NOT ?1"
+        "UPDATE products SET category_id = ? WHERE id = ? AND name = ? "
+        f"AND category_assignment_source = '{AUTOMATIC}' AND coalesce(category_id, 0) != ?"
     )
     changed = 0
     for batch in chunked(choices, 5000):
         with transaction():
             kept = {id_ for id_, _ in categories.items() & categories_of(hub_id).items()}
-            rows = [(c if c in kept else None, id_, name, AUTOMATIC) for id_, name, c in batch]
-            changed += db.cursor().executemany(update, rows).rowcount
+            rows = [(c, i, name, c) if c in kept else (None, i, name, 0) for i, name, c in batch]
+            changed += execute_many(update, rows)
     return changed
 
 

@@ -1,19 +1,22 @@
-"""The process's one database: opening it, transactions and locks."""
+"""The process's one database, SQLite or PostgreSQL: opening it, transactions and locks."""
 
 import hashlib
+import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager
+from math import inf
 from pathlib import Path
+from typing import cast
 
-from filelock import FileLock, Timeout
-from peewee import DatabaseError, SqliteDatabase
+from peewee import Database, DatabaseProxy, PeeweeException
 
 from crawlsuite.errors import CrawlsuiteError
+from crawlsuite.redact import redact
+from crawlsuite.storage.engines import Engine, engine_for
 from crawlsuite.storage.migrations import migrate
 
-BUSY_SECONDS = 30
-
-db = SqliteDatabase(None)
+_proxy = DatabaseProxy()
+db = cast(Database, _proxy)
 
 
 class Busy(CrawlsuiteError):
@@ -22,49 +25,44 @@ class Busy(CrawlsuiteError):
 
 def open_database(url: str, *, create: bool = True) -> None:
     """Create or migrate the database. From then on, each thread connects when it needs to."""
-    if "://" in url.removeprefix("sqlite://"):
-        raise CrawlsuiteError("APP_DATABASE_URL must be the path of a SQLite file.")
-    path = Path(url.removeprefix("sqlite://")).expanduser().resolve()
-    if not create and not path.exists():
-        raise CrawlsuiteError(
-            f"There is no database at {path}. Crawl first, or set APP_DATABASE_URL."
-        )
-    if path.is_dir() or not path.parent.is_dir():
-        raise CrawlsuiteError(
-            f"Cannot open the database {path}: name a file in an existing folder."
-        )
-    pragmas = {"journal_mode": "wal", "synchronous": "normal", "foreign_keys": "on"}
-    db.init(str(path), pragmas=pragmas, timeout=BUSY_SECONDS)
+    engine = engine_for(url, create=create)
+    _proxy.initialize(engine)
     try:
-        # Switching a new file to WAL ignores the busy timeout, so newcomers take turns.
+        # Switching a new SQLite file to WAL ignores the busy timeout, so newcomers take turns.
         with lock("migrations", wait=True):
-            migrate(db)
-    except (DatabaseError, OSError) as error:
-        raise CrawlsuiteError(f"Cannot open the database {path}: {error}") from error
+            migrate(engine)
+    except (PeeweeException, OSError) as error:
+        cause = " ".join(str(error).split())
+        raise CrawlsuiteError(redact(f"Cannot open the database {engine.url}: {cause}")) from None
+
+
+def database_url() -> str:
+    """For another process: it means the same from any folder."""
+    return _engine().url
 
 
 def side_folder() -> Path:
-    """Where the files that belong with the database go: locks and saved pages."""
-    return Path(f"{db.database}-files")
+    """Where the files that belong with the database go: locks, logs and saved pages."""
+    return _engine().side_folder
+
+
+def transaction() -> AbstractContextManager[object]:
+    """Writers take turns, so what a transaction has read stays true until it ends."""
+    return _engine().writing()
 
 
 @contextmanager
-def transaction() -> Iterator[None]:
-    """Take the write lock at once: a reader that upgrades later fails instead of waiting."""
-    with db.atomic("IMMEDIATE"):
-        yield
-
-
-@contextmanager
-def lock(name: str, *, wait: bool = False) -> Iterator[None]:
+def lock(name: str, *, wait: bool = False, patience: float = 0) -> Iterator[None]:
     """Hold `name` against other processes. It dies with this one, so it cannot stick."""
-    path = side_folder() / "locks" / hashlib.sha256(name.encode()).hexdigest()[:16]
-    held = FileLock(path, timeout=-1 if wait else 0, thread_local=False)
-    try:
-        held.acquire()
-    except Timeout:
-        raise Busy(f"Another run is working on {name}. Try again when it has finished.") from None
-    try:
+    key = int.from_bytes(hashlib.sha256(name.encode()).digest()[:7])
+    deadline = time.monotonic() + (inf if wait else patience)
+    with ExitStack() as held:
+        while not _engine().try_lock(key, held):
+            if time.monotonic() >= deadline:
+                raise Busy(f"Another run is working on {name}. Try again when it has finished.")
+            time.sleep(0.05)
         yield
-    finally:
-        held.release()
+
+
+def _engine() -> Engine:
+    return cast(Engine, _proxy.obj)

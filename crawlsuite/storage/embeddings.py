@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from peewee import JOIN, CompositeKey, IntegerField, TextField
 
-from crawlsuite.storage.bulk import chunked, upsert
+from crawlsuite.storage.bulk import chunked, execute_many, upsert
 from crawlsuite.storage.database import db, transaction
 from crawlsuite.storage.models import Benchmark, Category, CrawledProduct, ProductRow, Table
 from crawlsuite.storage.products import ITS_ROW
@@ -59,10 +59,9 @@ def stored_vectors(owner: Owner, ids: Iterable[int]) -> Iterator[tuple[int, byte
 
 def save_vectors(owner: Owner, rows: Iterable[Embedded]) -> None:
     """A row that was renamed since it was read is passed over."""
-    mark, table = db.param, owner._meta.table_name
-    update = f"UPDATE {table} SET embedding = {mark} WHERE id = {mark} AND name = {mark}"
+    update = f"UPDATE {owner._meta.table_name} SET embedding = ? WHERE id = ? AND name = ?"
     for batch in chunked(rows):
         with transaction():
-            db.cursor().executemany(update, [(row.vector, row.id, row.name) for row in batch])
+            execute_many(update, [(row.vector, row.id, row.name) for row in batch])
             digests = ({"owner": owner.__name__, "row_id": r.id, "digest": r.digest} for r in batch)
             upsert(Digest, digests, key=["owner", "row_id"])

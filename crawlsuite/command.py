@@ -1,17 +1,18 @@
-"""What the commands that work on the database share."""
+"""What the commands that start no crawl share."""
 
 import argparse
 import inspect
 import sys
 from abc import abstractmethod
 
-from peewee import DatabaseError
+from peewee import PeeweeException
 from scrapy.commands import ScrapyCommand, ScrapyHelpFormatter
 from scrapy.exceptions import UsageError
 from scrapy.settings import Settings
 from scrapy.utils.log import configure_logging
 
 from crawlsuite.errors import CrawlsuiteError
+from crawlsuite.redact import keep_secret, redact
 from crawlsuite.storage.database import open_database
 
 
@@ -19,11 +20,10 @@ class HelpFormatter(ScrapyHelpFormatter, argparse.RawDescriptionHelpFormatter):
     """Keeps the line breaks of examples."""
 
 
-class DatabaseCommand(ScrapyCommand):
+class PlainCommand(ScrapyCommand):
     """Its docstring is its help: a summary line, then examples."""
 
     requires_crawler_process = False
-    creates_database = True
     settings: Settings
 
     def short_desc(self) -> str:
@@ -38,15 +38,26 @@ class DatabaseCommand(ScrapyCommand):
 
     def run(self, args: list[str], opts: argparse.Namespace) -> None:
         configure_logging(self.settings)
+        keep_secret(dict(self.settings))
         try:
-            open_database(self.settings["APP_DATABASE_URL"], create=self.creates_database)
+            self.prepare()
             self.execute(args, opts)
-        except (CrawlsuiteError, DatabaseError, OSError) as error:
-            print(f"error: {error}", file=sys.stderr)
+        except (CrawlsuiteError, PeeweeException, OSError) as error:
+            print(redact(f"error: {error}"), file=sys.stderr)
             self.exitcode = 1
+
+    def prepare(self) -> None:
+        """Make ready what `execute` needs."""
 
     @abstractmethod
     def execute(self, args: list[str], opts: argparse.Namespace) -> None: ...
+
+
+class DatabaseCommand(PlainCommand):
+    creates_database = True
+
+    def prepare(self) -> None:
+        open_database(self.settings["APP_DATABASE_URL"], create=self.creates_database)
 
 
 def read_ids(words: list[str]) -> list[int]:

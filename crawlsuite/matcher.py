@@ -62,7 +62,7 @@ class Matcher:
             wanted = [n for n, row in enumerate(rows) if chosen is None or row[0] in chosen]
             summary = MatchSummary(hub_id, len(wanted))
             if wanted:
-                names = dict(rows[n][:2] for n in wanted)
+                names = {rows[n][0]: rows[n][1] for n in wanted}
                 with processing(hub_id, names):
                     embedded_before = self.vectors.embedded
                     found = list(self._search(hub_id, rows, wanted, summary))
@@ -97,7 +97,8 @@ class Matcher:
             for benchmark, product, score, same_size in find_matches(ours, theirs, wanted, floor):
                 kind = OTHER_SIZE if same_size is False else MATCH
                 kind = kind if score >= self._threshold else NEAR_MISS
-                yield Found(benchmarks[benchmark][0], *products[product][:2], kind, score)
+                product_id, name = products[product][:2]
+                yield Found(benchmarks[benchmark][0], product_id, name, kind, score)
 
     def _index(self, owner: Owner, group_id: int, rows: list[Row]) -> "Index":
         from crawlsuite.matching.entries import make_entry

@@ -48,7 +48,9 @@ def _credentials(settings: Mapping[str, Any]) -> Iterator[str]:
         return str(settings.get(name) or "")
 
     yield read("CRAWLER_API_TOKEN")
-    yield _login(read("APP_DATABASE_URL"))[1]
+    yield read("APP_ZMQ_SECRET_KEY")
+    for url in (read("APP_DATABASE_URL"), *read("APP_SCRAPYD_URLS").split(",")):
+        yield _login(url)[1]
     zyte_key = read("ZYTE_SMARTPROXY_APIKEY")
     yield zyte_key[:_ZYTE_LOGGED_PREFIX]
     for user, password in (_login(read("PROXY_URL")), (zyte_key, "")):

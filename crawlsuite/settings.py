@@ -57,6 +57,13 @@ DEFAULT_DROPITEM_LOG_LEVEL = "DEBUG"
 # These can also be set in the environment and in .env.
 options: dict[str, Any] = {
     "APP_DATABASE_URL": "app.db",
+    "APP_ZMQ_CRAWLERS_SUB": "tcp://127.0.0.1:5550",
+    "APP_ZMQ_SECRET_KEY": None,
+    "APP_ZMQ_CLIENT_KEYS": None,
+    "APP_ZMQ_SERVER_KEY": None,
+    "APP_ZMQ_INSECURE": False,
+    "APP_SCRAPYD_URLS": None,
+    "APP_JOBS_PER_NODE": 4,
     "APP_EMBEDDING_MODEL": "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
     "APP_EMBEDDING_PROMPT": "name",
     "APP_CURRENCY": None,

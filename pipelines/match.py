@@ -23,7 +23,7 @@ class MatchProducts:
         return pipeline
 
     async def match(self, run: Run) -> None:
-        if run.status == "failed":
+        if run.status == "failed" or run.crawler.settings["APP_JOB"]:  # The bridge matches then.
             return
         hub_id = cast(StoreSpider, run.spider).hub_id
         try:

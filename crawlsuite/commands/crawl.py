@@ -8,15 +8,23 @@ from scrapy import Spider
 from scrapy.commands import crawl
 from scrapy.crawler import Crawler
 from scrapy.exceptions import UsageError
+from scrapy.settings import Settings
 
 from crawlsuite.errors import CrawlsuiteError
+from crawlsuite.extract.urls import without_password
 from crawlsuite.middlewares.proxy import clean_proxy_url
+from crawlsuite.storage import jobs
+from crawlsuite.storage.database import db, open_database
 
 
 class Command(crawl.Command):
     """Scrapy's own, but a wrong spider or argument is a wrong call, and a lost feed a failure."""
 
+    settings: Settings
+
     def run(self, args: list[str], opts: argparse.Namespace) -> None:
+        if self.settings["APP_JOB"]:
+            opts.spargs = self._job_arguments()
         if len(args) == 1:
             self._check_call(args[0], opts.spargs)
         self._spare_existing_feeds()
@@ -36,9 +44,21 @@ class Command(crawl.Command):
         self._crawler = super()._create_crawler(spidercls)
         return self._crawler
 
+    def _job_arguments(self) -> dict[str, str]:
+        """They come from the database, since scrapyd cannot pass on a long list of URLs."""
+        own, named = self.settings["APP_DATABASE_URL"], self.settings["APP_JOB_DATABASE"]
+        url = own if without_password(own) == named else named  # Only our own has the password.
+        self.settings.set("APP_DATABASE_URL", url, "cmdline")
+        try:
+            open_database(url, create=False)
+            with db.connection_context():
+                return jobs.arguments_of(self.settings["APP_JOB"])
+        except CrawlsuiteError as error:
+            logging.getLogger("crawlsuite").error("%s", error)
+            raise SystemExit(1) from None
+
     def _spare_existing_feeds(self) -> None:
         """A run that gets nothing must not wipe the file that an earlier one wrote."""
-        assert self.settings
         for target, options in self.settings["FEEDS"].items():
             if os.path.isfile(target):  # noqa: PTH113 (A feed's URI may be no valid path.)
                 options.setdefault("store_empty", False)

@@ -65,3 +65,19 @@ def site_of(url: str) -> str:
 def home_of(url: str) -> str:
     parts = urlsplit(url)
     return f"{parts.scheme}://{parts.netloc}/"
+
+
+def belongs_to(url: str, address: str) -> bool:
+    """Whether a URL is on the site at `address`, or on one of its subdomains."""
+    ports = {urlsplit(one).port or 80 for one in (url, address)}
+    is_same_port = len(ports) == 1 or ports == {80, 443}
+    return is_same_port and f".{site_of(url)}".endswith(f".{site_of(address)}")
+
+
+def without_login(url: str) -> str:
+    return re.sub(r"(?<=://)[^/]*@", "", url, count=1)
+
+
+def without_password(url: str) -> str:
+    url = re.sub(r"(://[^/:@]*):[^/]*@", r"\1@", url, count=1)
+    return re.sub(r"(?<=[?&])password=[^&]*&?", "", url).rstrip("?&")

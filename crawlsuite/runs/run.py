@@ -21,7 +21,7 @@ from crawlsuite.runs.account import Account
 from crawlsuite.runs.progress import show_progress
 from crawlsuite.runs.spider import RunSpider
 from crawlsuite.runs.writer import Writer
-from crawlsuite.storage import runs
+from crawlsuite.storage import jobs, runs
 from crawlsuite.storage.database import db, lock, open_database, side_folder, transaction
 
 logger = logging.getLogger("crawlsuite")
@@ -110,7 +110,7 @@ class Run:
     async def _open(self) -> None:
         try:
             await self.writer.call(open_database, self.crawler.settings["APP_DATABASE_URL"])
-            held = lock(self.spider.subject)
+            held = lock(self.spider.subject, patience=0.3)  # The bridge tests it now and then.
             await self.writer.call(held.__enter__)
             self._held.push_async_callback(self.writer.call, held.__exit__, None, None, None)
             await self.writer.call(self._begin)
@@ -127,6 +127,8 @@ class Run:
         spider = self.spider
         with transaction():
             self._id = runs.start_run(spider.name, spider.subject)
+            if ticket := self.crawler.settings["APP_JOB"]:
+                jobs.claim(ticket, self._id)
             if spider.task and spider.force:
                 runs.clear_checkpoints(spider.task)
             elif spider.task:
@@ -166,10 +168,7 @@ class Run:
                     self._report(error)
         await self.writer.call(db.close)
         self.writer.close()
-        is_enough = self.status == "incomplete" and reason == "finished" and not self._has_crashed
-        succeeded = self.status in ("complete", "trial") or (
-            is_enough and self.spider.tolerates_gaps
-        )
+        succeeded = self._has_succeeded(reason)
         self.crawler.stats.set_value("finish_reason_error", not succeeded)
         seconds = time.monotonic() - self._started
         heading = f"{self.spider.subject}: {self.status}, {seconds:.1f} s"
@@ -190,8 +189,8 @@ class Run:
                 runs.clear_checkpoints(spider.task)
             elif spider.task and self.status == "interrupted":
                 self.account.note("Run the same command again to continue.")
-            account = json.dumps(self.account.as_record(), ensure_ascii=False)
-            runs.finish_run(run_id, self.status, account)
+            account = self.account.as_record() | {"succeeded": self._has_succeeded(reason)}
+            runs.finish_run(run_id, self.status, json.dumps(account, ensure_ascii=False))
 
     def _judge(self, reason: str) -> str:
         if reason not in ("finished", "failed", "start_error", ENOUGH):
@@ -200,6 +199,11 @@ class Run:
             stored = self.account.items.total() - self.account.items["dropped"]
             return "incomplete" if stored else "failed"
         return "trial" if self.is_trial or reason == ENOUGH else "complete"
+
+    def _has_succeeded(self, reason: str) -> bool:
+        if self.status == "incomplete":
+            return self.spider.tolerates_gaps and reason == "finished" and not self._has_crashed
+        return self.status in ("complete", "trial")
 
     def _fetched(self, request: Request) -> None:
         if not request.meta.get("housekeeping"):

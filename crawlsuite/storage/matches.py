@@ -29,6 +29,10 @@ def store_ids(hub_id: int) -> list[int]:
     return list(Store.select(Store.id).where(Store.hub_id == hub_id).order_by(Store.id).scalars())
 
 
+def hubs_of(benchmark_ids: Iterable[int]) -> dict[int, int]:
+    return {id_: row.owner_id for id_, row in _rows(Benchmark, benchmark_ids).items()}
+
+
 def replace_matches(
     hub_id: int, benchmarks: Mapping[int, str], found: list[Found], top_k: int
 ) -> Counter[str]:
@@ -54,7 +58,7 @@ def replace_matches(
             product = theirs.get(product_id)
             is_current = benchmark_id in ours and product and product.name == name
             if product and is_current and (benchmark_id, product_id) not in decided:
-                kept[place := (benchmark_id, product.store_id, kind)] += 1
+                kept[place := (benchmark_id, product.owner_id, kind)] += 1
                 if kept[place] <= (NEAR_MISSES_KEPT if kind == NEAR_MISS else top_k):
                     pairs[benchmark_id, product_id] = kind, score
         _write(ours, theirs, pairs)
@@ -74,7 +78,7 @@ class _Row(NamedTuple):
     amount: float | None
     units: str | None
     sku: str
-    store_id: int
+    owner_id: int  # A product's store, or a benchmark's hub.
 
     @property
     def size(self) -> Any:
@@ -91,7 +95,7 @@ def _write(
     for (benchmark_id, product_id), (kind, score) in pairs.items():
         both, product = {"benchmark_id": benchmark_id, "product_id": product_id}, theirs[product_id]
         keys = {"benchmark_sku": ours[benchmark_id].sku, "product_sku": product.sku}
-        records.append(both | keys | {"crawler_id": product.store_id, "kind": kind, "score": score})
+        records.append(both | keys | {"crawler_id": product.owner_id, "kind": kind, "score": score})
         if kind == MATCH:
             matches.append(both | {"distance": score})
     upsert(Pair, records)

@@ -68,3 +68,11 @@ def save_checkpoints(task: str, checkpoints: dict[str, Any]) -> None:
 
 def clear_checkpoints(task: str) -> None:
     Checkpoint.delete().where(Checkpoint.task == task).execute()
+
+
+def count_checkpoints(subject: str) -> int:
+    return int(Checkpoint.select().where(Checkpoint.task.startswith(f"{subject} ")).count())
+
+
+def mark_interrupted(run_id: int) -> None:
+    RunRecord.update(status="interrupted").where(RunRecord.id == run_id).execute()

@@ -9,6 +9,7 @@ from crawlsuite.storage.bulk import chunked
 from crawlsuite.storage.matches import count_matches
 from crawlsuite.storage.models import (
     HAND_MADE,
+    Benchmark,
     CrawledProduct,
     Match,
     ProductImage,
@@ -22,12 +23,31 @@ from crawlsuite.timestamps import timestamp
 DEFAULT_HUB = 1
 
 
-def open_store(selector: str, url: str) -> Store:
-    """Find or add the store, and flag it as being crawled. The caller holds its lock."""
+def find_store(selector: str) -> Store | None:
     store: Store | None = (
         Store.select().where(Store.selector == selector).order_by(Store.id).first()
     )
-    store = store or Store.create(hub_id=DEFAULT_HUB, name=selector, selector=selector, url=url)
+    return store
+
+
+def stored_address(selector: str) -> str | None:
+    store = find_store(selector)
+    return store.url if store else None
+
+
+def hub_to_match(subject: str) -> int | None:
+    """After a run on `subject`: the hub whose benchmarks need matching, if that is a store."""
+    store = find_store(subject.removeprefix("store ")) if subject.startswith("store ") else None
+    if store and Benchmark.select().where(Benchmark.hub_id == store.hub_id).exists():
+        return store.hub_id
+    return None
+
+
+def open_store(selector: str, url: str) -> Store:
+    """Find or add the store, and flag it as being crawled. The caller holds its lock."""
+    store = find_store(selector) or Store.create(
+        hub_id=DEFAULT_HUB, name=selector, selector=selector, url=url
+    )
     Store.update(processing=True).where(Store.id == store.id).execute()
     deleted_in_the_hub = ~fn.EXISTS(ProductRow.select(ProductRow.id).where(ITS_ROW))
     CrawledProduct.delete().where(

@@ -1,0 +1,1 @@
+"""ZeroMQ message → job in the database → scrapyd, or the warm matcher."""

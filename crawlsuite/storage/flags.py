@@ -1,0 +1,31 @@
+"""The hub's `processing` flags. Each is true only while somebody holds the lock behind it."""
+
+from contextlib import suppress
+
+from crawlsuite.storage.database import Busy, lock
+from crawlsuite.storage.models import Benchmark, Store
+
+
+def store_lock(selector: str) -> str:
+    return f"store {selector}"
+
+
+def matching_lock(hub_id: int) -> str:
+    return f"matches of hub {hub_id}"
+
+
+def is_locked(name: str) -> bool:
+    with suppress(Busy), lock(name):
+        return False
+    return True
+
+
+def clear_stuck_flags() -> None:
+    """Clear those that a killed process has left."""
+    for store in list(Store.select().where(Store.processing)):
+        with suppress(Busy), lock(store_lock(store.selector)):
+            Store.update(processing=False).where(Store.id == store.id).execute()
+    hubs = Benchmark.select(Benchmark.hub_id).where(Benchmark.processing).distinct()
+    for hub_id in list(hubs.scalars()):
+        with suppress(Busy), lock(matching_lock(hub_id)):
+            Benchmark.update(processing=False).where(Benchmark.hub_id == hub_id).execute()

@@ -58,6 +58,10 @@ class Workspace:
         with closing(sqlite3.connect(self.database, timeout=30)) as connection, connection:
             return connection.execute(statement, values).fetchall()
 
+    def script(self, statements):
+        with closing(sqlite3.connect(self.database)) as connection:
+            connection.executescript(statements)
+
     def column(self, statement, *values):
         return [row[0] for row in self.sql(statement, *values)]
 

@@ -8,3 +8,4 @@ def test_the_demo_runs_every_job_in_a_database_of_its_own(work):
     assert len(work.column(matched)) == 5
     assert work.column("SELECT count(*) FROM crawlsuite_prices WHERE event = 'repriced'") != [0]
     assert "Лунцзин" in work.database.with_name("report.html").read_text()
+    assert work.column("SELECT status FROM crawlsuite_jobs") == ["done"]

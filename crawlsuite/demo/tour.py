@@ -1,11 +1,16 @@
 """The demo: the commands that a user would type, run against the model sites."""
 
+import json
 import os
+import re
 import shlex
+import socket
 import subprocess
 import sys
+import threading
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 from importlib.resources import files
 from pathlib import Path
 
@@ -22,6 +27,7 @@ CHALLENGED_STORE = "gutenberg"
 SMALL_MODEL = "Xenova/all-MiniLM-L6-v2"
 PRICE_CHANGES = {"rusteaco": 0.88, "101tea": 1.1}
 AT_ONCE = 2
+BRIDGE_SECONDS = 120
 
 Words = list[str]
 
@@ -38,6 +44,8 @@ class Tour:
             "LOG_FORMAT=%(message)s",
             "PROXY_URL=",  # No proxy can reach this machine's loopback.
             "ZYTE_SMARTPROXY_APIKEY=",
+            *(f"APP_ZMQ_{key}=" for key in ("SECRET_KEY", "CLIENT_KEYS", "SERVER_KEY")),
+            "APP_SCRAPYD_URLS=",
             *settings,
             f"APP_DATABASE_URL={self.database}",
         ]
@@ -51,10 +59,12 @@ class Tour:
             stores = {name: self._store(shop) for name, shop in shops.items()}
             self.console.rule(f"A city, articles, five stores ({CHALLENGED_STORE} challenges us)")
             self._type(self._city(), self._articles(), *stores.values())
-            self.console.rule("Two stores change their prices")
+            self.console.rule("Two stores change their prices; the bridge crawls one of them")
             for name, factor in PRICE_CHANGES.items():
                 _reprice(shops[name], factor)
-            self._type(*(stores[name] for name in PRICE_CHANGES))
+            direct, sent = PRICE_CHANGES
+            with self._bridge():
+                self._type(stores[direct], ["send", json.dumps({"Crawler": {"Selector": sent}})])
         # A crawl matches whatever benchmarks there are. With none yet, the model loads only once.
         self.console.rule("Our price list against theirs")
         self._type(["load", "benchmarks", str(files(__package__) / "benchmarks.csv")])
@@ -65,6 +75,29 @@ class Tour:
         for command in self.failed:
             self.console.print(Text(f"This step failed: {command}", "red"))
         return 1 if self.failed else 0
+
+    @contextmanager
+    def _bridge(self) -> Iterator[None]:
+        """Run a bridge until its first job has ended."""
+        with socket.create_server(("127.0.0.1", 0)) as probe:
+            self.settings.append(f"APP_ZMQ_CRAWLERS_SUB=tcp://127.0.0.1:{probe.getsockname()[1]}")
+        command = self._command(["bridge"])
+        with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as bridge:
+            assert bridge.stderr
+            deadline = threading.Timer(BRIDGE_SECONDS, bridge.terminate)
+            deadline.start()
+            try:
+                yield
+                self.console.print(Text("$ crawlsuite bridge", "bold"))
+                ended = None
+                while not ended and (line := bridge.stderr.readline()):
+                    self.console.print(Text(line), end="")
+                    ended = re.search(r", is (done|failed)", line)
+                if not ended or ended[1] != "done":
+                    self.failed.append("crawlsuite bridge")
+            finally:
+                deadline.cancel()
+                bridge.terminate()
 
     def _store(self, shop: Shop) -> Words:
         address = self._serve(Challenge(shop) if shop.name == CHALLENGED_STORE else shop)
@@ -94,9 +127,12 @@ class Tour:
                 if result.returncode:
                     self.failed.append(shown)
 
-    def _execute(self, words: Words) -> subprocess.CompletedProcess[str]:
+    def _command(self, words: Words) -> Words:
         settings = [word for setting in self.settings for word in ("-s", setting)]
-        command = [sys.executable, "-P", "-m", "crawlsuite", *words, *settings]
+        return [sys.executable, "-P", "-m", "crawlsuite", *words, *settings]
+
+    def _execute(self, words: Words) -> subprocess.CompletedProcess[str]:
+        command = self._command(words)
         env = os.environ | {"COLUMNS": str(self.console.width)}  # A pipe has no width.
         return subprocess.run(
             command, env=env, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True

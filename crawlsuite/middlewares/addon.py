@@ -9,6 +9,8 @@ from scrapy.settings import BaseSettings
 from crawlsuite.middlewares.proxy import clean_proxy_url
 from crawlsuite.redact import keep_secret
 
+ZYTE_URL = "http://api.zyte.com:8011"
+
 _OURS = "crawlsuite.middlewares"
 _SCRAPYS = "scrapy.downloadermiddlewares"
 
@@ -45,7 +47,7 @@ _DEFAULTS: dict[str, Any] = {
 }
 _ZYTE_DEFAULTS: dict[str, Any] = {
     "ZYTE_SMARTPROXY_ENABLED": True,
-    "ZYTE_SMARTPROXY_URL": "http://api.zyte.com:8011",
+    "ZYTE_SMARTPROXY_URL": ZYTE_URL,
     "ZYTE_SMARTPROXY_PRESERVE_DELAY": True,
 }
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from scripts.benchmarks.harness import Bench
 
-SUITES = ("stores", "directory", "articles", "matching")
+SUITES = ("stores", "directory", "articles", "matching", "jobs")
 
 
 def main() -> None:

@@ -51,7 +51,7 @@ def run(bench: Bench) -> None:
 def quality(bench: Bench, labelled: Path) -> None:
     benchmarks, products = _read(labelled / "benchmarks.csv"), _read(labelled / "products.csv")
     truth = {(row["benchmark_id"], row["product_id"]) for row in _read(labelled / "matches.csv")}
-    loaded = _load(bench, benchmarks=benchmarks, products=products)
+    loaded = load(bench, benchmarks=benchmarks, products=products)
     for who, command in ("one prompt at a time", PEER), ("crawlsuite", MATCH):
         done = bench.time(f"{who}, {labelled.name}", command, repeat=1, before=_copier(loaded))
         ours, theirs = _ids(done, "benchmarks", benchmarks), _ids(done, "products", products)
@@ -66,7 +66,7 @@ def quality(bench: Bench, labelled: Path) -> None:
 
 def categories(bench: Bench, labelled: Path) -> None:
     products = _read(labelled / "products.csv")
-    loaded = _load(bench, products=products, categories=_read(labelled / "categories.csv"))
+    loaded = load(bench, products=products, categories=_read(labelled / "categories.csv"))
     command = crawlsuite("categorise", *MODEL)
     done = bench.time(f"categories, {labelled.name}", command, repeat=1, folder=loaded)
     ids, expected = _ids(done, "products", products), {r["id"]: r["expected"] for r in products}
@@ -82,8 +82,8 @@ def categories(bench: Bench, labelled: Path) -> None:
 
 
 def speed(bench: Bench, benchmarks: int = BENCHMARKS, products: int = PRODUCTS) -> None:
-    size, ours = f"{benchmarks} x {products}", _generate(benchmarks, "B")
-    copy = _copier(_load(bench, benchmarks=ours, products=_generate(products, "P")))
+    size, ours = f"{benchmarks} x {products}", generate(benchmarks, "B")
+    copy = _copier(load(bench, benchmarks=ours, products=generate(products, "P")))
     peer = bench.time(f"one prompt at a time, {size}", PEER, repeat=1, before=copy)
     first = bench.time(f"crawlsuite, {size}", MATCH, before=copy)
     report("faster than one prompt at a time", peer.wall / first.wall)
@@ -91,12 +91,12 @@ def speed(bench: Bench, benchmarks: int = BENCHMARKS, products: int = PRODUCTS) 
     again = bench.time("crawlsuite, after 1% changed", MATCH, folder=first.folder, before=_change)
     report("faster than the first match", first.wall / again.wall)
 
-    loaded = _load(bench, benchmarks=ours, products=_generate(10 * products, "P"))
+    loaded = load(bench, benchmarks=ours, products=generate(10 * products, "P"))
     large = bench.time(f"crawlsuite, {size}0", MATCH, repeat=1, folder=loaded)
     report("peak memory", large.megabytes, " MB")
 
 
-def _generate(count: int, prefix: str) -> Rows:
+def generate(count: int, prefix: str) -> Rows:
     """Distinct teas. The names repeat from call to call, so each benchmark has a match."""
     names, details = random.Random(1), random.Random(prefix)
     teas = [row for row in _read(FIXTURES / "tea" / "products.csv") if row["units"] == "г"]
@@ -117,7 +117,7 @@ def _change(folder: Path) -> None:
         connection.execute("UPDATE products SET name = name || ' new' WHERE id % 100 = 0")
 
 
-def _load(bench: Bench, **tables: Rows) -> Path:
+def load(bench: Bench, **tables: Rows) -> Path:
     """A folder with a database. A row with no SKU gets a stand-in, which is no evidence."""
     folder = Path(tempfile.mkdtemp(dir=bench.folder))
     for table, rows in tables.items():

@@ -1,0 +1,155 @@
+import asyncio
+import json
+import os
+import re
+import shutil
+import socket
+import subprocess
+import sys
+from contextlib import suppress
+from pathlib import Path
+
+import psutil
+import pytest
+import requests
+import zmq
+
+from crawlsuite.demo.shops import Shop
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
+class Hub:
+    """Plays the hub: it runs a bridge, sends it messages, and reads the shared database."""
+
+    def __init__(self, work):
+        self.work = work
+        self.address = work.env["APP_ZMQ_CRAWLERS_SUB"] = f"tcp://127.0.0.1:{free_port()}"
+        self.latency = 0
+
+    def start(self, *words):
+        self.bridge = self.work.start("bridge", "-s", "RETRY_TIMES=0", *words)
+        self.work.wait_for(lambda: "Listening" in self.log() or self.bridge.poll() is not None)
+        assert self.bridge.poll() is None, self.log()
+
+    def log(self):
+        return Path(self.bridge.log.name).read_text()
+
+    def open_shop(self, name="gutenberg", size=20):
+        shop = Shop(name, size)
+
+        async def site(request):
+            await asyncio.sleep(self.latency)
+            return await shop(request)
+
+        shop.address = self.work.serve(site)
+        self.work.sql(
+            "INSERT INTO crawlers (hub_id, name, url, selector) VALUES (1, ?, ?, ?)",
+            *(name, shop.address, name),
+        )
+        return shop
+
+    def send(self, *messages):
+        with zmq.Context() as context, context.socket(zmq.PUSH) as push:
+            push.linger = 30_000
+            push.connect(self.address)
+            for message in messages:
+                push.send(message if isinstance(message, bytes) else json.dumps(message).encode())
+
+    def jobs(self, column="status"):
+        return self.work.column(f"SELECT {column} FROM crawlsuite_jobs ORDER BY id")
+
+    def settle(self, messages):
+        """Wait until this many messages have become jobs, and every job has ended."""
+
+        def has_settled():
+            rows = self.work.sql("SELECT status, messages FROM crawlsuite_jobs")
+            is_over = all(status in ("done", "failed", "cancelled") for status, _ in rows)
+            return is_over and sum(count for _, count in rows) >= messages
+
+        self.work.wait_for(has_settled)
+
+    def processes(self, pattern=""):
+        """Those of ours that run in the workspace, whoever their parent now is."""
+        found = []
+        for process in psutil.process_iter():
+            with suppress(psutil.Error):
+                is_ours = Path(process.cwd()).is_relative_to(self.work.folder)
+                if is_ours and re.search(pattern, " ".join(process.cmdline())):
+                    found.append(process)
+        return found
+
+    def start_scrapyd(self, name, settings="[settings]\ndefault = crawlsuite.settings\n"):
+        folder, port = self.work.folder / name, free_port()
+        folder.mkdir()
+        (folder / "scrapy.cfg").write_text(
+            f"[scrapyd]\nhttp_port = {port}\npoll_interval = 0.1\n{settings}"
+        )
+        command = [sys.executable, "-m", "scrapyd", "--logfile", "scrapyd.log"]
+        node = subprocess.Popen(command, cwd=folder, env=self.work.env, start_new_session=True)
+        node.url = f"http://127.0.0.1:{port}"
+
+        def kill():
+            with suppress(ProcessLookupError):
+                os.killpg(node.pid, 9)
+            node.wait()
+
+        def is_up():
+            with suppress(requests.RequestException):
+                return requests.get(f"{node.url}/daemonstatus.json", timeout=5).ok
+
+        node.kill_all = kill
+        self.work.cleanup.callback(kill)
+        self.work.wait_for(is_up)
+        return node
+
+
+@pytest.fixture
+def hub(work):
+    return Hub(work)
+
+
+@pytest.fixture
+def postgres(work):
+    """Points the workspace at a new PostgreSQL server, with a password."""
+    psycopg = pytest.importorskip("psycopg")
+    initdb = shutil.which("initdb") or max(
+        Path("/usr/lib/postgresql").glob("*/bin/initdb"), default=None
+    )
+    if not initdb:
+        pytest.skip("PostgreSQL is not installed")
+    user = "postgres" if os.geteuid() == 0 else None  # It refuses to run as root.
+
+    def run(*command):
+        return subprocess.check_output(command, user=user, cwd="/", text=True).strip()
+
+    folder, port = Path(run("mktemp", "-d")), free_port()
+    work.cleanup.callback(shutil.rmtree, folder)
+    (folder / "password").write_text("open-sesame")
+    data, control = folder / "data", Path(initdb).with_name("pg_ctl")
+    run(
+        initdb,
+        data,
+        "-U",
+        "hub",
+        "-A",
+        "scram-sha-256",
+        "-E",
+        "UTF8",
+        "--no-sync",
+        f"--pwfile={folder}/password",
+    )
+    options = f"-p {port} -k {folder} -h 127.0.0.1 -F"
+    run(control, "start", "-D", data, "-l", folder / "log", "-o", options)
+    work.cleanup.callback(run, control, "stop", "-D", data, "-m", "immediate")
+    url = work.env["APP_DATABASE_URL"] = f"postgresql://hub:open-sesame@127.0.0.1:{port}/postgres"
+    connection = work.cleanup.enter_context(psycopg.connect(url, autocommit=True))
+
+    def sql(statement, *values):
+        cursor = connection.execute(statement.replace("?", "%s"), values or None)
+        return cursor.fetchall() if cursor.description else []
+
+    work.sql = sql

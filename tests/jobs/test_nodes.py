@@ -1,0 +1,90 @@
+"""Real scrapyd nodes, and a real PostgreSQL."""
+
+import json
+import shutil
+import subprocess
+import sys
+from importlib.resources import files
+from pathlib import Path
+
+import requests
+
+from crawlsuite.demo.challenge import Challenge
+from crawlsuite.demo.directory import City
+from crawlsuite.demo.news import News
+from crawlsuite.demo.shops import Shop
+
+ROOT = Path(__file__).parents[2]
+
+
+def test_deploy_and_schedule_each_kind_of_spider(work, hub):
+    node, checkout = hub.start_scrapyd("node", settings=""), work.folder / "checkout"
+    shutil.copytree(ROOT, checkout, ignore=shutil.ignore_patterns(".*", "tests", "build", "*.db*"))
+    config = checkout / "scrapy.cfg"
+    config.write_text(config.read_text().replace("http://127.0.0.1:6800", node.url))
+    # A spider that only the egg has shows that the egg is what runs.
+    city = (checkout / "spiders/cities/los_angeles.py").read_text()
+    (checkout / "spiders/cities/angels.py").write_text(city.replace('"los_angeles"', '"angels"'))
+    subprocess.run([Path(sys.executable).with_name("scrapyd-deploy")], cwd=checkout, check=True)
+    work.run("status")
+    for spider, arguments in {
+        "gutenberg": {"base_url": work.serve(Challenge(Shop("gutenberg", 5)))},
+        "angels": {"base_url": work.serve(City(scale=0.1))},
+        "articles": {"urls": f"{work.serve(News())}/plain/1"},
+    }.items():
+        job = {"project": "crawlsuite", "spider": spider, **arguments}
+        job["setting"] = f"APP_DATABASE_URL={work.database}"
+        assert requests.post(f"{node.url}/schedule.json", job, timeout=60).json()["status"] == "ok"
+    ended = "SELECT status FROM crawlsuite_runs WHERE finished_at NOT NULL"
+    work.wait_for(lambda: len(work.column(ended)) == 3)
+    assert work.column(ended) == ["complete"] * 3
+
+
+def test_a_dead_nodes_job_resumes_on_another(work, hub, postgres):
+    nodes = {node.url: node for node in map(hub.start_scrapyd, "ab")}
+    hub.start("-s", f"APP_SCRAPYD_URLS={','.join(nodes)}")
+    shops, hub.latency = [hub.open_shop(name, 60) for name in ("gutenberg", "101tea")], 0.3
+    hub.send(*({"Crawler": {"Selector": shop.name}} for shop in shops))
+    work.wait_for(lambda: work.column("SELECT count(DISTINCT crawler_id) FROM products") == [2])
+    first, second = hub.jobs("node")
+    assert first != second
+    nodes[first].kill_all()
+    work.wait_for(lambda: hub.jobs("attempts") == [2, 1])
+    hub.latency = 0
+    hub.settle(2)
+    assert (hub.jobs(), hub.jobs("node")) == (["done"] * 2, [second] * 2)
+    expected = [len(shop.expected(shop.address)) for shop in shops]
+    assert (
+        work.column("SELECT num_products FROM crawlers WHERE NOT processing ORDER BY id")
+        == expected
+    )
+    logs = [path.read_text() for path in work.folder.rglob("*.log")]
+    assert not any("open-sesame" in log for log in logs)
+
+
+def test_every_command_works_on_postgresql(work, postgres):
+    shop = Shop("gutenberg", 20)
+    address = work.serve(shop)
+    work.run("load", "benchmarks", files("crawlsuite.demo") / "benchmarks.csv")
+    work.run("crawl", "gutenberg", base_url=address)
+    shop.products[0].price += 1
+    del shop.products[1]
+    assert "1 changed, 17 unchanged, 1 gone" in work.run("crawl", "gutenberg")
+    (work.folder / "names.csv").write_text("name\nЗелёный чай\n")
+    city = work.serve(City(scale=0.1))
+    for process in [
+        work.start("crawl", "los_angeles", base_url=city),
+        work.start("crawl", "articles", urls=f"{work.serve(News())}/plain/1"),
+        work.start("load", "categories", "names.csv"),
+        work.start("load", "products", "names.csv", "--store", "mine"),
+        work.start("review", "confirm", 1, 3),
+    ]:
+        work.finish(process)
+    work.run("categorise")
+    exports = ("products", "benchmarks", "prices", "changes", "attorneys", "articles", "runs")
+    commands = [("export", what, "-o", f"{what}.json") for what in exports]
+    for process in [work.start(*words) for words in (*commands, ("report", "-o", "report.html"))]:
+        work.finish(process)
+    assert all(work.feed(f"{what}.json") for what in exports)
+    assert work.column("SELECT count(*) FROM product_benchmark WHERE distance = 1") == [1]
+    assert len(json.loads(work.run("status", "--json"))["runs"]) == 4

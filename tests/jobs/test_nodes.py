@@ -86,5 +86,5 @@ def test_every_command_works_on_postgresql(work, postgres):
     for process in [work.start(*words) for words in (*commands, ("report", "-o", "report.html"))]:
         work.finish(process)
     assert all(work.feed(f"{what}.json") for what in exports)
-    assert work.column("SELECT count(*) FROM product_benchmark WHERE distance = 1") == [1]
+    assert work.column("SELECT count(*) FROM crawlsuite_pairs WHERE score = 1") == [1]
     assert len(json.loads(work.run("status", "--json"))["runs"]) == 4

@@ -85,7 +85,9 @@ class Dispatcher:
         clear_stuck_flags()
         if is_stopping:
             jobs.put_back(job)
-        elif jobs.retry(job, cause, runs.count_checkpoints(job.subject)):
+            return
+        node_lives = self._state(job) is not None  # If not, the job died with it.
+        if jobs.retry(job, cause, runs.count_checkpoints(job.subject), is_to_blame=node_lives):
             logger.warning("Job %s, %s, is %s: %s.", job.id, job.subject, job.status, job.outcome)
 
     def _cancel(self, job: Job) -> None:

@@ -15,7 +15,8 @@ from crawlsuite.storage.models import Table
 from crawlsuite.timestamps import timestamp
 
 CRAWL, BENCHMARK, HUB, CATEGORIES = "crawl", "benchmark", "hub", "categories"
-MAX_STRIKES = 10  # Attempts in a row that die without getting any further.
+MAX_STRIKES = 10  # Attempts in a row that die by themselves without getting any further.
+MAX_ATTEMPTS = 100
 
 
 class Order(NamedTuple):
@@ -105,12 +106,12 @@ def put_back(job: Job) -> None:
     _change(job, status="waiting" if job.status == "running" else "cancelled")
 
 
-def retry(job: Job, cause: str, progress: int = 0) -> bool:
+def retry(job: Job, cause: str, progress: int = 0, *, is_to_blame: bool = True) -> bool:
     """An attempt has died. The job waits again, unless it keeps dying."""
-    strikes = 1 if progress > job.progress else job.strikes + 1
+    strikes = (0 if progress > job.progress else job.strikes) + is_to_blame
     if job.status == "cancelling":
         return finish(job, "cancelled", "cancelled")
-    if strikes >= MAX_STRIKES:
+    if strikes >= MAX_STRIKES or job.attempts >= MAX_ATTEMPTS:
         return finish(job, "failed", f"gave up after {job.attempts} attempts: {cause}")
     furthest = max(progress, job.progress)
     return _change(job, status="waiting", outcome=cause, strikes=strikes, progress=furthest)

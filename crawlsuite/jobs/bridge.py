@@ -5,6 +5,7 @@ import signal
 import threading
 from collections.abc import Mapping
 from functools import cache
+from time import monotonic
 
 import zmq
 from peewee import PeeweeException
@@ -20,6 +21,7 @@ from crawlsuite.storage.stores import stored_address
 
 logger = logging.getLogger("bridge")
 
+DRAIN_SECONDS = 20  # For reading the backlog, once told to stop.
 BATCH_MESSAGES = 1000
 BATCH_BYTES = 4 * 1024 * 1024
 
@@ -47,7 +49,9 @@ class Bridge:
                 if socket.poll(100):
                     self._record(_receive(socket))
                     supervisor.wake.set()
-            self._record(_receive(socket))
+            deadline = monotonic() + DRAIN_SECONDS
+            while socket.poll(100) and monotonic() < deadline:
+                self._record(_receive(socket))
             logger.info("Stopping. Unfinished jobs resume when the bridge starts again.")
 
     def _record(self, messages: list[list[bytes]]) -> None:
@@ -65,6 +69,8 @@ class Bridge:
                 logger.error("Cannot record %d messages yet: %s", len(messages), error)
                 db.close()
                 if self._stop.wait(1):
+                    for frames in messages:
+                        logger.error("Not recorded, so send it again: %r", frames[0][:1000])
                     raise CrawlsuiteError(f"{len(messages)} messages were not recorded.") from None
 
     def _read(self, frames: list[bytes]) -> Order | None:

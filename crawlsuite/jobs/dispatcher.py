@@ -27,6 +27,7 @@ class Dispatcher:
         self._per_node = per_node
         self._settings = settings
         self._cancelled_at: dict[str, float] = {}
+        self._queued: set[str] = set()
         self._complaints: dict[Node, str] = {}
 
     def follow(self, *, is_stopping: bool = False) -> None:
@@ -34,8 +35,7 @@ class Dispatcher:
             if job.status == "cancelling":
                 self._cancel(job)
             if job.run_id is None:
-                if self._state(job) not in ("pending", "running"):
-                    self._retry(job, f"it did not start on {job.node}", is_stopping)
+                self._follow_start(job, is_stopping)
             elif not is_locked(job.subject):
                 self._settle(job, is_stopping)
             elif runs.RunRecord.get_by_id(job.run_id).status != "running":
@@ -53,12 +53,25 @@ class Dispatcher:
             loads[node] += 1
             try:
                 node.schedule(job.name, job.ticket, {**self._settings, "APP_JOB": job.ticket})
+                self._queued.add(job.ticket)
                 logger.info("Job %s, %s, starts on %s.", job.id, job.subject, node.name)
             except NodeError as error:
                 self._retry(job, str(error))
                 del loads[node]
 
+    def _follow_start(self, job: Job, is_stopping: bool) -> None:
+        was_queued = job.ticket in self._queued
+        self._queued.discard(job.ticket)
+        state = self._state(job)
+        if state == "pending":
+            self._queued.add(job.ticket)
+        elif state == "unknown" and was_queued:  # Only cancelling takes it out of scrapyd's queue.
+            self._finish(job, "cancelled", "cancelled")
+        elif state != "running":
+            self._retry(job, f"it did not start on {job.node}", is_stopping)
+
     def _settle(self, job: Job, is_stopping: bool) -> None:
+        self._queued.discard(job.ticket)
         run = runs.RunRecord.get_by_id(job.run_id)
         if run.status in ("running", "interrupted"):
             # A run that wound itself up, on a node that lives on, was cancelled there.
@@ -86,7 +99,7 @@ class Dispatcher:
         if is_stopping:
             jobs.put_back(job)
             return
-        node_lives = self._state(job) is not None  # If not, the job died with it.
+        node_lives = self._state(job) not in (None, "unknown")  # If not, the job died with it.
         if jobs.retry(job, cause, runs.count_checkpoints(job.subject), is_to_blame=node_lives):
             logger.warning("Job %s, %s, is %s: %s.", job.id, job.subject, job.status, job.outcome)
 
@@ -100,6 +113,7 @@ class Dispatcher:
                 self._cancelled_at[job.ticket] = monotonic()
 
     def _state(self, job: Job) -> str | None:
+        """None if its node does not answer."""
         node = self._node(job)
         with suppress(NodeError):
             return node.state(job.ticket) if node else None

@@ -50,10 +50,9 @@ class Node:
         project = self._find_project()
         self._ask("schedule", "POST", project=project, spider=spider, jobid=ticket, setting=pairs)
 
-    def state(self, ticket: str) -> str | None:
-        """pending, running or finished. None for a job that it does not know."""
-        state: str | None = self._ask("status", job=ticket)["currstate"]
-        return state
+    def state(self, ticket: str) -> str:
+        """pending, running, finished or unknown."""
+        return str(self._ask("status", job=ticket)["currstate"] or "unknown")
 
     def cancel(self, ticket: str, signal: str) -> None:
         self._ask("cancel", "POST", project=self._find_project(), job=ticket, signal=signal)

@@ -17,7 +17,7 @@ from crawlsuite.matcher import Matcher
 from crawlsuite.redact import keep_secret, redact
 from crawlsuite.storage import jobs
 from crawlsuite.storage.database import Busy, lock, open_database, transaction
-from crawlsuite.storage.flags import clear_stuck_flags
+from crawlsuite.storage.flags import clear_stuck_flags, is_being_crawled
 from crawlsuite.storage.jobs import BENCHMARK, CATEGORIES, HUB, Job
 from crawlsuite.storage.matches import hubs_of
 
@@ -57,6 +57,8 @@ class Worker:
         has_worked = False
         for job in waiting:
             if job.kind == CATEGORIES:
+                if is_being_crawled(int(job.name)):
+                    continue
                 has_worked |= self._run(
                     [job], partial(categorise, self._matcher.vectors, int(job.name))
                 )
@@ -79,7 +81,8 @@ class Worker:
         try:
             status, outcome = "done", str(work())
         except Busy:  # Categories wait for the hub's crawls, and let other jobs pass.
-            jobs.put_back(batch[0])
+            with transaction():
+                jobs.put_back(Job.get_by_id(batch[0].id))
             time.sleep(5 * POLL_SECONDS)
             return False
         except CrawlsuiteError as error:

@@ -20,6 +20,11 @@ def is_locked(name: str) -> bool:
     return True
 
 
+def is_being_crawled(hub_id: int) -> bool:
+    flagged = Store.select(Store.selector).where(Store.hub_id == hub_id, Store.processing)
+    return any(is_locked(store_lock(selector)) for selector in list(flagged.scalars()))
+
+
 def clear_stuck_flags() -> None:
     """Clear those that a killed process has left."""
     for store in list(Store.select().where(Store.processing)):

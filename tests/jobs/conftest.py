@@ -82,11 +82,11 @@ class Hub:
                     found.append(process)
         return found
 
-    def start_scrapyd(self, name, settings="[settings]\ndefault = crawlsuite.settings\n"):
+    def start_scrapyd(self, name, poll=0.1, settings="[settings]\ndefault = crawlsuite.settings\n"):
         folder, port = self.work.folder / name, free_port()
         folder.mkdir()
         (folder / "scrapy.cfg").write_text(
-            f"[scrapyd]\nhttp_port = {port}\npoll_interval = 0.1\n{settings}"
+            f"[scrapyd]\nhttp_port = {port}\npoll_interval = {poll}\n{settings}"
         )
         command = [sys.executable, "-m", "scrapyd", "--logfile", "scrapyd.log"]
         node = subprocess.Popen(command, cwd=folder, env=self.work.env, start_new_session=True)

@@ -88,3 +88,14 @@ def test_every_command_works_on_postgresql(work, postgres):
     assert all(work.feed(f"{what}.json") for what in exports)
     assert work.column("SELECT count(*) FROM crawlsuite_pairs WHERE score = 1") == [1]
     assert len(json.loads(work.run("status", "--json"))["runs"]) == 4
+
+
+def test_a_job_that_is_cancelled_in_scrapyds_queue_stays_cancelled(work, hub):
+    node = hub.start_scrapyd("node", poll=600)
+    hub.start("-s", f"APP_SCRAPYD_URLS={node.url}")
+    hub.open_shop()
+    hub.send({"Crawler": {"Selector": "gutenberg"}})
+    work.wait_for(lambda: "starts on" in hub.log())
+    requests.post(f"{node.url}/cancel.json", {"project": "default", "job": "1-1"}, timeout=10)
+    hub.settle(1)
+    assert hub.jobs() == ["cancelled"]

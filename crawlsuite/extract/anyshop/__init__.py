@@ -1,0 +1,1 @@
+"""Reads a product from any shop's page, with no selectors."""

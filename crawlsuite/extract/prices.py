@@ -7,13 +7,40 @@ from crawlsuite.extract.numbers import NUMBER, to_number
 _CURRENCIES = {
     "BYN": r"byn|бел\. ?руб",
     "RUB": r"₽|руб(?:л[а-я]{1,2})?|р|rub|rur",
-    "USD": r"\$|usd",
+    "CAD": r"ca? ?\$|cad",
+    "AUD": r"au? ?\$|aud",
+    "NZD": r"nz ?\$|nzd",
+    "BRL": r"r\$|brl",
+    "TWD": r"nt ?\$|twd",
+    "HKD": r"hk ?\$|hkd",
+    "MXN": r"mx ?\$|mxn",
+    "SGD": r"s\$|sgd",
+    "USD": r"(?:us ?)?\$|usd",
     "EUR": r"€|eur|евро",
     "GBP": r"£|gbp",
     "KZT": r"₸|kzt|тг|тенге",
     "UAH": r"₴|uah|грн",
+    "CHF": r"chf",
+    "PLN": r"zł|pln",
+    "CZK": r"kč|czk",
+    "HUF": r"huf",
+    "RON": r"lei|ron",
+    "BGN": r"лв|bgn",
+    "TRY": r"₺|tl",
+    "SEK": r"sek",
+    "NOK": r"nok",
+    "DKK": r"dkk",
+    "INR": r"₹|inr",
+    "ILS": r"₪|ils",
+    "JPY": r"円|jpy",
+    "CNY": r"cny|rmb",
+    "KRW": r"₩|원|krw",
+    "THB": r"฿|thb",
+    "VND": r"₫|vnd",
+    "AED": r"aed",
 }
 _SIGN = "|".join(_CURRENCIES.values())
+SIGN = rf"{_SIGN}|kr|[¥￥元]|rs|rp"  # With those that several currencies share.
 _LETTER = r"[^\W\d_]"
 _CURRENCY = re.compile(
     rf"(?<!{_LETTER})(?:"

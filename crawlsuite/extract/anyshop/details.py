@@ -1,0 +1,91 @@
+"""A product's stock, size, category, description and images."""
+
+import re
+from collections.abc import Sequence
+from typing import Any
+
+from crawlsuite.extract import offers
+from crawlsuite.extract.anyshop import words
+from crawlsuite.extract.anyshop.claims import Claim, objects, words_in
+from crawlsuite.extract.anyshop.price import Sum
+from crawlsuite.extract.anyshop.view import View, names_of
+from crawlsuite.extract.markup import attribute, text_of
+from crawlsuite.items import Availability
+
+_SIZE_LABEL = re.compile(r"(?:вес|масса|объ[её]м|фасовка|net weight|volume|inhalt|contenu)\b", re.I)
+_OPTION_CLASS = re.compile(r"option|variant|swatch|size|store|shop|deliver|pickup")
+_PICTURE_CLASS = re.compile(r"gallery|product|photo|zoom|detail")
+_NOT_A_PHOTO = re.compile(r"logo|icon|sprite|spinner|loader|loading|\.svg|\.gif")
+_MAX_LABEL = 50  # Characters.
+_MAX_IMAGES = 30
+
+
+def availability(view: View, claims: Sequence[Claim]) -> tuple[Availability, str]:
+    """Markup that says "in stock" is often a constant, so words by the title overrule it."""
+    stated = next((claim for claim in claims if claim.availability), None)
+    for n in view.around(0, 40 if stated else 120):
+        text, node = view.pieces[n].lower(), view.nodes[n]
+        if len(text) > _MAX_LABEL or n == view.at:
+            continue
+        gone = words.SOLD_OUT.search(text)
+        if not (gone or words.IN_STOCK.search(text) or words.BUY.match(text)):
+            continue
+        nearby = list(view.branch(node))[:3]
+        if view.is_hidden(node) or not view.owns(node):
+            continue
+        if not gone:
+            if any("disabled" in element.attrs for element in nearby):
+                continue
+            break
+        if not any(_OPTION_CLASS.search(names_of(element)) for element in nearby):
+            # Themes keep a "Sold out" badge in every page, and hide it with a style sheet.
+            if not (stated and any("badge" in names_of(element) for element in nearby)):
+                return "OutOfStock", "words on the page"
+    if stated and stated.availability:
+        return stated.availability, f"{stated.source} availability"
+    return "InStock", "nothing says that it is sold out"
+
+
+def size(view: View, price: Sum, name: str | None) -> offers.Size:
+    """What the price buys, else the size that is chosen or shown beside it, else the name's."""
+    beside = []
+    start = view.at if price.index is None else price.index
+    for n in range(max(view.at + 1, start - 6), min(len(view.pieces), start + 8)):
+        text = view.pieces[n]
+        if len(text) > 20 or n == price.index or not view.owns(view.nodes[n]):
+            continue
+        if _SIZE_LABEL.match(text) or text.isdigit():
+            beside.append((False, view.line(n, 2)))
+        elif text[0].isdigit() and (holder := view.nodes[n].parent):
+            beside.append((bool(re.search("active|selected|checked", names_of(holder))), text))
+    chosen = [text for is_chosen, text in beside if is_chosen]
+    others = [text for _, text in beside if len(text) < 25]
+    found = offers.read_size(price.per, *chosen, (name or "")[:300], *others)
+    return found if found.known else offers.Size()
+
+
+def category(view: View, things: list[dict[str, Any]], name: str | None) -> str | None:
+    trails = (thing for thing in things if thing.get("@type") == "BreadcrumbList")
+    steps = objects(next(trails, {}).get("itemListElement"))
+    labels = [words_in(step, "name") or words_in(step.get("item"), "name") for step in steps]
+    if not labels and (trail := view.page.tree.css_first("[class*=readcrumb]:not(body, a)")):
+        labels = [text_of(link) for link in trail.css("a")[:10]]
+    return " / ".join(dict.fromkeys(text for text in labels if text and text != name)) or None
+
+
+def description(view: View) -> str | None:
+    blocks = view.own(
+        "div[class*=escription], div[id*=escription], div[class*=detail-text], div[class*=about]", 6
+    )
+    return next(filter(None, map(text_of, blocks)), None)
+
+
+def images(view: View) -> list[str]:
+    """The pictures in the product's gallery."""
+    found = []
+    for node in view.page.select("img")[: 4 * _MAX_IMAGES]:
+        address = attribute(node, "data-src") or attribute(node, "src")
+        named = names_of(node) + names_of(node.parent or node)
+        if _PICTURE_CLASS.search(named) and not _NOT_A_PHOTO.search(address) and view.owns(node):
+            found.append(address)
+    return found[:_MAX_IMAGES]

@@ -1,0 +1,123 @@
+"""The product in the JSON that a page keeps for its own scripts."""
+
+import re
+from collections.abc import Iterator
+from itertools import islice
+from typing import Any
+
+from crawlsuite.extract.anyshop.claims import Claim, image_urls, load_json, objects, words_in
+from crawlsuite.extract.markup import Document, attribute
+from crawlsuite.extract.prices import plain_price
+
+_VARIANTS = re.compile(r'"variants"\s*+:\s*+(?=\[\s*+\{)')
+_PRICE = re.compile(r"""rice["']?\s?:\s?["']?(\d{1,9}(?:\.\d{1,4})?)(?![\d,]\d)""")
+_SKU = re.compile(
+    r"""(?:sku|SKU|Sku|product_?[iI][dD]|prodid|item_?[iI]d)["']?\s?[:=]\s?["']?([\w./-]{3,40})"""
+)
+_MAX_TRACKER = 20_000  # Characters. Longer scripts are libraries, or hold the whole catalogue.
+_MAX_STATE = 5000  # Objects looked at in an application's state.
+
+
+class Scripts:
+    def __init__(self, page: Document) -> None:
+        self._page = page
+        self._scripts = [(node, node.text()) for node in page.select("script")]
+        self.exist = bool(self._scripts)
+        self._trackers = "\n".join(text for _, text in self._scripts if len(text) < _MAX_TRACKER)
+
+    def prices(self) -> set[float]:
+        """Those in dataLayer and the like. They may be any product's, so they only confirm."""
+        return set(map(float, _PRICE.findall(self._trackers)))
+
+    def sole_sku(self) -> str | None:
+        """The product number that trackers report, if most of them agree on one."""
+        found = [sku for sku in _SKU.findall(self._trackers) if any(map(str.isdigit, sku))]
+        return found[0] if found and 2 * found.count(found[0]) >= len(found) else None
+
+    def products(self) -> list[Claim]:
+        return [*self._woocommerce(), *islice(self._shopify(), 1), *islice(self._state(), 5)]
+
+    def _woocommerce(self) -> Iterator[Claim]:
+        for form in self._page.select("form[data-product_variations]")[:1]:
+            variants = [
+                Claim(
+                    "WooCommerce variations",
+                    name=" ".join(
+                        str(label).replace("-", " ")
+                        for chosen in objects(item.get("attributes"))
+                        for label in chosen.values()
+                    ),
+                    sku=words_in(item, "sku"),
+                    price=plain_price(item.get("display_price")),
+                    availability="InStock" if item.get("is_in_stock", True) else "OutOfStock",
+                    id=words_in(item, "variation_id"),
+                )
+                for item in objects(load_json(attribute(form, "data-product_variations")))
+            ]
+            if variants:
+                yield Claim(variants[0].source, price=variants[0].price, variants=variants)
+
+    def _shopify(self) -> Iterator[Claim]:
+        """A theme's own product JSON knows the stock, so it goes before that of analytics."""
+        texts = [
+            text
+            for _, text in self._scripts
+            if len(text) < 10 * _MAX_TRACKER and '"public_title"' in text
+        ]
+        for text in sorted(texts, key=lambda text: '"available"' not in text):
+            lists = list(_VARIANTS.finditer(text))
+            if len(lists) != 1:  # A collection.
+                continue
+            variants = [
+                Claim(
+                    "Shopify product JSON",
+                    name=words_in(item, "public_title"),
+                    sku=words_in(item, "sku"),
+                    price=_from_cents(item.get("price")),
+                    availability="InStock" if item.get("available", True) else "OutOfStock",
+                    id=words_in(item, "id"),
+                )
+                for item in objects(load_json(text[lists[0].end() :]))
+            ]
+            if len(variants) == 1:
+                variants[0].name = None
+                yield variants[0]
+            elif variants:
+                yield Claim(variants[0].source, price=variants[0].price, variants=variants)
+
+    def _state(self) -> Iterator[Claim]:
+        for node, text in self._scripts:
+            if node.id != "__NEXT_DATA__":
+                continue
+            queue = objects(load_json(text))
+            for thing in islice(queue, _MAX_STATE):
+                for key, value in thing.items():
+                    if not isinstance(value, dict):
+                        continue  # A list holds other products.
+                    queue.append(value)
+                    if re.search("product|item", key, re.I) and (claim := _in_state(value)):
+                        yield claim
+
+
+def _in_state(item: dict[str, Any]) -> Claim | None:
+    stated = next(filter(None, map(item.get, ("salePrice", "currentPrice", "price"))), None)
+    money = stated if isinstance(stated, dict) else item
+    currency = words_in(money, "currency", "currencyCode") or ""
+    claim = Claim(
+        "__NEXT_DATA__",
+        name=words_in(item, "name", "title"),
+        sku=words_in(item, "sku"),
+        price=plain_price(words_in(stated, "current", "value", "amount")),
+        currency=currency if re.fullmatch("[A-Z]{3}", currency) else None,
+        availability="OutOfStock"
+        if False in (item.get("available"), item.get("inStock"))
+        else None,
+        description=words_in(item, "description"),
+        images=image_urls(item.get("images")),
+    )
+    return claim if claim.name and claim.price else None
+
+
+def _from_cents(value: object) -> float | None:
+    price = plain_price(value)
+    return price / 100 if price and isinstance(value, int) else price

@@ -1,0 +1,97 @@
+"""The article number: the one that a shopper is shown, before those kept for programs."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from urllib.parse import urlsplit
+
+from crawlsuite.extract.anyshop import words
+from crawlsuite.extract.anyshop.claims import Claim
+from crawlsuite.extract.anyshop.embedded import Scripts
+from crawlsuite.extract.anyshop.view import View
+from crawlsuite.extract.markup import attribute, text_of
+
+_VALUE = r"(?P<value>[^\W_](?:[\w./-]{0,38}[^\W_])?)"
+_LABELLED = re.compile(
+    rf"(?<![a-zа-яé])(?:{words.SKU_LABEL.pattern})(?![a-zа-яé])"
+    rf"(?P<gap>[\s.:：#№°\u200e\u200f]{{0,9}}){_VALUE}"
+)
+_IN_ADDRESS = re.compile(r"(?<![A-Za-z\d])[A-Za-z]{0,2}\d{5,14}(?![A-Za-z\d])")
+_SKU_HOLDERS = ".sku, .product-sku, .product__sku, .sku-value, .product-code, .product-reference"
+_ID_FIELDS = re.compile(r"sku|(?:products?|item|goods)[-_]?(?:id|no|code)", re.IGNORECASE)
+_MAX_LINE = 70  # Characters.
+_MAX_LABELS = 30
+
+
+def choose_sku(
+    view: View, claims: Sequence[Claim], scripts: Scripts, addresses: Sequence[str]
+) -> tuple[str | None, str]:
+    """The SKU and its source. `addresses` are those that the page gives for itself."""
+    stated = {claim.sku: claim.source for claim in reversed(claims) if claim.sku}
+    scored = [
+        (
+            score + 2 * (sku in stated) + any(sku in url for url in addresses),
+            sku,
+            "label on the page",
+        )
+        for score, sku in islice(_labelled(view), _MAX_LABELS)
+    ]
+    for rank, claim in enumerate(claims):
+        if claim.sku and len(claim.sku) <= 60 and not _is_internal(view, claim):
+            scored.append(
+                (3 + (claim.sku in view.text) - rank / 10, claim.sku, f"{claim.source} sku")
+            )
+    if scored:
+        return max(scored, key=lambda one: one[0])[1:]
+    for node in view.own(_SKU_HOLDERS):
+        if re.fullmatch(_VALUE, text := text_of(node) or "") and _is_code(text):
+            return text, "SKU element"
+    return _product_id(view, scripts, addresses)
+
+
+def _labelled(view: View) -> Iterator[tuple[float, str]]:
+    for index, piece in enumerate(view.pieces):
+        # A label is short, and has its number in the same piece or one of the next two.
+        if len(piece) > _MAX_LINE or not words.SKU_HINT.search(piece.lower()):
+            continue
+        text = "\n".join(view.pieces[index : index + 3])[: 2 * _MAX_LINE]
+        lower = text.replace("İ", "I").lower()
+        match = _LABELLED.search(lower)
+        if not match or match.start() >= len(piece):
+            continue
+        sku, node = text[match.start("value") : match.end()], view.nodes[index]
+        if not _is_code(sku) or not view.owns(node):
+            continue
+        if match["sure"]:
+            yield 6 - view.distance(index) / 5 - view.is_hidden(node), sku
+        elif match.start() == 0 and len(sku) > 2:
+            yield 3.2 - view.distance(index) / 5, sku
+
+
+def _is_code(text: str) -> bool:
+    return any(map(str.isdigit, text)) or (text.isupper() and "-" in text)
+
+
+def _is_internal(view: View, claim: Claim) -> bool:
+    """Bitrix templates put the database's row number where the SKU belongs."""
+    return (
+        claim.source == "microdata"
+        and bool(claim.sku and claim.sku.isdigit() and claim.sku not in view.text)
+        and any(view.own(".price[data-currency][data-value]"))
+    )
+
+
+def _product_id(view: View, scripts: Scripts, addresses: Sequence[str]) -> tuple[str | None, str]:
+    """With no SKU, a number that both the page's address and its order form or trackers use."""
+    fields = (
+        attribute(node, "value")
+        for node in view.page.select("input[type=hidden][name]")
+        if _ID_FIELDS.fullmatch(attribute(node, "name"))
+    )
+    known = {*fields, scripts.sole_sku()}
+    for address in addresses:
+        parts = urlsplit(address)
+        for number in reversed(_IN_ADDRESS.findall(f"{parts.path}?{parts.query}"[:500])):
+            if number in known or number in view.text:
+                return number, "product number in the page's address"
+    return None, ""

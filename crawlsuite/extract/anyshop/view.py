@@ -1,0 +1,173 @@
+"""The visible page as a run of text pieces, and how each stands to the product's title."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from itertools import accumulate, islice, takewhile
+from math import log2
+
+from selectolax.lexbor import LexborNode
+
+from crawlsuite.extract.anyshop import words
+from crawlsuite.extract.markup import Document, attribute, clean, lineage, text_of
+
+_UNSEEN = ["script", "style", "noscript", "template", "svg", "select", "textarea", "iframe"]
+_WORD = re.compile(r"[\u2e80-\u9fff]|\w+")
+_MAX_DEPTH = 40
+_MAX_TITLES = 20
+_MAX_CARD = 400  # Characters of text.
+_MAX_CARD_DEPTH = 7
+
+
+def likeness(one: str, other: str) -> float:
+    """The share of their words that two names have in common, from 0 to 1."""
+    ours, theirs = (set(_WORD.findall(text[:300].lower())) for text in (one, other))
+    return 2 * len(ours & theirs) / (len(ours) + len(theirs) or 1)
+
+
+def names_of(node: LexborNode) -> str:
+    """All that says what an element is and how it looks."""
+    found = node.attributes
+    return " ".join(filter(None, map(found.get, ("class", "id", "style", "itemprop")))).lower()
+
+
+class View:
+    """Takes scripts out of the page, so read those first. `names` are what metadata calls it."""
+
+    def __init__(self, page: Document, names: Sequence[str]) -> None:
+        self.page = page
+        page.tree.strip_tags(_UNSEEN, recursive=True)
+        self.nodes: list[LexborNode] = []
+        self.pieces: list[str] = []
+        for node in page.tree.body.traverse(include_text=True) if page.tree.body else ():
+            if (text := node.text_content) and not text.isspace():
+                self.nodes.append(node)
+                self.pieces.append(" ".join(text.split()))
+        self.text = "\n".join(self.pieces)
+        self.starts = [0, *accumulate(len(piece) + 1 for piece in self.pieces)]
+        self.title = self._find_title(names)
+        self.name = text_of(self.title)
+        self.at = self._position(self.title) if self.title else 0
+        self._spine = {node.mem_id for node in lineage(self.title or page.tree.body)}
+        self._foreign: dict[int, bool] = {}
+        self._cards: dict[int, bool] = {}
+
+    def piece_at(self, offset: int) -> int:
+        return bisect_right(self.starts, offset) - 1
+
+    def around(self, before: int, after: int) -> range:
+        """The pieces near the title."""
+        return range(max(0, self.at - before), min(len(self.pieces), self.at + after))
+
+    def distance(self, index: int) -> float:
+        """How far a piece is from the title, on a log scale. Little of a product precedes it."""
+        gap = index - self.at
+        return log2(4 + (gap if gap >= 0 else -4 * gap)) - 2
+
+    def branch(self, node: LexborNode) -> Iterator[LexborNode]:
+        """The elements around a node, up to the one that it shares with the title."""
+        for element in islice(lineage(node if node.is_element_node else node.parent), _MAX_DEPTH):
+            if element.mem_id in self._spine:
+                return
+            yield element
+
+    def is_hidden(self, node: LexborNode) -> bool:
+        return any(map(_is_hidden, self.branch(node)))
+
+    def is_foreign(self, node: LexborNode) -> bool:
+        """Whether it is in the site's frame or in a row of other products."""
+        for element in self.branch(node):
+            if element.mem_id not in self._foreign:
+                self._foreign[element.mem_id] = element.tag in ("nav", "footer") or bool(
+                    words.FOREIGN_CLASS.search(names_of(element))
+                )
+            if self._foreign[element.mem_id]:
+                return True
+        return False
+
+    def in_card(self, node: LexborNode) -> bool:
+        """Whether it is in a small block that stands for another page."""
+        for element in islice(self.branch(node), _MAX_CARD_DEPTH):
+            if element.mem_id not in self._cards:
+                if len(element.text(strip=True)) > _MAX_CARD:
+                    return False
+                self._cards[element.mem_id] = self._is_card(element)
+            if self._cards[element.mem_id]:
+                return True
+        return False
+
+    def owns(self, node: LexborNode) -> bool:
+        return not (self.is_foreign(node) or self.in_card(node))
+
+    def own(self, css: str, limit: int = 30) -> Iterator[LexborNode]:
+        return filter(self.owns, self.page.select(css)[:limit])
+
+    def _is_card(self, block: LexborNode) -> bool:
+        for link in block.css("a[href]")[:6]:
+            href, label = attribute(link, "href"), link.text(strip=True).lower()
+            if not href or href.startswith(("#", "?", "javascript", "tel:", "mailto:")):
+                continue
+            if link.mem_id == block.mem_id:
+                return True
+            if words.SERVICE_LINK.search(label) or len(label) < 4:
+                continue
+            if _has_own_price(link, block):
+                continue
+            holder = link.parent or link
+            if (
+                holder.tag in ("h2", "h3", "h4", "h5")
+                or link.css_first("h2, h3, h4, h5")
+                or words.NAME_CLASS.search(names_of(link) + names_of(holder))
+            ):
+                return True
+            text = block.text(strip=True).lower()
+            leads = text.startswith(label) or (len(label) > 8 and 3 * len(label) > len(text))
+            looks_it = block.tag in ("li", "article") or words.CARD_CLASS.search(names_of(block))
+            if (leads and looks_it) or ((leads or looks_it) and block.css_first("a img")):
+                return True
+        return False
+
+    def _find_title(self, names: Sequence[str]) -> LexborNode | None:
+        def fit(node: LexborNode) -> float:
+            text = text_of(node) or ""
+            hidden = any(map(_is_hidden, islice(lineage(node), 4)))
+            return max((likeness(text, name) for name in names), default=0) - 0.2 * hidden
+
+        headings = [node for node in self.page.select("h1")[:_MAX_TITLES] if node.text(strip=True)]
+        best = max(headings, key=fit, default=None)
+        if best and (fit(best) > 0.25 or (len(headings) == 1 and not best.css_first("a"))):
+            return best
+        # With no heading to trust, the title is the text that repeats the page's name.
+        named = "\n".join(names)[:2000]
+        repeats = (
+            node.parent
+            for node, piece in zip(self.nodes, self.pieces, strict=True)
+            if len(piece) > 5 and piece in named and node.parent
+        )
+        others = [
+            node
+            for node in islice(repeats, _MAX_TITLES)
+            if node.tag not in ("a", "title") and fit(node) > 0.4
+        ]
+        return max(others, key=lambda node: fit(node) + _is_heading(node), default=best)
+
+    def _position(self, element: LexborNode) -> int:
+        inside = {node.mem_id for node in element.traverse(include_text=True)}
+        return next((n for n, node in enumerate(self.nodes) if node.mem_id in inside), 0)
+
+    def line(self, index: int, count: int = 1) -> str:
+        return clean(" ".join(self.pieces[index : index + count])) or ""
+
+
+def _has_own_price(link: LexborNode, block: LexborNode) -> bool:
+    """Whether the link's card is a smaller block, which makes this one a mere wrapper."""
+    inner = list(takewhile(lambda node: node.mem_id != block.mem_id, lineage(link)))[-1]
+    return bool(words.MONEY.search(inner.text().lower()) or inner.css_first("[data-currency]"))
+
+
+def _is_heading(node: LexborNode) -> bool:
+    return node.tag in ("h2", "h3") or bool(words.NAME_CLASS.search(names_of(node)))
+
+
+def _is_hidden(node: LexborNode) -> bool:
+    return "hidden" in node.attrs or bool(words.HIDDEN_CLASS.search(names_of(node)))

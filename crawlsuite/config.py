@@ -18,13 +18,13 @@ def read_overrides(names: Collection[str], folder: Path = Path()) -> dict[str, A
     environment = {**dotenv_values(folder / ".env", encoding="utf-8-sig"), **os.environ}
     overrides: dict[str, Any] = {}
     for stem in ("default", environment.get("APP_ENV") or "local"):
-        for key, value in _read_yaml(folder / "config" / f"{stem}.yaml").items():
+        for key, value in read_yaml(folder / "config" / f"{stem}.yaml").items():
             name = str(key).upper()
             overrides[f"APP_{name}" if f"APP_{name}" in names else name] = value
     return overrides | {name: environment[name] for name in names if environment.get(name)}
 
 
-def _read_yaml(path: Path) -> dict[Any, Any]:
+def read_yaml(path: Path) -> dict[Any, Any]:
     if not path.is_file():
         return {}
     try:

@@ -10,7 +10,7 @@ from scrapy.crawler import Crawler
 from crawlsuite.errors import CrawlsuiteError
 from crawlsuite.matcher import Matcher
 from crawlsuite.runs.run import Run, run_closed
-from spiders.stores.base import StoreSpider
+from spiders.stores.shop import ShopSpider
 
 logger = logging.getLogger("crawlsuite")
 
@@ -25,7 +25,7 @@ class MatchProducts:
     async def match(self, run: Run) -> None:
         if run.status == "failed" or run.crawler.settings["APP_JOB"]:  # The bridge matches then.
             return
-        hub_id = cast(StoreSpider, run.spider).hub_id
+        hub_id = cast(ShopSpider, run.spider).hub_id
         try:
             summary = await asyncio.to_thread(Matcher(run.crawler.settings).match, hub_id)
         except (CrawlsuiteError, PeeweeException) as error:

@@ -7,17 +7,17 @@ from crawlsuite.coverage.markup import NO_PRICE
 from crawlsuite.storage import stores
 from crawlsuite.storage.products import ProductWriter, stored_items
 from pipelines.persist import Persist
-from spiders.stores.base import StoreSpider
+from spiders.stores.shop import ShopSpider
 
 ESSENTIAL_SELECTORS = ("categories", "products", "pager", "name", "price")
 DETAIL_SELECTORS = {"category": "breadcrumbs"}  # The others share their detail's name.
 ACCEPT = "If the store really has changed so, run again with -a accept_shrink=1"
 
 
-class PersistProducts(Persist[StoreSpider]):
+class PersistProducts(Persist[ShopSpider]):
     def begin(self) -> None:
         spider = self.spider
-        store = stores.open_store(spider.name, spider.base_url or spider.home)
+        store = stores.open_store(spider.store, spider.base_url or spider.home)
         self.store_id, spider.hub_id = store.id, store.hub_id
         self.writer = ProductWriter(store.id, keep_details=not spider.accept_shrink)
         self.catalogue = Catalogue(stores.known_products(store.id), spider.identity)
@@ -41,6 +41,11 @@ class PersistProducts(Persist[StoreSpider]):
     def _check_selectors(self) -> None:
         for name in filter(self.spider.watch.is_broken, ESSENTIAL_SELECTORS):
             self.account.problem(self._unmatched(name))
+        if rescued := self.spider.watch.rescued:
+            self.account.note(f"{rescued} pages were read by the general reader instead.")
+            for name in {"name", "price"} & self.spider.watch.samples.keys():
+                if not self.spider.watch.is_broken(name):
+                    self.account.note(f"Note that {self._unmatched(name)}")
         is_empty = self.spider.urls is None and not self.catalogue.priced()
         if is_empty and not self.account.problems:
             self.account.problem("no product could be read")
@@ -83,8 +88,9 @@ class PersistProducts(Persist[StoreSpider]):
     def _unmatched(self, name: str) -> str:
         watch, selectors = self.spider.watch, self.spider.selectors
         field, fault = ("price", "gave no price") if name == NO_PRICE else (name, "matched nothing")
-        pages = watch.unmatched[name]
+        pages, css = watch.unmatched[name], getattr(selectors, field)
+        reader = f"the {field} selector `{css}`" if css else "the general reader"
         return (
-            f"the {field} selector `{getattr(selectors, field)}` {fault} on {pages} "
+            f"{reader} {fault} on {pages} "
             f"page{'s' * (pages > 1)}; {self.spider.run.save_page(name, watch.samples[name])}"
         )

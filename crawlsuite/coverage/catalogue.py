@@ -1,13 +1,17 @@
 """What one crawl has learnt about a store's products, and so which of the stored ones are gone."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
+from difflib import SequenceMatcher
+from functools import cached_property
 from typing import NamedTuple
 
 from crawlsuite.extract.urls import page_key
+from crawlsuite.items import Product
 
 MAX_SHRINK = 0.3  # Losing more of the catalogue than this at once needs a person's word,
 SMALL_LOSS = 2  # unless it is no more products than this and some remain.
+LEAST_LIKENESS, MAX_PRICE_RATIO = 0.7, 1.5  # For values that no selector vouches for.
 MAX_DELISTED = 10, 0.1  # More unlisted pages than this still selling point to a broken listing.
 
 
@@ -19,6 +23,7 @@ class Known(NamedTuple):
     status: str
     name: str = ""
     sku: str | None = None
+    price: float = 0
 
 
 @dataclass
@@ -116,6 +121,26 @@ class Catalogue:
 
     def is_read(self, url: str) -> bool:
         return self.page(url) in self._read
+
+    def read_urls(self) -> Collection[str]:
+        return self._read.values()
+
+    def known_urls(self) -> list[str]:
+        return [product.url for product in self._known]
+
+    def agrees_with(self, product: Product) -> bool | None:
+        """Whether a doubtful reading fits what is stored of that product. None if nothing is."""
+        known = self._by_key.get(self.key(product.url))
+        if known is None:
+            return None
+        names = known.name.casefold(), (product.name or "").casefold()
+        is_alike = names[0] in names[1] or SequenceMatcher(None, *names).ratio() >= LEAST_LIKENESS
+        ratio = (product.price or 0) / known.price if known.price else 1
+        return is_alike and 1 / MAX_PRICE_RATIO <= ratio <= MAX_PRICE_RATIO
+
+    @cached_property
+    def _by_key(self) -> dict[str, Known]:
+        return {product.key: product for product in self._known}
 
     def priced(self) -> list[str]:
         return [key for key, priced in self._offered.items() if priced]

@@ -16,6 +16,7 @@ class SelectorWatch(Generic[Page]):
     def __init__(self) -> None:
         self.tried: Counter[str] = Counter()
         self.unmatched: Counter[str] = Counter()
+        self.rescued = 0  # Pages that the general reader read instead.
         self.samples: dict[str, Page] = {}
 
     def record(self, page: Page, tried: Collection[str], unmatched: Collection[str]) -> None:

@@ -29,7 +29,7 @@ class Ownership:
         self._path = _segments(page.url)
         self._matches: dict[str | None, list[LexborNode]] = {}
         self._verdicts: dict[int, bool] = {}
-        self.title = page.tree.css_first(selectors.name)
+        self.title = page.tree.css_first(selectors.name or "h1")
         if self.title and not self.title.text(strip=True):  # A logo can be an h1 too.
             titles = page.select(selectors.name)
             self.title = next((node for node in titles if node.text(strip=True)), None)
@@ -88,7 +88,7 @@ class Ownership:
     def _is_card(self, block: LexborNode, depth: int) -> bool:
         if block.mem_id in self._around_description or not (links := block.css("a[href]")):
             return False
-        named = block.css(self._selectors.products)
+        named = block.css(self._selectors.products) if self._selectors.products else []
         if not named and depth <= _MAX_PLAIN_CARD_DEPTH and len(links) <= _MAX_CARD_LINKS:
             named = [link for link in links if self._looks_like_a_product(link)]
         if len(named) > _MAX_CARD_LINKS:
@@ -110,7 +110,9 @@ class Ownership:
         for inner in lineage(link):
             if inner.mem_id == block.mem_id:
                 break
-            if _is_aside(inner) or inner.css_first(self._selectors.price):
+            if _is_aside(inner) or (
+                self._selectors.price and inner.css_first(self._selectors.price)
+            ):
                 return False
         return True
 

@@ -1,7 +1,7 @@
 """A shop's product page, read with the shop's selectors."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from selectolax.lexbor import LexborNode
 
@@ -24,6 +24,8 @@ class ProductPage:
     unmatched: set[str]  # Selectors that matched nothing, or only other products.
     canonical: str | None
     is_product: bool
+    needs_browser: bool = False  # It is a JavaScript shell.
+    sources: dict[str, str] = field(default_factory=dict)  # Where each field's value came from.
 
 
 def read_product(html: str, url: str, selectors: Selectors) -> ProductPage:

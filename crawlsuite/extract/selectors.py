@@ -7,13 +7,13 @@ from dataclasses import dataclass
 class Selectors:
     """CSS selectors, but for `page_param` and `currency`."""
 
-    categories: str  # Links on the home page.
-    products: str  # Links in a listing.
+    categories: str | None = None  # Links on the home page.
+    products: str | None = None  # Links in a listing.
     pager: str | None = None  # A listing's links to its other pages.
     page_param: str | None = None  # For pager links that do not name it themselves.
 
-    name: str
-    price: str
+    name: str | None = None
+    price: str | None = None
     currency: str | None = None  # The ISO code of prices that name none.
     sku: str | None = None
     size: str | None = None  # Such as "/100 г".

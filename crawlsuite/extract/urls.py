@@ -1,6 +1,7 @@
 """Telling when two URLs mean the same page."""
 
 import re
+from collections.abc import Iterable
 from urllib.parse import parse_qsl, unquote, urlencode, urlsplit
 
 from w3lib.url import safe_url_string
@@ -81,3 +82,8 @@ def without_login(url: str) -> str:
 def without_password(url: str) -> str:
     url = re.sub(r"(://[^/:@]*):[^/]*@", r"\1@", url, count=1)
     return re.sub(r"(?<=[?&])password=[^&]*&?", "", url).rstrip("?&")
+
+
+def on_site(urls: Iterable[str], source: str) -> list[str]:
+    site = site_of(source)
+    return [page_url(url) for url in urls if site_of(url) == site]

@@ -14,7 +14,8 @@ from crawlsuite.storage.benchmarks import LARGEST_ID
 from crawlsuite.storage.jobs import BENCHMARK, CATEGORIES, CRAWL, Order
 
 MAX_BYTES = 32 * 1024 * 1024
-NOT_FOR_MESSAGES = {"base_url"}
+NOT_FOR_MESSAGES = {"base_url", "selectors"}
+ANY_STORE = "store"
 
 
 class BadMessage(ValueError):
@@ -53,14 +54,16 @@ class MessageReader:
     def _store_order(self, request: Any) -> Order | None:
         match _only_entry(request):
             case "Selector", str(selector):
-                arguments = {}
+                arguments: dict[str, Any] = {}
             case "SelectorProducts", [str(selector), list(urls)]:
                 arguments = {"urls": urls}
             case _:
                 raise BadMessage("Crawler takes a Selector, or SelectorProducts: [store, [URL, …]]")
-        if not hasattr(self._spiders.get(selector), "home"):
+        if hasattr(self._spiders.get(selector), "home"):
+            return self._crawl_order(selector, arguments)
+        if not (selector.isprintable() and self._address_of(selector)):
             raise BadMessage(f"there is no store {selector[:80]!r}")
-        return self._crawl_order(selector, arguments)
+        return self._crawl_order(ANY_STORE, arguments | {"store": selector})
 
     def _crawl_order(self, name: str, given: Any) -> Order | None:
         if name not in self._spiders:
@@ -74,15 +77,16 @@ class MessageReader:
         if unknown := given.keys() - allowed:
             raise BadMessage(f"{name} takes {', '.join(allowed)}, and not {min(unknown)[:80]!r}")
         arguments = {key: _text(key, value) for key, value in given.items() if key != "urls"}
+        store = arguments.get("store", name)
+        address = self._address_of(store) or getattr(self._spiders.get(store), "home", None)
+        urls = [arguments["url"]] if "url" in arguments else []
         if "urls" in given:
-            urls = _urls(given["urls"])
-            if not urls:
+            if not (listed := _urls(given["urls"])):
                 return None
-            if home := getattr(spidercls, "home", None):
-                address = self._address_of(name) or home
-                if stranger := next((url for url in urls if not belongs_to(url, address)), None):
-                    raise BadMessage(f"{stranger[:200]} does not belong to {name}, at {address}")
-            arguments["urls"] = json.dumps(urls)
+            urls, arguments["urls"] = urls + listed, json.dumps(listed)
+        for url in _urls(urls):
+            if address and not belongs_to(url, address):
+                raise BadMessage(f"{url[:200]} does not belong to {store}, at {address}")
         try:
             subject = spidercls(**arguments).subject
         except (UsageError, ValueError) as error:

@@ -1,6 +1,7 @@
 """Reads spider arguments, which arrive as text. A wrong one is a wrong call: exit status 2."""
 
 import json
+import re
 from contextlib import suppress
 from pathlib import Path
 
@@ -43,6 +44,12 @@ def seconds(name: str, value: str | float) -> float:
         if 0 < float(value) <= 86_400:
             return float(value)
     raise UsageError(f"{name} must be a number of seconds, up to a day, not {value!r}")
+
+
+def name(argument: str, value: str) -> str:
+    if not re.fullmatch(r"\w[\w .:-]{0,99}", value.strip()):
+        raise UsageError(f"{argument} must be a short name of letters and digits, not {value!r}")
+    return value.strip()
 
 
 def address(name: str, value: str) -> str:

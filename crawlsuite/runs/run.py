@@ -96,7 +96,13 @@ class Run:
 
     def save_page(self, name: str, response: Response) -> str:
         """Keep a page that shows a problem, and say where it is."""
-        path = side_folder() / "pages" / f"{self.spider.name}-{name}.html"
+        from slugify import slugify
+
+        path = (
+            side_folder()
+            / "pages"
+            / f"{slugify(self.spider.subject.removeprefix('store '))}-{name}.html"
+        )
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(response.body)
         return f"{response.url} is saved as {path}"

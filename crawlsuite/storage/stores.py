@@ -5,6 +5,7 @@ from collections.abc import Collection, Mapping
 from peewee import fn
 
 from crawlsuite.coverage.catalogue import Known
+from crawlsuite.errors import CrawlsuiteError
 from crawlsuite.storage.bulk import chunked
 from crawlsuite.storage.matches import count_matches
 from crawlsuite.storage.models import (
@@ -45,6 +46,8 @@ def hub_to_match(subject: str) -> int | None:
 
 def open_store(selector: str, url: str) -> Store:
     """Find or add the store, and flag it as being crawled. The caller holds its lock."""
+    if not (url or find_store(selector)):
+        raise CrawlsuiteError(f"there is no store {selector!r} yet. Give its address as -a url=")
     store = find_store(selector) or Store.create(
         hub_id=DEFAULT_HUB, name=selector, selector=selector, url=url
     )
@@ -67,7 +70,7 @@ def close_store(store_id: int, *, refreshed: bool) -> None:
 def known_products(store_id: int) -> list[Known]:
     columns = CrawledProduct.key, CrawledProduct.url, CrawledProduct.status
     rows = (
-        CrawledProduct.select(*columns, ProductRow.name, ProductRow.sku)
+        CrawledProduct.select(*columns, ProductRow.name, ProductRow.sku, ProductRow.price)
         .join(ProductRow, on=ITS_ROW)
         .where(CrawledProduct.crawler_id == store_id)
     )

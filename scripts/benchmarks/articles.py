@@ -26,11 +26,11 @@ def run(bench: Bench) -> None:
         for name in SETS
         for file in sorted((bench.data / name).glob("*.html.gz"))
     }
-    with serve(_saved(pages)) as address:
+    with serve(saved_site(pages)) as address:
         _accuracy(bench, bench.data, address, list(pages))
         everything = [f"{address}{path}?{n}" for n in range(COPIES) for path in pages]
         for urls in (everything[:1], everything):
-            listed, repeat = _list(bench, urls), 7 if len(urls) == 1 else None
+            listed, repeat = url_file(bench, urls), 7 if len(urls) == 1 else None
             peer = peer_spider("plain_articles", urls=listed)
             plain = bench.time(f"plain Scrapy, {len(urls)} pages", peer, repeat=repeat)
             ours = bench.time(
@@ -40,7 +40,7 @@ def run(bench: Bench) -> None:
 
 
 def _accuracy(bench: Bench, data: Path, address: str, paths: list[str]) -> None:
-    listed = _list(bench, [address + path for path in paths])
+    listed = url_file(bench, [address + path for path in paths])
     run = bench.time(
         "crawlsuite, on the pages that it was trained on", _crawl(listed, *OFFLINE), repeat=1
     )
@@ -54,7 +54,7 @@ def _accuracy(bench: Bench, data: Path, address: str, paths: list[str]) -> None:
 def _hard_mix(bench: Bench) -> None:
     with serve(News()) as address:
         paths = [f"/{kind}/{n}" for kind in KINDS for n in range(5)]
-        listed = _list(bench, [address + path for path in paths])
+        listed = url_file(bench, [address + path for path in paths])
         for label, setting in [
             ("plain fetch alone", "BROWSERS=0"),
             ("with the browser", "BROWSERS=4"),
@@ -69,7 +69,7 @@ def _hard_mix(bench: Bench) -> None:
             print(f"  text for {text:.0%}, text or description for {any_:.0%}")
 
 
-def _saved(pages: dict[str, bytes]) -> Site:
+def saved_site(pages: dict[str, bytes]) -> Site:
     async def site(request: web.BaseRequest) -> web.Response:
         if request.path not in pages:
             return web.Response(status=404)
@@ -79,7 +79,7 @@ def _saved(pages: dict[str, bytes]) -> Site:
     return site
 
 
-def _list(bench: Bench, urls: list[str]) -> Path:
+def url_file(bench: Bench, urls: list[str]) -> Path:
     path = bench.folder / "urls.txt"
     path.write_text("\n".join(urls))
     return path

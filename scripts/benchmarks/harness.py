@@ -47,6 +47,7 @@ class Bench:
         repeat: int | None = None,
         folder: Path | None = None,
         before: Callable[[Path], object] | None = None,
+        may_fail: bool = False,
     ) -> Timing:
         """Print and return the median run. Each has a new working folder, unless given one."""
         timings = []
@@ -54,13 +55,13 @@ class Bench:
             where = folder or Path(tempfile.mkdtemp(dir=self.folder))
             if before:
                 before(where)
-            timings.append(measure(command, where))
+            timings.append(measure(command, where, may_fail))
         median = sorted(timings, key=lambda timing: timing.wall)[len(timings) // 2]
         print(f"{label:58} {median.wall:7.2f} s {median.cpu:7.2f} CPU s {median.megabytes:6.0f} MB")
         return median
 
 
-def measure(command: Sequence[str], folder: Path) -> Timing:
+def measure(command: Sequence[str], folder: Path, may_fail: bool = False) -> Timing:
     log = folder / "output.log"
     with log.open("w") as output:
         started, cpu_before = time.perf_counter(), _children_cpu()
@@ -71,7 +72,7 @@ def measure(command: Sequence[str], folder: Path) -> Timing:
                 family = [process, *process.children(recursive=True)]
                 peak = max(peak, sum(member.memory_full_info().pss for member in family))
         wall = time.perf_counter() - started
-    if process.wait():
+    if process.wait() and not may_fail:
         raise SystemExit(f"{' '.join(command)} failed:\n{log.read_text()[-3000:]}")
     return Timing(wall, _children_cpu() - cpu_before, peak / 1e6, folder)
 

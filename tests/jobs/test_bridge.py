@@ -1,10 +1,13 @@
 import json
 import signal
+import sqlite3
+from contextlib import closing
 from importlib.resources import files
 
 import pytest
 import zmq
 
+from crawlsuite.demo.webshop import WebShop
 from crawlsuite.jobs.messages import MAX_BYTES
 
 CRAWL = {"Crawler": {"Selector": "gutenberg"}}
@@ -143,6 +146,16 @@ def test_stopping_the_bridge_keeps_its_job_for_the_next(work, hub):
     assert hub.processes() == []
 
 
+def test_stopping_the_bridge_records_its_backlog(work, hub):
+    hub.start()
+    with closing(sqlite3.connect(work.database)) as other:
+        other.execute("BEGIN IMMEDIATE")
+        hub.send(*({"Benchmark": n} for n in range(1, 3001)))
+        hub.bridge.terminate()
+    work.finish(hub.bridge)
+    assert len(hub.jobs()) == 3000
+
+
 def test_an_open_address_needs_curve(work):
     output = work.run("bridge", "-s", "APP_ZMQ_CRAWLERS_SUB=tcp://0.0.0.0:5550", status=1)
     assert "APP_ZMQ_CLIENT_KEYS" in output
@@ -177,3 +190,12 @@ def test_doctor(work):
     assert output.count("FAULT") == 5
     assert all(name in output for name in wrong)
     assert "sesame" not in output
+
+
+def test_an_added_shop_is_a_store_like_the_others(work, hub):
+    shop = WebShop("sitemap", 10)
+    work.run("crawl", "store", url=work.serve(shop), store="leafy", max_results=1)
+    hub.start()
+    hub.send({"Crawler": {"Selector": "leafy"}})
+    hub.settle(1)
+    assert set(work.sql("SELECT name, sku, price FROM products")) == shop.expected()

@@ -55,6 +55,8 @@ def test_an_empty_list_asks_for_nothing_and_a_long_one_fits():
         (spider("teanadin", urls=["https://shop.test/"]), "does not belong"),
         (spider("articles", urls="/etc/hostname"), "not an http"),
         (spider("articles", urls=["file:///etc/hostname"]), "not an http"),
+        (spider("store", url="https://a.test", selectors="/etc/hostname"), "not 'selectors'"),
+        (spider("store", url="https://a.test", store="teanadin"), "does not belong"),
         (spider("chicago", base_url="http://shop.test"), "not 'base_url'"),
         (spider("chicago", custom_settings="x"), "not 'custom_settings'"),
         (spider("chicago", coverage="most"), "coverage must be"),

@@ -153,3 +153,16 @@ def test_variants_outlive_a_page_that_lost_its_json(work, new_store):
 
 def test_a_mistyped_url_is_named(store):
     assert "/catalog/typo/" in store.crawl(urls=f"{store.address}/catalog/typo/", status=1)
+
+
+def test_after_a_redesign_only_values_that_agree_replace_the_stored_ones(work, store):
+    plausible, wild = store.shop.products[:2]
+    wild_price = wild.price
+    plausible.price += 10
+    wild.price *= 3
+    store.shop.rewrite = lambda html: html.replace("price_value", "amount-now")
+    output = store.crawl(status=1)
+    assert "the price selector `span.price_value` matched nothing" in output
+    assert "read by the general reader" in output
+    prices = dict(work.sql("SELECT id, price FROM products"))
+    assert [prices[store.id_of(r)] for r in (plausible, wild)] == [plausible.price, wild_price]

@@ -1,0 +1,179 @@
+"""Any shop, from its address: its platform's feed, else its sitemaps, else its links."""
+
+from collections.abc import AsyncIterator, Iterable, Iterator
+from typing import Any, NamedTuple
+
+from scrapy import Request
+from scrapy.exceptions import UsageError
+from scrapy.http import Response
+from twisted.python.failure import Failure
+
+from crawlsuite.declarations import read_declaration
+from crawlsuite.extract.product_feeds import find_feed
+from crawlsuite.extract.shop_links import (
+    is_next_page,
+    product_sitemaps,
+    shape_of,
+    shop_links,
+    worth_visiting,
+)
+from crawlsuite.extract.shop_pages import read_by_selectors
+from crawlsuite.extract.sitemaps import read_sitemap
+from crawlsuite.extract.urls import as_typed, home_of, on_site, site_of
+from crawlsuite.middlewares.robots import robots_rules
+from crawlsuite.runs import arguments
+from crawlsuite.runs.spider import html_of
+from spiders.stores.base import StoreSpider
+from spiders.stores.shop import Output
+
+MAX_DEPTH = 6  # Links from the home page, not counting a listing's further pages.
+MAX_BARREN = 2000  # Pages in a row with no product, after which the site is taken to be endless.
+
+
+class Visited(NamedTuple):
+    url: str
+    depth: int
+    links: list[str]
+
+
+class AnyStore(StoreSpider):
+    name = "store"
+
+    def __init__(
+        self,
+        *,
+        url: str | None = None,
+        urls: str | None = None,
+        store: str | None = None,
+        selectors: str | None = None,
+        **common: Any,
+    ) -> None:
+        url = url and arguments.address("url", as_typed(url.strip()) or url)
+        first = url or next(iter(arguments.url_list(urls) if urls else ()), None)
+        if not (first or store):
+            raise UsageError("give a shop's address, such as -a url=https://shop.example")
+        self.store = arguments.name("store", store or (first and site_of(first)) or "")
+        declared = read_declaration(self.store, selectors)
+        self.selectors, self.identity = declared.selectors, declared.identity
+        self.concurrency = declared.concurrency
+        self.home = url or declared.home or (home_of(first) if first else "")
+        super().__init__(urls=urls, base_url=url, **common)
+        self._is_declared = bool(self.selectors.categories and self.selectors.products)
+        self.in_doubt = not self._is_declared
+        self._stages: Iterator[Iterable[Request]] = iter(())
+        self._fed: set[str] = set()
+        self._visited: list[Visited] = []  # The home page first. Their links are not followed yet.
+        self._is_exploring = self._feed_is_whole = self._sitemap_failed = False
+        self._barren = self._found = 0
+
+    @classmethod
+    def arguments(cls) -> list[str]:
+        common = [name for name in StoreSpider.arguments() if name != "base_url"]
+        return ["url", "store", "selectors", *common]
+
+    async def parse_home(self, response: Response) -> AsyncIterator[Output]:
+        if self._is_declared:
+            async for output in super().parse_home(response):
+                yield output
+        elif self.urls is None:
+            html, robots = html_of(response), await robots_rules(self.crawler, response.url)
+            page = read_by_selectors(html, response.url, self.selectors)
+            self._feed = find_feed(html, response.url)
+            if page.needs_browser and not self._feed and (again := self.rendered(response)):
+                yield again
+                return
+            self.catalogue.link(response.url)
+            self._visited.append(Visited(response.url, 0, shop_links(html, response.url)))
+            self._sitemaps = robots.sitemaps or [f"{home_of(response.url)}sitemap.xml"]
+            self._stages = self._ways_in()
+
+    def follow_up(self) -> Iterator[Request]:
+        for stage in self._stages:
+            if requests := list(stage):
+                return iter(requests)
+        return super().follow_up()
+
+    def _ways_in(self) -> Iterator[Iterable[Request]]:
+        """Each is tried when the one before has run its course."""
+        account = self.run.account
+        if self._feed:
+            yield [self._feed_request(1)]
+            if self._feed_is_whole and self.catalogue.priced():
+                account.note("The products come from the platform's feed.")
+                return
+        yield self.sitemap_requests(product_sitemaps(self._sitemaps))
+        if found := list(self.catalogue.read_urls()):
+            # A sitemap may be stale. The home page's newest products would show it.
+            shapes = set(map(shape_of, found))
+            samples = (url for url in self._visited[0].links if shape_of(url) in shapes)
+            yield self.product_requests(samples, is_guess=True)
+            if len(self.catalogue.read_urls()) == len(found) and not self._sitemap_failed:
+                account.note("The products come from the sitemap.")
+                return
+        account.note("The products were found by following links.")
+        self._is_exploring = True
+        yield [request for page in self._visited for request in self._explore(page)]
+
+    def parse_feed(self, response: Response) -> Iterator[Output]:
+        assert self._feed
+        feed_page = self._feed.read(response.body)
+        if feed_page is None:
+            return
+        pages = {page.products[0].url.partition("#")[0]: page for page in feed_page.pages}
+        urls = [*pages, *feed_page.to_fetch]
+        if set(urls) <= self._fed:
+            self._feed_is_whole = not urls or feed_page.is_last
+            return
+        self._fed.update(urls)
+        self._feed_is_whole = feed_page.is_last
+        if not feed_page.is_last:
+            yield self._feed_request(response.meta["number"] + 1)
+        for url, page in pages.items():
+            self.catalogue.link(url)
+            yield from self.take(url, page)
+        yield from self.product_requests(feed_page.to_fetch)
+
+    def parse_sitemap(self, response: Response) -> Iterator[Request]:
+        if self._is_declared:
+            yield from super().parse_sitemap(response)
+            return
+        sitemaps, pages = read_sitemap(response.body)
+        yield from self.sitemap_requests(product_sitemaps(on_site(sitemaps, response.url)))
+        guesses = filter(worth_visiting, on_site(pages, self._visited[0].url))
+        yield from self.product_requests(guesses, is_guess=True)
+
+    def on_sitemap_failure(self, failure: Failure) -> Iterator[Request]:
+        self._sitemap_failed = True
+        return super().on_sitemap_failure(failure) if self._is_declared else iter(())
+
+    def parse_other(self, response: Response) -> Iterator[Request]:
+        if self._is_declared:
+            return super().parse_other(response)
+        visited = Visited(
+            response.url, response.meta.get("depth", 1), shop_links(html_of(response), response.url)
+        )
+        if self._is_exploring:
+            return self._explore(visited)
+        self._visited.append(visited)
+        return iter(())
+
+    def _explore(self, page: Visited) -> Iterator[Request]:
+        further = [url for url in page.links if is_next_page(url, page.url)]
+        others = [url for url in page.links if url not in further] * (page.depth < MAX_DEPTH)
+        requests = list(self.product_requests(others, is_guess=True, depth=page.depth + 1))
+        if not self.is_repeat(page.url, others):
+            requests += self.product_requests(further, is_guess=True, depth=page.depth)
+        found = len(self.catalogue.read_urls())
+        self._barren, self._found = self._barren + 1 if found == self._found else 0, found
+        if self._barren > MAX_BARREN:
+            self.run.account.problem(f"gave up after {MAX_BARREN} pages in a row with no product")
+            return iter(())
+        return iter(requests)
+
+    def _feed_request(self, number: int) -> Request:
+        assert self._feed
+        return self.request(self._feed.page_url(number), self.parse_feed, _ignore, number=number)
+
+
+def _ignore(failure: Failure) -> None:
+    """A shop may have switched its feed off."""

@@ -1,0 +1,71 @@
+import pytest
+
+from crawlsuite.demo.shops import Shop
+from crawlsuite.demo.webshop import KINDS, WebShop
+
+OFFERS = "SELECT name, sku, price FROM products"
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_a_shop_is_read_from_its_address(work, kind):
+    shop = WebShop(kind, 6 if kind == "shell" else 150)
+    work.run("crawl", "store", url=work.serve(shop))
+    assert set(work.sql(OFFERS)) == shop.expected()
+    assert work.column("SELECT selector FROM crawlers") == ["127.0.0.1"]
+    assert not [path for path in shop.hits if "cart" in path or "search" in path]
+    if kind != "shell":
+        assert shop.hits.total() <= 1.3 * len(shop.products)
+
+
+@pytest.mark.parametrize("kind", ["shopify", "woocommerce"])
+def test_a_feed_and_the_pages_give_the_same_rows(work, kind):
+    shop = WebShop(kind, 30)
+    address = work.serve(shop)
+    assert "platform's feed" in work.run("crawl", "store", url=address)
+    rows = work.sql("SELECT id, url, price FROM products")
+    shop.has_feed = False
+    assert "from the sitemap" in work.run("crawl", "store", url=address)
+    assert work.sql("SELECT id, url, price FROM products") == rows
+
+
+def test_the_refresh_rules_hold(work):
+    shop = WebShop("sitemap", 30)
+    work.run("crawl", "store", url=work.serve(shop), store="leafy")
+    shop.products.pop()
+    work.run("crawl", "store", store="leafy")
+    before = set(work.sql(OFFERS))
+    assert before == shop.expected()
+    del shop.products[5:]
+    assert "accept_shrink" in work.run("crawl", "store", store="leafy", status=1)
+    assert set(work.sql(OFFERS)) == before
+
+
+@pytest.mark.parametrize("name", ["gutenberg", "rusteaco"])
+def test_a_built_in_store_needs_no_selectors(work, name):
+    shop = Shop(name)
+    work.run("crawl", "store", url=(address := work.serve(shop)))
+    expected = sorted((item.name, item.price) for item in shop.expected(address))
+    assert sorted(work.sql("SELECT name, price FROM products")) == expected
+
+
+def test_pinned_selectors_overrule_the_reader(work):
+    shop = Shop("gutenberg", 5)
+    shop.rewrite = lambda html: html.replace("</h1>", '</h1><i id="ours">X-1</i>')
+    address = work.serve(shop)
+    declaration = work.folder / "config/stores/mine.yaml"
+    declaration.parent.mkdir(parents=True)
+    declaration.write_text(f"home: {address}\nselectors:\n  sku: 'i#ours'\n")
+    work.run("crawl", "store", store="mine")
+    assert work.column("SELECT sku FROM products") == ["X-1"] * 5
+    shown = work.run("inspect", address + shop.products[0].path, "--store", "mine")
+    assert "selector i#ours" in shown
+    assert str(shop.products[0].price) in shown
+    for mistake, message in [("prize: b", "Try: price"), ("price: 'b['", "not a CSS selector")]:
+        declaration.write_text(mistake)
+        assert message in work.run("crawl", "store", store="mine", status=2)
+
+
+def test_a_page_that_is_no_product_is_named(work):
+    address = work.serve(WebShop("sitemap", 10))
+    assert "not a product page" in work.run("crawl", "store", urls=f"{address}/", status=1)
+    assert "does not look like a product" in work.run("inspect", address, status=1)

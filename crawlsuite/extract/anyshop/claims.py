@@ -37,6 +37,7 @@ class Claim:
     images: list[str] = field(default_factory=list)
     variants: list["Claim"] = field(default_factory=list)
     id: str | None = None
+    mpn: str | None = None
 
 
 def load_json(text: str) -> Any:
@@ -151,7 +152,8 @@ def _product(thing: dict[str, Any]) -> Claim:
     return Claim(
         "JSON-LD",
         name=words_in(thing, "name"),
-        sku=words_in(thing, "sku", "productID") or (first.sku if len(skus) == 1 else None),
+        sku=words_in(thing, "sku", "productID") or first.sku,
+        mpn=words_in(thing, "mpn"),
         price=first.price,
         currency=first.currency,
         availability="InStock" if stocked else first.availability,

@@ -13,9 +13,12 @@ from crawlsuite.extract.markup import attribute, text_of
 from crawlsuite.items import Availability
 
 _SIZE_LABEL = re.compile(r"(?:вес|масса|объ[её]м|фасовка|net weight|volume|inhalt|contenu)\b", re.I)
-_OPTION_CLASS = re.compile(r"option|variant|swatch|size|store|shop|deliver|pickup")
+_OPTION_CLASS = re.compile(
+    r"option|variant|swatch|sizes|size[-_]*(?:pick|sel|list|item)|store|shop|deliver|pickup"
+)
 _PICTURE_CLASS = re.compile(r"gallery|product|photo|zoom|detail")
 _NOT_A_PHOTO = re.compile(r"logo|icon|sprite|spinner|loader|loading|\.svg|\.gif")
+_NUMBERED = re.compile(r"\d ?[^\W\d]")
 _MAX_LABEL = 50  # Characters.
 _MAX_IMAGES = 30
 
@@ -37,10 +40,10 @@ def availability(view: View, claims: Sequence[Claim]) -> tuple[Availability, str
             if any("disabled" in element.attrs for element in nearby):
                 continue
             break
-        if not any(_OPTION_CLASS.search(names_of(element)) for element in nearby):
-            # Themes keep a "Sold out" badge in every page, and hide it with a style sheet.
-            if not (stated and any("badge" in names_of(element) for element in nearby)):
-                return "OutOfStock", "words on the page"
+        named = " ".join(map(names_of, nearby))
+        # Themes keep a "Sold out" badge in every page, and hide it with a style sheet.
+        if not (_OPTION_CLASS.search(named) or (stated and "badge" in named)):
+            return "OutOfStock", "words on the page"
     if stated and stated.availability:
         return stated.availability, f"{stated.source} availability"
     return "InStock", "nothing says that it is sold out"
@@ -60,7 +63,8 @@ def size(view: View, price: Sum, name: str | None) -> offers.Size:
             beside.append((bool(re.search("active|selected|checked", names_of(holder))), text))
     chosen = [text for is_chosen, text in beside if is_chosen]
     others = [text for _, text in beside if len(text) < 25]
-    found = offers.read_size(price.per, *chosen, (name or "")[:300], *others)
+    labels = [text for text in (*chosen, (name or "")[:150], *others) if _NUMBERED.search(text)]
+    found = offers.read_size(price.per, *labels[:4])
     return found if found.known else offers.Size()
 
 

@@ -11,9 +11,7 @@ from crawlsuite.extract.prices import plain_price
 
 _VARIANTS = re.compile(r'"variants"\s*+:\s*+(?=\[\s*+\{)')
 _PRICE = re.compile(r"""rice["']?\s?:\s?["']?(\d{1,9}(?:\.\d{1,4})?)(?![\d,]\d)""")
-_SKU = re.compile(
-    r"""(?:sku|SKU|Sku|product_?[iI][dD]|prodid|item_?[iI]d)["']?\s?[:=]\s?["']?([\w./-]{3,40})"""
-)
+_SKU = re.compile(r"""(?:sku|SKU|Sku)["']?\s?[:=]\s?["']?([\w./-]{3,40})""")
 _MAX_TRACKER = 20_000  # Characters. Longer scripts are libraries, or hold the whole catalogue.
 _MAX_STATE = 5000  # Objects looked at in an application's state.
 
@@ -29,8 +27,12 @@ class Scripts:
         """Those in dataLayer and the like. They may be any product's, so they only confirm."""
         return set(map(float, _PRICE.findall(self._trackers)))
 
+    def report(self, number: str) -> bool:
+        """Whether a tracker has this number as a whole value."""
+        return any(f"{mark}{number}{mark}" in self._trackers for mark in "\"'")
+
     def sole_sku(self) -> str | None:
-        """The product number that trackers report, if most of them agree on one."""
+        """The SKU that trackers report, if most of them agree on one."""
         found = [sku for sku in _SKU.findall(self._trackers) if any(map(str.isdigit, sku))]
         return found[0] if found and 2 * found.count(found[0]) >= len(found) else None
 

@@ -109,7 +109,7 @@ def _describe(
 
 
 def _with_variants(page: Document, shown: Product, claims: Sequence[Claim]) -> list[Product]:
-    data = read_product_json(page.tree.css_first("[data-product-json]"))
+    data = read_product_json(page.tree.css_first("form[data-product-json]"))
     if data.variants and likeness(data.title or "", shown.name or "") > 0.5:
         return expand(replace(shown, url=page.url), data)
     variants = max((claim.variants for claim in reversed(claims)), key=len)
@@ -128,10 +128,17 @@ def _with_variants(page: Document, shown: Product, claims: Sequence[Claim]) -> l
     ]
     asked_for = re.search(r"[?&]variant=(\d+)", page.url)
     data = ProductJson(variants=rows, chosen_id=asked_for[1] if asked_for else None)
+    # Markup often names the first variant's SKU, whichever one the page prices.
+    if any(one.sku == shown.sku and one.price != shown.price for one in variants) and any(
+        one.price == shown.price for one in variants
+    ):
+        shown = replace(shown, sku=None)
     products = expand(replace(shown, url=page.url), data)
-    if shown.sku and all(product.sku != shown.sku for product in products):
-        if len({(product.price, product.amount) for product in products}) == 1 or shown.price:
-            products[0].sku = shown.sku
+    first = products[0]
+    if all(product.sku != shown.sku for product in products):
+        first.sku = shown.sku or first.sku
+    if shown.price and all(product.price != shown.price for product in products):
+        return [shown]  # The variants' prices are stale, or in another currency.
     return products
 
 

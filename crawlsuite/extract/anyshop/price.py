@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import islice
 
 from crawlsuite.extract.anyshop import words
@@ -23,9 +24,10 @@ _PER = re.compile(r"\s?(?:/|за\s|per\s)\s?[^\n]{1,20}")
 _ON_REQUEST = re.compile(
     r"по запросу|цен\w уточн|on request|call for price|auf anfrage|sur demande"
 )
-_BEFORE, _AFTER = 60, 400  # Pieces of text around the title.
+_BEFORE, _AFTER = 30, 400  # Pieces of text around the title.
 _MAX_LINE = 90  # Characters. A sum in a longer piece is part of a sentence.
-_MAX_SUMS = 40
+_MAX_SUMS = 25
+_PLAIN = 2.5
 _CREDIBLE = 0.0
 _OVERRULES_MARKUP = 2.5
 _CLEAR_LEAD = 0.02
@@ -46,8 +48,15 @@ class Sum:
 
 def shown_sums(view: View, claimed: set[float]) -> list[Sum]:
     """The sums near the title, scored on how they are shown."""
-    found = list(islice(_sums(view, view.around(0, _AFTER), claimed), _MAX_SUMS))
-    return found + list(_sums(view, view.around(_BEFORE, 0), claimed))[-_MAX_SUMS // 4 :]
+    found: list[Sum] = []
+    enough = _MAX_SUMS
+    for one in _sums(view, view.around(0, _AFTER), claimed):
+        found.append(one)
+        if one.score > _PLAIN and not one.is_old and (one.value in claimed or not claimed):
+            enough = min(enough, len(found) + 5)  # Only its neighbours could still change that.
+        if len(found) >= enough:
+            break
+    return found + list(islice(_sums(view, view.around(_BEFORE, 0), claimed), _MAX_SUMS))
 
 
 def choose_price(view: View, sums: list[Sum], claims: Sequence[Claim], tracked: set[float]) -> Sum:
@@ -123,13 +132,20 @@ def _sums(view: View, pieces: range, claimed: set[float]) -> Iterator[Sum]:
         if not value or not (sign or alone or value in claimed):
             continue
         found = Sum(value, read_currency(sign), per[0] if per else "", index=index)
-        lead = text[max(0, start - 40) : before.start() if before else start].lower()
+        lead = text[max(0, start - 28) : before.start() if before else start].lower()
         tail = text[after.end() if after else end : end + 30].lower().partition("\n")[0]
         if _weigh(view, found, index, bool(sign), value in claimed, lead):
             aside = words.ASIDE_BEFORE.search(lead) or words.ASIDE_AFTER.match(tail or found.per)
             found.score -= 5 * bool(aside)
             found.is_aside |= bool(aside)
             yield found
+
+
+@lru_cache(maxsize=4096)
+def _kinds(names: str) -> frozenset[re.Pattern[str]]:
+    """Which kinds of class these are. A shop's pages repeat the same few."""
+    kinds = (words.PRICE_CLASS, words.CURRENT_CLASS, words.OLD_CLASS, words.ASIDE_CLASS)
+    return frozenset(kind for kind in kinds if kind.search(names))
 
 
 def _is_split(view: View, index: int, text: str) -> bool:
@@ -148,28 +164,28 @@ def _weigh(view: View, found: Sum, index: int, signed: bool, claimed: bool, lead
     node = view.nodes[index]
     nearby = list(islice(view.branch(node), 4))
     names = [names_of(element) for element in nearby]
-    named = " ".join(names[:3])
-    priced = bool(words.PRICE_CLASS.search(named))
+    kinds = frozenset().union(*map(_kinds, names[:3]))
+    priced = words.PRICE_CLASS in kinds
     stated = next(filter(None, (attribute(one, "data-currency") for one in nearby)), "")
     if not (signed or priced or stated or (claimed and view.distance(index) < 3)):
         return False
     found.currency = read_currency(stated) or found.currency
+    found.in_card = not view.owns(node)
     found.is_old = (
         any(element.tag in ("s", "del", "strike") for element in nearby)
-        or any(map(words.OLD_CLASS.search, names[:3]))
+        or words.OLD_CLASS in kinds
         or bool(words.OLD_BEFORE.search(lead))
     )
-    found.is_aside = bool(words.ASIDE_CLASS.search(named))
-    found.in_card = not view.owns(node)
+    found.is_aside = words.ASIDE_CLASS in kinds
     found.score = (
         2 * bool(signed or stated)
-        + 2 * priced
-        + 0.8 * bool(words.CURRENT_CLASS.search(named))
+        + (2 if priced else 1.3 * any(words.PRICE_CLASS in _kinds(name) for name in names[3:]))
+        + 0.8 * (words.CURRENT_CLASS in kinds)
         + 1
         - 0.55 * view.distance(index)
         - 1.0 * (len(view.pieces[index]) > 25)
         - 2.5 * found.is_aside
-        - 1.5 * view.is_hidden(node)
+        - 1.5 * (not found.in_card and view.is_hidden(node))
         - 4 * found.in_card
     )
     return True

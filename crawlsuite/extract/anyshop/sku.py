@@ -8,8 +8,8 @@ from urllib.parse import urlsplit
 from crawlsuite.extract.anyshop import words
 from crawlsuite.extract.anyshop.claims import Claim
 from crawlsuite.extract.anyshop.embedded import Scripts
-from crawlsuite.extract.anyshop.view import View
-from crawlsuite.extract.markup import attribute, text_of
+from crawlsuite.extract.anyshop.view import View, names_of
+from crawlsuite.extract.markup import attribute
 
 _VALUE = r"(?P<value>[^\W_](?:[\w./-]{0,38}[^\W_])?)"
 _LABELLED = re.compile(
@@ -17,9 +17,8 @@ _LABELLED = re.compile(
     rf"(?P<gap>[\s.:：#№°\u200e\u200f]{{0,9}}){_VALUE}"
 )
 _IN_ADDRESS = re.compile(r"(?<![A-Za-z\d])[A-Za-z]{0,2}\d{5,14}(?![A-Za-z\d])")
-_SKU_HOLDERS = ".sku, .product-sku, .product__sku, .sku-value, .product-code, .product-reference"
 _ID_FIELDS = re.compile(r"sku|(?:products?|item|goods)[-_]?(?:id|no|code)", re.IGNORECASE)
-_MAX_LINE = 70  # Characters.
+_MAX_LINE = 100  # Characters.
 _MAX_LABELS = 30
 
 
@@ -36,6 +35,7 @@ def choose_sku(
         )
         for score, sku in islice(_labelled(view), _MAX_LABELS)
     ]
+    scored += [(3.5, sku, "SKU element") for sku in islice(_unlabelled(view), 1)]
     for rank, claim in enumerate(claims):
         if claim.sku and len(claim.sku) <= 60 and not _is_internal(view, claim):
             scored.append(
@@ -43,16 +43,25 @@ def choose_sku(
             )
     if scored:
         return max(scored, key=lambda one: one[0])[1:]
-    for node in view.own(_SKU_HOLDERS):
-        if re.fullmatch(_VALUE, text := text_of(node) or "") and _is_code(text):
-            return text, "SKU element"
-    return _product_id(view, scripts, addresses)
+    sku, source = _product_id(view, scripts, addresses)
+    if sku:
+        return sku, source
+    for node in view.own("[data-sku], [data-product-sku], input[name=sku]", 5):
+        values = (attribute(node, name) for name in ("data-sku", "data-product-sku", "value"))
+        if re.fullmatch(_VALUE, text := next(filter(None, values), "")):
+            return text, "SKU attribute"
+    if sku := scripts.sole_sku():
+        return sku, "SKU in the page's scripts"
+    return next(((claim.mpn, f"{claim.source} mpn") for claim in claims if claim.mpn), (None, ""))
 
 
 def _labelled(view: View) -> Iterator[tuple[float, str]]:
-    for index, piece in enumerate(view.pieces):
+    for index in view.around(60, len(view.pieces)):
+        piece = view.pieces[index]
         # A label is short, and has its number in the same piece or one of the next two.
-        if len(piece) > _MAX_LINE or not words.SKU_HINT.search(piece.lower()):
+        if len(piece) > (_MAX_LINE if piece[-1].isdigit() or ":" in piece else _MAX_LINE // 3):
+            continue
+        if not words.SKU_HINT.search(piece.lower()):
             continue
         text = "\n".join(view.pieces[index : index + 3])[: 2 * _MAX_LINE]
         lower = text.replace("İ", "I").lower()
@@ -64,8 +73,21 @@ def _labelled(view: View) -> Iterator[tuple[float, str]]:
             continue
         if match["sure"]:
             yield 6 - view.distance(index) / 5 - view.is_hidden(node), sku
+            if not view.is_hidden(node) and index >= view.at:
+                return  # Any other is further from the title.
         elif match.start() == 0 and len(sku) > 2:
             yield 3.2 - view.distance(index) / 5, sku
+
+
+def _unlabelled(view: View) -> Iterator[str]:
+    """Codes by the title that only their element's class explains."""
+    for index in view.around(5, 60):
+        piece, node = view.pieces[index], view.nodes[index]
+        code = piece.rpartition(" ")[2].lstrip("#")
+        if len(piece) < 40 and len(code) > 3 and re.fullmatch(_VALUE, code) and _is_code(code):
+            holder = node.parent
+            if holder and words.SKU_CLASS.search(names_of(holder)) and view.owns(node):
+                yield code
 
 
 def _is_code(text: str) -> bool:
@@ -88,10 +110,10 @@ def _product_id(view: View, scripts: Scripts, addresses: Sequence[str]) -> tuple
         for node in view.page.select("input[type=hidden][name]")
         if _ID_FIELDS.fullmatch(attribute(node, "name"))
     )
-    known = {*fields, scripts.sole_sku()}
+    known = set(fields)
     for address in addresses:
         parts = urlsplit(address)
         for number in reversed(_IN_ADDRESS.findall(f"{parts.path}?{parts.query}"[:500])):
-            if number in known or number in view.text:
+            if number in known or number in view.text or scripts.report(number):
                 return number, "product number in the page's address"
     return None, ""

@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import accumulate, islice, takewhile
 from math import log2
 
@@ -11,8 +11,9 @@ from selectolax.lexbor import LexborNode
 from crawlsuite.extract.anyshop import words
 from crawlsuite.extract.markup import Document, attribute, clean, lineage, text_of
 
-_UNSEEN = ["script", "style", "noscript", "template", "svg", "select", "textarea", "iframe"]
+_UNSEEN = ["script", "style", "noscript", "svg", "select", "textarea", "iframe"]
 _WORD = re.compile(r"[\u2e80-\u9fff]|\w+")
+_BEFORE, _AFTER = 60, 1000  # Pieces of text that are read, around the title.
 _MAX_DEPTH = 40
 _MAX_TITLES = 20
 _MAX_CARD = 400  # Characters of text.
@@ -27,8 +28,8 @@ def likeness(one: str, other: str) -> float:
 
 def names_of(node: LexborNode) -> str:
     """All that says what an element is and how it looks."""
-    found = node.attributes
-    return " ".join(filter(None, map(found.get, ("class", "id", "style", "itemprop")))).lower()
+    named = map(node.attributes.get, ("class", "id", "style", "itemprop"))
+    return " ".join(filter(None, named))[:300].lower()
 
 
 class View:
@@ -37,18 +38,24 @@ class View:
     def __init__(self, page: Document, names: Sequence[str]) -> None:
         self.page = page
         page.tree.strip_tags(_UNSEEN, recursive=True)
+        body = page.tree.body
+        everything = body.traverse(include_text=True, skip_empty=True) if body else ()
+        texts = [node for node in everything if node.is_text_node]
+        self.title = self._find_title(texts, names)
+        self.name = text_of(self.title)
+        start = _position(texts, self.title) if self.title else 0
         self.nodes: list[LexborNode] = []
         self.pieces: list[str] = []
-        for node in page.tree.body.traverse(include_text=True) if page.tree.body else ():
-            if (text := node.text_content) and not text.isspace():
-                self.nodes.append(node)
-                self.pieces.append(" ".join(text.split()))
+        self.at = 0  # The title's first piece.
+        for n in range(max(0, start - _BEFORE), min(len(texts), start + _AFTER)):
+            if piece := " ".join((texts[n].text_content or "").split()):
+                self.nodes.append(texts[n])
+                self.pieces.append(piece)
+                self.at += n < start
         self.text = "\n".join(self.pieces)
         self.starts = [0, *accumulate(len(piece) + 1 for piece in self.pieces)]
-        self.title = self._find_title(names)
-        self.name = text_of(self.title)
-        self.at = self._position(self.title) if self.title else 0
         self._spine = {node.mem_id for node in lineage(self.title or page.tree.body)}
+        self._hidden: dict[int, bool] = {}
         self._foreign: dict[int, bool] = {}
         self._cards: dict[int, bool] = {}
 
@@ -72,18 +79,11 @@ class View:
             yield element
 
     def is_hidden(self, node: LexborNode) -> bool:
-        return any(map(_is_hidden, self.branch(node)))
+        return self._inherited(node, self._hidden, _is_hidden)
 
     def is_foreign(self, node: LexborNode) -> bool:
         """Whether it is in the site's frame or in a row of other products."""
-        for element in self.branch(node):
-            if element.mem_id not in self._foreign:
-                self._foreign[element.mem_id] = element.tag in ("nav", "footer") or bool(
-                    words.FOREIGN_CLASS.search(names_of(element))
-                )
-            if self._foreign[element.mem_id]:
-                return True
-        return False
+        return self._inherited(node, self._foreign, _is_foreign)
 
     def in_card(self, node: LexborNode) -> bool:
         """Whether it is in a small block that stands for another page."""
@@ -101,6 +101,20 @@ class View:
 
     def own(self, css: str, limit: int = 30) -> Iterator[LexborNode]:
         return filter(self.owns, self.page.select(css)[:limit])
+
+    def _inherited(
+        self, node: LexborNode, known: dict[int, bool], test: Callable[[LexborNode], bool]
+    ) -> bool:
+        """Whether any element of the branch passes the test. Each is tested once."""
+        pending, verdict = [], False
+        for element in self.branch(node):
+            if element.mem_id in known:
+                verdict = known[element.mem_id]
+                break
+            pending.append(element)
+        for element in reversed(pending):
+            verdict = known[element.mem_id] = verdict or test(element)
+        return verdict
 
     def _is_card(self, block: LexborNode) -> bool:
         for link in block.css("a[href]")[:6]:
@@ -127,7 +141,7 @@ class View:
                 return True
         return False
 
-    def _find_title(self, names: Sequence[str]) -> LexborNode | None:
+    def _find_title(self, texts: list[LexborNode], names: Sequence[str]) -> LexborNode | None:
         def fit(node: LexborNode) -> float:
             text = text_of(node) or ""
             hidden = any(map(_is_hidden, islice(lineage(node), 4)))
@@ -141,8 +155,10 @@ class View:
         named = "\n".join(names)[:2000]
         repeats = (
             node.parent
-            for node, piece in zip(self.nodes, self.pieces, strict=True)
-            if len(piece) > 5 and piece in named and node.parent
+            for node in texts
+            if len(piece := (node.text_content or "").strip()) > 5
+            and piece in named
+            and node.parent
         )
         others = [
             node
@@ -151,12 +167,13 @@ class View:
         ]
         return max(others, key=lambda node: fit(node) + _is_heading(node), default=best)
 
-    def _position(self, element: LexborNode) -> int:
-        inside = {node.mem_id for node in element.traverse(include_text=True)}
-        return next((n for n, node in enumerate(self.nodes) if node.mem_id in inside), 0)
-
     def line(self, index: int, count: int = 1) -> str:
         return clean(" ".join(self.pieces[index : index + count])) or ""
+
+
+def _position(texts: list[LexborNode], element: LexborNode) -> int:
+    inside = {node.mem_id for node in element.traverse(include_text=True)}
+    return next((n for n, node in enumerate(texts) if node.mem_id in inside), 0)
 
 
 def _has_own_price(link: LexborNode, block: LexborNode) -> bool:
@@ -167,6 +184,10 @@ def _has_own_price(link: LexborNode, block: LexborNode) -> bool:
 
 def _is_heading(node: LexborNode) -> bool:
     return node.tag in ("h2", "h3") or bool(words.NAME_CLASS.search(names_of(node)))
+
+
+def _is_foreign(node: LexborNode) -> bool:
+    return node.tag in ("nav", "footer") or bool(words.FOREIGN_CLASS.search(names_of(node)))
 
 
 def _is_hidden(node: LexborNode) -> bool:

@@ -24,6 +24,9 @@ FOREIGN_CLASS = re.compile(
     r"|mini-?(?:cart|basket)|(?:header|top|nav)[-_]{0,2}(?:cart|basket)|suggest|bundle|accessor"
 )
 CARD_CLASS = re.compile(r"card|item|tile|preview|teaser|product|goods|slide")
+SKU_CLASS = re.compile(
+    r"sku(?![-_]?(?:prop|size|opt|sel))|reference|(?:product|item)[-_]*(?:code|number)"
+)
 NAME_CLASS = re.compile(r"title|name")
 HIDDEN_CLASS = re.compile(r"(?:^|\s)(?:(?:is|aok)-)?(?:hidden|hide|d-none)(?:\s|$)|display: ?none")
 
@@ -35,11 +38,12 @@ OLD_BEFORE = re.compile(
     r"|原價|原价|定價|市價|정가|定価)\W{0,6}$"
 )
 ASIDE_BEFORE = re.compile(
-    r"(?:\b(?:sav(?:e|ings?)|shipping|delivery|postage|over|above|spend|under|total|subtotal|cart"
+    r"(?:\b(?<!free )(?<!to )(?<!в )(?<!бесплатная )(?<!kostenloser )"
+    r"(?:sav(?:e|ings?)|shipping|delivery|postage|over|above|spend|under|total|subtotal|cart"
     r"|basket|approximately|versand\w*|sparen|ersparnis|livraison|économisez|dès|spedizione"
     r"|risparmi\w*|env[ií]o|ahorr\w+|portes|poupe|frete|dostawa|скидка|экономия|выгода|доставка"
     r"|рассрочк\w|кредит|корзин\w|итого|payments of|\d ?x(?: de)?)|運費|运费|滿|省|배송비|送料)"
-    r"(?: (?:from|of|up to|от|ab|de|da))?[\s:]{0,4}$|(?:^|\s)[-−+(]\s?$"
+    r"(?: (?:from|of|up to|от|ab|de|da))?[\s:]{0,4}$|(?:^|\s)[-−+(]\s?$|=\s?$"
 )
 ASIDE_AFTER = re.compile(
     r"[\s.*]{0,3}(?:(?:/|per |a |pro |par |al |в )\s?(?:mo\b|mon|moi|mes|mês|lun|week|мес)"
@@ -53,7 +57,8 @@ BUY = re.compile(
     r"add to (?:cart|bag|basket|trolley)|buy (?:it )?now|in den (?:warenkorb|einkaufswagen)"
     r"|ajouter au panier|aggiungi al carrello|(?:añadir|agregar|adicionar) a\w? (?:la )?c|comprar"
     r"|in winkel|do koszyka|do košíku|sepete ekle|kosárba|adaug. .n co|ostoskoriin|i varukorg"
-    r"|i kurv|в корзину|купить|купити|購物車|购物车|購買|购买|カートに入れる|구매하기|장바구니 ?담기"
+    r"|i kurv|в корзину|купить|купити|購物車|购物车|購買|购买|カートに入れる|구매하기"
+    r"|장바구니 ?담기"
 )
 CART_TITLE = re.compile(
     r"(?:(?:your|my|ihr|mein|votre|mon|tu|ваша|моя) )?(?:shopping )?"
@@ -75,15 +80,18 @@ IN_STOCK = re.compile(
 # Labels of an article number: those that can mean nothing else, then the vaguer ones.
 SKU_LABEL = re.compile(
     r"(?P<sure>sku|asin|артикул|арт|код (?:товар[ау]|продукта)|art(?:ikel|icle|\.)?"
-    r"[ -]?(?:n[or°]|num+[bé]?e?ro?|code|id)|art\.|(?:item|product|stock|catalog(?:ue)?|style) ?"
-    r"(?:number|code|no|id|#)|(?:bestell|produkt|vare|tuote)-?(?:nummer|numero|nr|koodi)"
+    r"[ -]?(?:n[or°]|num+[bé]?e?ro?|code|id)|art\.|(?:item|product"
+    r"|stock|catalog(?:ue)?|style|web) ?"
+    r"(?:number|code|no|id|ref|#)|(?:bestell|produkt|vare|tuote)-?(?:nummer|numero|nr|koodi)"
     r"|(?:c[oó]d(?:ice|igo|e)?\.?|r[eé]f(?:[eé]r[eê]n[cz](?:e|ia))?\.?|id|kod|kód) "
-    r"(?:d[eo]l? |du )?(?:prod[a-z]{2,5}|art[ií][a-z]{2,4}|towaru|zboží)|cikkszám|ürün kodu"
+    r"(?:d[eo]l? |du )?(?:prod[a-z]{2,5}|art[ií][a-z]{2,4}|towaru"
+    r"|zboží)|n[°º] (?:de l'|d'|de )art[ií]c\w+|номер товара|cikkszám|ürün kodu"
     r"|stok kodu|商品[編编][號号]|商品番号|商品コード|[貨货][號号]|品番|상품 ?(?:번호|코드))"
-    r"|r[eé]f(?:[eé]r[eê]n[cz](?:e|ia))?|c[oó]d(?:ice|igo|e)?|kod|kód|код|model|модель"
+    r"|r[eé]f(?:[eé]r[eê]n[cz](?:e|ia))?|c[oó]d(?:ice|igo|e)?|kod|kód"
+    r"|код|(?:model|part)(?: number| no)?|модель|item|article|art"
 )
 # A quick test that every label passes.
 SKU_HINT = re.compile(
-    r"sku|asin|art|арт|код|[ck][oó]d|r[eé]f|item|produ|stock|catalog|style|n[ru]m?|mod|мод|kood|cikk"
-    r"|[品號号]|상품"
+    r"sku|asin|art|арт|код|[ck][oó]d|r[eé]f|item|produ|stock|catalog|style|nr|num|mod|мод|kood|cikk"
+    r"|web|номер|[品號号]|상품"
 )

@@ -76,9 +76,9 @@ def image_urls(value: Any) -> list[str]:
 def linked_things(page: Document) -> list[dict[str, Any]]:
     """The page's own JSON-LD objects, and not the members of its lists."""
     things = []
-    for script in page.select('script[type*="ld+json"]'):
-        text = script.text()
-        things += objects(load_json(text)) or _salvage(text)
+    for script in page.tree.tags("script"):
+        if "ld+json" in attribute(script, "type"):
+            things += objects(load_json(script.text())) or _salvage(script.text())
     for thing in things:
         if len(things) < _MAX_THINGS:
             things += objects(thing.get("@graph")) + objects(thing.get("mainEntity"))
@@ -112,7 +112,7 @@ def from_microdata(view: View) -> Claim:
 
 
 def meta_tags(page: Document) -> dict[str, str]:
-    tags = reversed(page.select("meta[content]"))
+    tags = reversed(page.tree.tags("meta"))
     return {
         (attribute(tag, "property") or attribute(tag, "name")).lower(): attribute(tag, "content")
         for tag in tags

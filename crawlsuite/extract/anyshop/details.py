@@ -87,7 +87,7 @@ def description(view: View) -> str | None:
 def images(view: View) -> list[str]:
     """The pictures in the product's gallery."""
     found = []
-    for node in view.page.select("img")[: 4 * _MAX_IMAGES]:
+    for node in view.page.tree.tags("img")[: 4 * _MAX_IMAGES]:
         address = attribute(node, "data-src") or attribute(node, "src")
         named = names_of(node) + names_of(node.parent or node)
         if _PICTURE_CLASS.search(named) and not _NOT_A_PHOTO.search(address) and view.owns(node):

@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import Any
 
+from selectolax.lexbor import LexborNode
+
 from crawlsuite.extract.anyshop.claims import Claim, image_urls, load_json, objects, words_in
 from crawlsuite.extract.markup import Document, attribute
 from crawlsuite.extract.prices import plain_price
@@ -19,7 +21,7 @@ _MAX_STATE = 5000  # Objects looked at in an application's state.
 class Scripts:
     def __init__(self, page: Document) -> None:
         self._page = page
-        self._scripts = [(node, node.text()) for node in page.select("script")]
+        self._scripts = [(node, node.text()) for node in page.tree.tags("script")]
         self.exist = bool(self._scripts)
         self._trackers = "\n".join(text for _, text in self._scripts if len(text) < _MAX_TRACKER)
 
@@ -40,7 +42,7 @@ class Scripts:
         return [*self._woocommerce(), *islice(self._shopify(), 1), *islice(self._state(), 5)]
 
     def _woocommerce(self) -> Iterator[Claim]:
-        for form in self._page.select("form[data-product_variations]")[:1]:
+        for form in islice(forms_with(self._page, "data-product_variations"), 1):
             variants = [
                 Claim(
                     "WooCommerce variations",
@@ -99,6 +101,10 @@ class Scripts:
                     queue.append(value)
                     if re.search("product|item", key, re.I) and (claim := _in_state(value)):
                         yield claim
+
+
+def forms_with(page: Document, name: str) -> Iterator[LexborNode]:
+    return (form for form in page.tree.tags("form") if name in form.attrs)
 
 
 def _in_state(item: dict[str, Any]) -> Claim | None:

@@ -8,7 +8,7 @@ from typing import Any
 from crawlsuite.extract.anyshop import claims as markup
 from crawlsuite.extract.anyshop import details, words
 from crawlsuite.extract.anyshop.claims import Claim
-from crawlsuite.extract.anyshop.embedded import Scripts
+from crawlsuite.extract.anyshop.embedded import Scripts, forms_with
 from crawlsuite.extract.anyshop.price import Sum, choose_price, on_request, shown_sums
 from crawlsuite.extract.anyshop.sku import choose_sku
 from crawlsuite.extract.anyshop.view import View, likeness
@@ -109,7 +109,7 @@ def _describe(
 
 
 def _with_variants(page: Document, shown: Product, claims: Sequence[Claim]) -> list[Product]:
-    data = read_product_json(page.tree.css_first("form[data-product-json]"))
+    data = read_product_json(next(forms_with(page, "data-product-json"), None))
     if data.variants and likeness(data.title or "", shown.name or "") > 0.5:
         return expand(replace(shown, url=page.url), data)
     variants = max((claim.variants for claim in reversed(claims)), key=len)

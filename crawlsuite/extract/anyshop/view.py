@@ -37,7 +37,7 @@ class View:
 
     def __init__(self, page: Document, names: Sequence[str]) -> None:
         self.page = page
-        page.tree.strip_tags(_UNSEEN, recursive=True)
+        page.tree.strip_tags(_UNSEEN)
         body = page.tree.body
         everything = body.traverse(include_text=True, skip_empty=True) if body else ()
         texts = [node for node in everything if node.is_text_node]
@@ -147,7 +147,9 @@ class View:
             hidden = any(map(_is_hidden, islice(lineage(node), 4)))
             return max((likeness(text, name) for name in names), default=0) - 0.2 * hidden
 
-        headings = [node for node in self.page.select("h1")[:_MAX_TITLES] if node.text(strip=True)]
+        headings = [
+            node for node in self.page.tree.tags("h1")[:_MAX_TITLES] if node.text(strip=True)
+        ]
         best = max(headings, key=fit, default=None)
         if best and (fit(best) > 0.25 or (len(headings) == 1 and not best.css_first("a"))):
             return best

@@ -1,6 +1,7 @@
 """Any shop, from its address: its platform's feed, else its sitemaps, else its links."""
 
 from collections.abc import AsyncIterator, Iterable, Iterator
+from math import inf
 from typing import Any, NamedTuple
 
 from scrapy import Request
@@ -13,13 +14,12 @@ from crawlsuite.extract.product_feeds import find_feed
 from crawlsuite.extract.shop_links import (
     is_next_page,
     product_sitemaps,
-    shape_of,
     shop_links,
     worth_visiting,
 )
 from crawlsuite.extract.shop_pages import read_by_selectors
 from crawlsuite.extract.sitemaps import read_sitemap
-from crawlsuite.extract.urls import as_typed, home_of, on_site, site_of
+from crawlsuite.extract.urls import as_typed, home_of, on_site, page_key, site_of
 from crawlsuite.middlewares.robots import robots_rules
 from crawlsuite.runs import arguments
 from crawlsuite.runs.spider import html_of
@@ -27,6 +27,7 @@ from spiders.stores.base import StoreSpider
 from spiders.stores.shop import Output
 
 MAX_DEPTH = 6  # Links from the home page, not counting a listing's further pages.
+LEAST_CHECK, CHECK_SHARE = 8, 0.15  # Pages spent on checking a sitemap: for each product, too.
 MAX_BARREN = 2000  # Pages in a row with no product, after which the site is taken to be endless.
 
 
@@ -62,9 +63,13 @@ class AnyStore(StoreSpider):
         self.in_doubt = not self._is_declared
         self._stages: Iterator[Iterable[Request]] = iter(())
         self._fed: set[str] = set()
-        self._visited: list[Visited] = []  # The home page first. Their links are not followed yet.
+        self._visited: list[
+            Visited
+        ] = []  # The home page first. They may have links left to follow.
         self._is_exploring = self._feed_is_whole = self._sitemap_failed = False
         self._barren = self._found = 0
+        self._budget = inf  # Links that may still be followed.
+        self._spellings: dict[tuple[str, str], str] = {}
 
     @classmethod
     def arguments(cls) -> list[str]:
@@ -102,16 +107,17 @@ class AnyStore(StoreSpider):
                 account.note("The products come from the platform's feed.")
                 return
         yield self.sitemap_requests(product_sitemaps(self._sitemaps))
-        if found := list(self.catalogue.read_urls()):
-            # A sitemap may be stale. The home page's newest products would show it.
-            shapes = set(map(shape_of, found))
-            samples = (url for url in self._visited[0].links if shape_of(url) in shapes)
-            yield self.product_requests(samples, is_guess=True)
-            if len(self.catalogue.read_urls()) == len(found) and not self._sitemap_failed:
-                account.note("The products come from the sitemap.")
-                return
-        account.note("The products were found by following links.")
+        found = len(self.catalogue.read_urls())
+        # A sitemap may be stale or partial, so links are followed too, at first only a few.
+        if found and not self._sitemap_failed:
+            self._budget = max(LEAST_CHECK, CHECK_SHARE * found)
         self._is_exploring = True
+        yield [request for page in self._visited for request in self._explore(page)]
+        if len(self.catalogue.read_urls()) == found > 0:
+            account.note("The products come from the sitemap.")
+            return
+        account.note("Products were found by following links.")
+        self._budget = inf
         yield [request for page in self._visited for request in self._explore(page)]
 
     def parse_feed(self, response: Response) -> Iterator[Output]:
@@ -152,23 +158,33 @@ class AnyStore(StoreSpider):
         visited = Visited(
             response.url, response.meta.get("depth", 1), shop_links(html_of(response), response.url)
         )
-        if self._is_exploring:
-            return self._explore(visited)
-        self._visited.append(visited)
-        return iter(())
+        if self._budget < inf or not self._is_exploring:
+            self._visited.append(visited)
+        return self._explore(visited) if self._is_exploring else iter(())
 
     def _explore(self, page: Visited) -> Iterator[Request]:
         further = [url for url in page.links if is_next_page(url, page.url)]
         others = [url for url in page.links if url not in further] * (page.depth < MAX_DEPTH)
-        requests = list(self.product_requests(others, is_guess=True, depth=page.depth + 1))
-        if not self.is_repeat(page.url, others):
-            requests += self.product_requests(further, is_guess=True, depth=page.depth)
         found = len(self.catalogue.read_urls())
         self._barren, self._found = self._barren + 1 if found == self._found else 0, found
         if self._barren > MAX_BARREN:
             self.run.account.problem(f"gave up after {MAX_BARREN} pages in a row with no product")
-            return iter(())
-        return iter(requests)
+            return
+        if not self.is_repeat(page.url, others):
+            # The last page first: what a sitemap lacks is often at a listing's end.
+            yield from self._follow_links(reversed(further), page.depth)
+        yield from self._follow_links(others, page.depth + 1)
+
+    def _follow_links(self, urls: Iterable[str], depth: int) -> Iterator[Request]:
+        for url in urls:
+            # Filters in a path give the same page in any order.
+            folders, _, query = page_key(url).partition("?")
+            spelling = " ".join(sorted(folders.split("/"))), query
+            is_first = self._spellings.setdefault(spelling, url) == url
+            if self._budget > 0 and (is_first or not folders.replace("/", "").isalpha()):
+                for request in self.product_requests([url], is_guess=True, depth=depth):
+                    self._budget -= 1
+                    yield request
 
     def _feed_request(self, number: int) -> Request:
         assert self._feed

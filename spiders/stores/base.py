@@ -32,8 +32,8 @@ class StoreSpider(ShopSpider):
         return {page_key(url) for url, step in self.run.done.items() if "pages" in step}
 
     @cached_property
-    def _contents(self) -> set[int]:
-        return set()
+    def _contents(self) -> dict[int, str]:
+        return {}
 
     @cached_property
     def _sections(self) -> set[str]:
@@ -93,9 +93,7 @@ class StoreSpider(ShopSpider):
     def is_repeat(self, url: str, links: Iterable[str]) -> bool:
         """Whether another page of this listing had the same links, as a pager with no end does."""
         contents = hash((re.sub(r"/page/\d+", "", urlsplit(url).path), frozenset(links)))
-        is_repeat = contents in self._contents
-        self._contents.add(contents)
-        return is_repeat
+        return self._contents.setdefault(contents, url) != url
 
     def sitemap_requests(self, urls: Iterable[str]) -> Iterator[Request]:
         for url in filter(self._is_new_listing, urls):

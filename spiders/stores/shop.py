@@ -133,8 +133,12 @@ class ShopSpider(RunSpider):
         page = read_by_selectors(html, page_url(response.url), self.selectors)
         rescued = rescue(page, html)
         is_expected = not response.meta.get("is_guess") or self.catalogue.is_known(asked)
+        is_moved = self.in_doubt and self.catalogue.page(asked) != self.catalogue.page(response.url)
         if (rescued or page).needs_browser and (again := self.rendered(response)):
             yield again
+        elif self.urls is None and is_moved and not (rescued or page).is_product:
+            self.catalogue.missing(asked)  # Shops send a dropped product's visitors to its section.
+            yield from self.parse_other(response)
         elif not (is_expected or (rescued or page).is_product):
             yield from self.parse_other(response)
         else:

@@ -1,4 +1,5 @@
 import pytest
+from aiohttp import web
 
 from crawlsuite.demo.shops import Shop
 from crawlsuite.demo.webshop import KINDS, WebShop
@@ -69,3 +70,41 @@ def test_a_page_that_is_no_product_is_named(work):
     address = work.serve(WebShop("sitemap", 10))
     assert "not a product page" in work.run("crawl", "store", urls=f"{address}/", status=1)
     assert "does not look like a product" in work.run("inspect", address, status=1)
+
+
+def hand_written_shop(on_sale, in_sitemap, posts=0):
+    async def site(request):
+        def page(body):
+            return web.Response(text=f"<html><body>{body}</body></html>", content_type="text/html")
+
+        match request.path.split("/")[1:]:
+            case ["sitemap.xml"]:
+                paths = [f"/tea/{n}" for n in in_sitemap] + [f"/brewing-{n}" for n in range(posts)]
+                urls = "".join(f"<url><loc>http://{request.host}{p}</loc></url>" for p in paths)
+                return web.Response(text=f"<urlset>{urls}</urlset>")
+            case ["tea", n] if int(n) in on_sale:
+                return page(
+                    f'<h1>Tea {n}</h1><p class="price">$1{n}.50</p><button>Add to cart</button>'
+                )
+            case ["tea", _]:
+                raise web.HTTPMovedPermanently("/teas")
+            case ["teas"]:
+                number = int(request.query.get("page", 1))
+                cards = (
+                    f'<a href="/tea/{n}">Tea {n}</a>' for n in on_sale[6 * number - 6 : 6 * number]
+                )
+                return page(f'<h1>Teas</h1>{"".join(cards)}<a href="?page={number + 1}">Next</a>')
+            case [post] if post.startswith("brewing"):
+                return page("<h1>How to brew</h1><p>Boil water. A kettle costs $20.00 or so.</p>")
+        return page('<h1>Welcome</h1><a href="/teas">Teas</a>')
+
+    return site
+
+
+def test_a_partial_sitemap_posts_that_name_a_price_and_redirects(work):
+    on_sale = list(range(60))
+    address = work.serve(hand_written_shop(on_sale, range(30), posts=5))
+    work.run("crawl", "store", url=address)
+    assert set(work.column("SELECT name FROM products")) == {f"Tea {n}" for n in range(60)}
+    del on_sale[:3]
+    assert "3 gone" in work.run("crawl", "store", url=address)

@@ -17,6 +17,7 @@ from crawlsuite.extract.products import ProductPage
 from crawlsuite.extract.variants import ProductJson, expand, read_product_json
 from crawlsuite.items import Product
 
+_TAG_WORDS = 6
 _STORY_TYPE = re.compile(r"Article|BlogPosting")
 _LIST_TYPE = re.compile(r"CollectionPage|SearchResultsPage|ItemList|OfferCatalog")
 _SHELL_TEXT = 400  # Characters. A page that shows less has not been drawn yet.
@@ -164,7 +165,8 @@ def _is_product(
         for n in view.around(10, 300)
     )
     cards = len({one.index for one in sums if one.in_card and not one.is_old})
-    is_shown = price.index is not None
+    # A sum in the middle of a sentence is a story's, not a price tag.
+    is_shown = price.index is not None and len(view.pieces[price.index].split()) <= _TAG_WORDS
     evidence = (
         2 * declared
         + 2 * ("product" in kind and "group" not in kind)

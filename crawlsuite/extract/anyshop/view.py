@@ -13,7 +13,7 @@ from crawlsuite.extract.markup import Document, attribute, clean, lineage, text_
 
 _UNSEEN = ["script", "style", "noscript", "svg", "select", "textarea", "iframe"]
 _WORD = re.compile(r"[\u2e80-\u9fff]|\w+")
-_BEFORE, _AFTER = 60, 1000  # Pieces of text that are read, around the title.
+_BEFORE, _AFTER = 60, 500  # Pieces of text that are read, around the title.
 _MAX_DEPTH = 40
 _MAX_TITLES = 20
 _MAX_CARD = 400  # Characters of text.

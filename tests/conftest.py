@@ -1,11 +1,14 @@
 import json
 import os
+import re
 import sqlite3
 import subprocess
 import sys
 import time
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, suppress
+from pathlib import Path
 
+import psutil
 import pytest
 
 from crawlsuite.demo.server import serve
@@ -71,6 +74,16 @@ class Workspace:
     def last_run(self):
         status, account = self.sql("SELECT status, account FROM crawlsuite_runs ORDER BY id")[-1]
         return {"status": status, **json.loads(account)}
+
+    def processes(self, pattern=""):
+        """Those of ours that run in the workspace, whoever their parent now is."""
+        found = []
+        for process in psutil.process_iter():
+            with suppress(psutil.Error):
+                is_ours = Path(process.cwd()).is_relative_to(self.folder)
+                if is_ours and re.search(pattern, " ".join(process.cmdline())):
+                    found.append(process)
+        return found
 
     def wait_for(self, condition, seconds=60):
         deadline = time.monotonic() + seconds

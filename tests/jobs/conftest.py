@@ -1,7 +1,6 @@
 import asyncio
 import json
 import os
-import re
 import shutil
 import socket
 import subprocess
@@ -9,7 +8,6 @@ import sys
 from contextlib import suppress
 from pathlib import Path
 
-import psutil
 import pytest
 import requests
 import zmq
@@ -71,16 +69,6 @@ class Hub:
             return is_over and sum(count for _, count in rows) >= messages
 
         self.work.wait_for(has_settled)
-
-    def processes(self, pattern=""):
-        """Those of ours that run in the workspace, whoever their parent now is."""
-        found = []
-        for process in psutil.process_iter():
-            with suppress(psutil.Error):
-                is_ours = Path(process.cwd()).is_relative_to(self.work.folder)
-                if is_ours and re.search(pattern, " ".join(process.cmdline())):
-                    found.append(process)
-        return found
 
     def start_scrapyd(self, name, poll=0.1, settings="[settings]\ndefault = crawlsuite.settings\n"):
         folder, port = self.work.folder / name, free_port()

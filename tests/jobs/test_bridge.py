@@ -65,7 +65,7 @@ def test_the_hubs_four_messages_on_the_hubs_own_database(work, hub):
 
     hub.bridge.terminate()
     work.finish(hub.bridge)
-    assert hub.processes() == []
+    assert work.processes() == []
 
 
 def test_identical_jobs_merge_and_wait_for_a_busy_store(work, hub):
@@ -89,11 +89,11 @@ def test_a_job_survives_a_kill(work, hub, victim):
     shop, hub.latency = hub.open_shop(size=60), 0.2
     hub.send(CRAWL)
     work.wait_for(lambda: work.column("SELECT count(*) FROM products") != [0])
-    (process,) = hub.processes(victim)
+    (process,) = work.processes(victim)
     process.kill()
     if victim == "crawlsuite bridge":
         hub.bridge.wait()
-        work.wait_for(lambda: not hub.processes())
+        work.wait_for(lambda: not work.processes())
         hub.start()
     work.wait_for(lambda: hub.jobs("attempts") == [2])
     hub.latency = 0
@@ -110,7 +110,7 @@ def test_a_job_that_keeps_dying_is_given_up(work, hub):
     hub.send(CRAWL)
     work.wait_for(lambda: work.column(FLAGS) == [1])
     work.sql("UPDATE crawlsuite_jobs SET strikes = 9")
-    hub.processes("scrapyd.runner crawl")[0].kill()
+    work.processes("scrapyd.runner crawl")[0].kill()
     hub.settle(1)
     assert "gave up" in hub.jobs("outcome")[0]
     assert work.column(FLAGS) == [0]
@@ -130,7 +130,7 @@ def test_success_comes_from_the_run_and_cancelling_leaves_nothing(work, hub):
     hub.settle(2)
     assert hub.jobs() == ["failed", "cancelled"]
     assert work.column(FLAGS) == [0]
-    work.wait_for(lambda: not hub.processes("scrapyd.runner"))
+    work.wait_for(lambda: not work.processes("scrapyd.runner"))
 
 
 def test_stopping_the_bridge_keeps_its_job_for_the_next(work, hub):
@@ -143,7 +143,7 @@ def test_stopping_the_bridge_keeps_its_job_for_the_next(work, hub):
     hub.bridge.send_signal(signal.SIGINT)
     work.finish(hub.bridge)
     assert (hub.jobs(), hub.jobs("strikes"), work.column(FLAGS)) == (["waiting"], [0], [0])
-    assert hub.processes() == []
+    assert work.processes() == []
 
 
 def test_stopping_the_bridge_records_its_backlog(work, hub):

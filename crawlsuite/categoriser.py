@@ -3,7 +3,6 @@
 from contextlib import ExitStack
 from dataclasses import dataclass
 
-from crawlsuite.matcher import matching_lock
 from crawlsuite.matching.entries import Entry, make_entry
 from crawlsuite.storage.categories import (
     assign_categories,
@@ -15,6 +14,7 @@ from crawlsuite.storage.categories import (
 from crawlsuite.storage.database import lock
 from crawlsuite.storage.embeddings import Row
 from crawlsuite.storage.models import Category, ProductRow
+from crawlsuite.subjects import matching_lock, store_lock
 from crawlsuite.vectors import Vectors
 
 
@@ -38,7 +38,7 @@ def categorise(vectors: Vectors, hub_id: int) -> CategorySummary:
     stores = selectors_of(hub_id)
     with ExitStack() as held:
         for selector in sorted(set(stores.values())):
-            held.enter_context(lock(f"store {selector}"))
+            held.enter_context(lock(store_lock(selector)))
         held.enter_context(lock(matching_lock(hub_id)))
         held.enter_context(hub_processing(hub_id, list(stores)))
         categories = categories_of(hub_id)

@@ -2,6 +2,7 @@
 
 import argparse
 import inspect
+import logging
 import sys
 from abc import abstractmethod
 
@@ -36,6 +37,10 @@ class PlainCommand(ScrapyCommand):
         super().add_options(parser)
         parser.formatter_class = HelpFormatter
 
+    def process_options(self, args: list[str], opts: argparse.Namespace) -> None:
+        super().process_options(args, opts)
+        check_options(args, self.settings)
+
     def run(self, args: list[str], opts: argparse.Namespace) -> None:
         configure_logging(self.settings)
         keep_secret(dict(self.settings))
@@ -43,7 +48,9 @@ class PlainCommand(ScrapyCommand):
             self.prepare()
             self.execute(args, opts)
         except (CrawlsuiteError, PeeweeException, OSError) as error:
-            print(redact(f"error: {error}"), file=sys.stderr)
+            file = getattr(error, "filename", None)
+            cause = f"{file}: {error.strerror}" if file and isinstance(error, OSError) else error
+            print(redact(f"error: {cause}"), file=sys.stderr)
             self.exitcode = 1
 
     def prepare(self) -> None:
@@ -58,6 +65,18 @@ class DatabaseCommand(PlainCommand):
 
     def prepare(self) -> None:
         open_database(self.settings["APP_DATABASE_URL"], create=self.creates_database)
+
+
+def check_options(args: list[str], settings: Settings) -> None:
+    """Scrapy passes a mistyped option on as an argument, and fails late on a wrong setting."""
+    if unknown := [word for word in args if word.startswith("-") and word[1:2].strip("0123456789")]:
+        raise UsageError(f"There is no option {unknown[0]}. `--help` lists them.")
+    level = str(settings["LOG_LEVEL"]).upper()
+    if level not in logging.getLevelNamesMapping():
+        raise UsageError(f"The log level must be DEBUG, INFO, WARNING or ERROR, not {level}.")
+    settings.set("LOG_LEVEL", level, settings.getpriority("LOG_LEVEL") or 0)
+    if not str(settings["BROWSERS"]).isdecimal():
+        raise UsageError(f"BROWSERS must be a whole number, not {settings['BROWSERS']!r}.")
 
 
 def read_ids(words: list[str]) -> list[int]:

@@ -16,6 +16,7 @@ from crawlsuite.storage.matches import Found, replace_matches, store_ids
 from crawlsuite.storage.models import Benchmark, ProductRow
 from crawlsuite.storage.pairs import MATCH, NEAR_MISS, OTHER_SIZE
 from crawlsuite.storage.verdicts import decide, forget_pair, hub_of_pair, learn_from_hub
+from crawlsuite.subjects import matching_lock
 from crawlsuite.vectors import Vectors
 
 if TYPE_CHECKING:
@@ -110,10 +111,6 @@ class Matcher:
             vectors = self.vectors.of(owner, [row[0] for row in rows], entries)
             cached = self._indexes[owner, group_id] = rows, Index(entries, vectors)
         return cached[1]
-
-
-def matching_lock(hub_id: int) -> str:
-    return f"matches of hub {hub_id}"
 
 
 def _limits(settings: BaseSettings) -> tuple[int, float]:

@@ -31,4 +31,4 @@ class MatchProducts:
         except (CrawlsuiteError, PeeweeException) as error:
             logger.error("The products are stored, but were not matched: %s", error)
         else:
-            logger.info("%s", summary)
+            logger.log(logging.INFO if summary.benchmarks else logging.DEBUG, "%s", summary)

@@ -10,6 +10,7 @@ from scrapy.crawler import Crawler
 from scrapy.exceptions import UsageError
 from scrapy.settings import Settings
 
+from crawlsuite.command import check_options
 from crawlsuite.errors import CrawlsuiteError
 from crawlsuite.extract.urls import without_password
 from crawlsuite.middlewares.proxy import clean_proxy_url
@@ -21,6 +22,16 @@ class Command(crawl.Command):
     """Scrapy's own, but a wrong spider or argument is a wrong call, and a lost feed a failure."""
 
     settings: Settings
+
+    def process_options(self, args: list[str], opts: argparse.Namespace) -> None:
+        if any(
+            name.lower().endswith(".xlsx") for name in opts.overwrite_output or opts.output or ()
+        ):
+            raise UsageError("A crawl writes no XLSX. Crawl, then use `export WHAT -o FILE.xlsx`.")
+        super().process_options(args, opts)
+        check_options(args, self.settings)
+        if stray := [word for word in args[1:] if "=" in word]:
+            raise UsageError(f"Put -a before a spider's argument: -a {stray[0]}")
 
     def run(self, args: list[str], opts: argparse.Namespace) -> None:
         if self.settings["APP_JOB"]:

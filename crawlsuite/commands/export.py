@@ -72,8 +72,6 @@ class Command(DatabaseCommand):
 
 
 def _check_call(args: list[str], opts: argparse.Namespace) -> None:
-    if unknown := [word for word in args if word.startswith("-")]:
-        raise UsageError(f"There is no option {unknown[0]}.")
     if len(args) != 1 or args[0] not in EXPORTS:
         raise UsageError(f"Say what to export, one of: {', '.join(EXPORTS)}.")
     if not opts.output or opts.output.suffix.lower() not in WRITERS:

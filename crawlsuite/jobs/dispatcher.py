@@ -12,6 +12,7 @@ from crawlsuite.storage.database import transaction
 from crawlsuite.storage.flags import clear_stuck_flags, is_locked
 from crawlsuite.storage.jobs import CRAWL, HUB, Job, Order
 from crawlsuite.storage.stores import hub_to_match
+from crawlsuite.subjects import matching_lock
 
 logger = logging.getLogger("bridge")
 
@@ -87,7 +88,7 @@ class Dispatcher:
         with transaction():
             self._finish(job, "done" if account["succeeded"] else "failed", outcome)
             if run.status != "failed" and (hub_id := hub_to_match(job.subject)):
-                jobs.add_jobs([Order(HUB, str(hub_id), f"matches of hub {hub_id}")])
+                jobs.add_jobs([Order(HUB, str(hub_id), matching_lock(hub_id))])
 
     def _finish(self, job: Job, status: str, outcome: str) -> None:
         if jobs.finish(job, status, outcome):

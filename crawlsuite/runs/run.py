@@ -23,6 +23,7 @@ from crawlsuite.runs.spider import RunSpider
 from crawlsuite.runs.writer import Writer
 from crawlsuite.storage import jobs, runs
 from crawlsuite.storage.database import db, lock, open_database, side_folder, transaction
+from crawlsuite.subjects import STORE
 
 logger = logging.getLogger("crawlsuite")
 
@@ -101,7 +102,7 @@ class Run:
         path = (
             side_folder()
             / "pages"
-            / f"{slugify(self.spider.subject.removeprefix('store '))}-{name}.html"
+            / f"{slugify(self.spider.subject.removeprefix(STORE))}-{name}.html"
         )
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(response.body)

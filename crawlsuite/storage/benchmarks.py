@@ -38,12 +38,6 @@ def benchmarks_by_hub(ids: Collection[int] = ()) -> dict[int, list[int]]:
     return hubs
 
 
-def list_benchmarks(hub_id: int) -> list[Benchmark]:
-    """Those with matches come first."""
-    query = Benchmark.select().where(Benchmark.hub_id == hub_id)
-    return list(query.order_by(Benchmark.num_products == 0, Benchmark.id))
-
-
 @contextmanager
 def processing(hub_id: int, ids: Iterable[int]) -> Iterator[None]:
     """Flag these benchmarks, under the hub's matching lock.

@@ -4,14 +4,7 @@ from contextlib import suppress
 
 from crawlsuite.storage.database import Busy, lock
 from crawlsuite.storage.models import Benchmark, Store
-
-
-def store_lock(selector: str) -> str:
-    return f"store {selector}"
-
-
-def matching_lock(hub_id: int) -> str:
-    return f"matches of hub {hub_id}"
+from crawlsuite.subjects import matching_lock, store_lock
 
 
 def is_locked(name: str) -> bool:

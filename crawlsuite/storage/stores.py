@@ -19,6 +19,7 @@ from crawlsuite.storage.models import (
 )
 from crawlsuite.storage.pairs import Pair
 from crawlsuite.storage.products import ITS_ROW, record_prices, stored_products
+from crawlsuite.subjects import STORE
 from crawlsuite.timestamps import timestamp
 
 DEFAULT_HUB = 1
@@ -38,7 +39,7 @@ def stored_address(selector: str) -> str | None:
 
 def hub_to_match(subject: str) -> int | None:
     """After a run on `subject`: the hub whose benchmarks need matching, if that is a store."""
-    store = find_store(subject.removeprefix("store ")) if subject.startswith("store ") else None
+    store = find_store(subject.removeprefix(STORE)) if subject.startswith(STORE) else None
     if store and Benchmark.select().where(Benchmark.hub_id == store.hub_id).exists():
         return store.hub_id
     return None

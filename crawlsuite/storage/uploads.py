@@ -17,6 +17,7 @@ from crawlsuite.storage.database import db, lock, transaction
 from crawlsuite.storage.models import Benchmark, Category, CrawledProduct, ProductRow, Store
 from crawlsuite.storage.products import record_prices, stand_in_sku
 from crawlsuite.storage.stores import DEFAULT_HUB
+from crawlsuite.subjects import store_lock
 from crawlsuite.timestamps import timestamp
 
 Given = Mapping[str, Any]  # A name, and whichever other columns the file fills.
@@ -144,7 +145,7 @@ def save_products(
 ) -> Saved:
     """Add or update a store's products, and add the store if it is new."""
     store = _find_store(name, hub_id)
-    with lock(f"store {store.selector if store else name}"), transaction():
+    with lock(store_lock(store.selector if store else name)), transaction():
         store = _find_store(name, hub_id) or Store.create(
             hub_id=hub_id or DEFAULT_HUB, name=name, selector=name, url=_home(rows)
         )

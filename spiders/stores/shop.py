@@ -20,6 +20,7 @@ from crawlsuite.middlewares.errors import Forbidden
 from crawlsuite.runs import arguments
 from crawlsuite.runs.run import ENOUGH
 from crawlsuite.runs.spider import RunSpider, html_of, is_gone
+from crawlsuite.subjects import store_lock
 
 Output = Request | Product
 
@@ -62,7 +63,7 @@ class ShopSpider(RunSpider):
         self.accept_shrink = arguments.flag("accept_shrink", accept_shrink)
         self.base_url = arguments.address("base_url", base_url) if base_url else None
         self.store = getattr(self, "store", self.name)
-        self.subject = f"store {self.store}"
+        self.subject = store_lock(self.store)
         if not self.max_results:
             self.name_task(self.base_url, self.urls)
         self.catalogue = Catalogue()

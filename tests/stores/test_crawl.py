@@ -130,10 +130,15 @@ def test_a_formula_stays_text_in_a_csv_feed(work, new_store):
     ("words", "message"),
     [
         (["gutenburg"], "Try: gutenberg"),
+        (["gutenberg", "--force"], "no option --force"),
+        (["gutenberg", "force=1"], "-a force=1"),
+        (["gutenberg", "-L", "loud"], "log level must be"),
+        (["gutenberg", "-s", "BROWSERS=many"], "BROWSERS must be"),
+        (["gutenberg", "-O", "tea.xlsx"], "export WHAT"),
         (["gutenberg", "-a", "max_result=1"], "It takes: urls, max_results"),
         (["gutenberg", "-a", "base_url=file:///etc"], "http:// or https://"),
     ],
 )
 def test_a_wrong_call_exits_2(work, words, message):
-    assert message in work.run("crawl", *words, status=2)
+    assert message in work.run("crawl", "-a", "base_url=http://127.0.0.1:1", *words, status=2)
     assert not work.database.exists()

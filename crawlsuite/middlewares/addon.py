@@ -35,7 +35,7 @@ _HANDLERS = {
     **dict.fromkeys(("http", "https"), f"{_OURS}.handler.Handler"),
     **dict.fromkeys(("data", "file", "ftp", "s3")),
 }
-_DEFAULTS: dict[str, Any] = {
+DEFAULTS: dict[str, Any] = {
     "BROWSERS": 4,
     "CHALLENGE_TIMEOUT": 15,
     "BACKOFF_BASE": 0.5,
@@ -55,7 +55,7 @@ _ZYTE_DEFAULTS: dict[str, Any] = {
 class Fetching:
     def update_settings(self, settings: BaseSettings) -> None:
         keep_secret({str(name): value for name, value in settings.items()})
-        settings.setdict(_DEFAULTS, "addon")
+        settings.setdict(DEFAULTS, "addon")
         # The base tables sit below whatever a project, a spider or `-s` puts in the usual ones.
         settings["DOWNLOADER_MIDDLEWARES_BASE"].update(_MIDDLEWARES, "addon")
         settings["DOWNLOAD_HANDLERS_BASE"].update(_HANDLERS, "addon")

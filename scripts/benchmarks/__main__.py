@@ -7,7 +7,7 @@ from pathlib import Path
 
 from scripts.benchmarks.harness import Bench
 
-SUITES = ("stores", "directory", "articles", "matching", "jobs", "shops")
+SUITES = ("stores", "directory", "articles", "matching", "jobs", "shops", "tables")
 
 
 def main() -> None:

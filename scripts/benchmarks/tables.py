@@ -1,0 +1,43 @@
+"""`load`, `export` and `report`, at the usual size and at ten times it."""
+
+import csv
+import sqlite3
+import tempfile
+from contextlib import closing
+from pathlib import Path
+
+from scripts.benchmarks.harness import Bench, Timing, crawlsuite, report
+from scripts.benchmarks.matching import generate
+
+BENCHMARKS, PRODUCTS_FOR_EACH = 500, 10
+MATCH_ALL = f"""INSERT INTO product_benchmark
+    SELECT id, (id - 1) / {PRODUCTS_FOR_EACH} + 1, 0.9 FROM products"""
+
+
+def run(bench: Bench) -> None:
+    usual, large = (_time_all(bench, count) for count in (BENCHMARKS, 10 * BENCHMARKS))
+    for step, timing in large.items():
+        report(f"{step}: time for ten times the rows", timing.wall / usual[step].wall)
+
+
+def _time_all(bench: Bench, count: int) -> dict[str, Timing]:
+    folder, timings = Path(tempfile.mkdtemp(dir=bench.folder)), {}
+    for table, size in ("benchmarks", count), ("products", PRODUCTS_FOR_EACH * count):
+        rows = generate(size, table)
+        with (folder / f"{table}.csv").open("w", encoding="utf-8", newline="") as file:
+            writer = csv.DictWriter(file, list(rows[0]))
+            writer.writeheader()
+            writer.writerows(rows)
+
+    def time(*steps: str) -> None:
+        for step in steps:
+            command = crawlsuite(*step.split())
+            timings[step] = bench.time(f"{step}, {count}", command, repeat=1, folder=folder)
+
+    time("load benchmarks benchmarks.csv", "load products products.csv --store shop")
+    with closing(sqlite3.connect(folder / "app.db")) as connection, connection:
+        connection.execute(MATCH_ALL)
+    time(*(f"export products -o out.{kind}" for kind in ("csv", "jsonl", "xlsx")))
+    time("load products out.xlsx --store shop", "export prices -o prices.csv")
+    time("export changes -o changes.csv", "report -o report.html")
+    return timings

@@ -4,6 +4,7 @@ A worker runs `serve`, which answers pickled calls on its standard streams.
 """
 
 import asyncio
+import atexit
 import os
 import pickle
 import signal
@@ -29,6 +30,8 @@ class Readers:
     def __init__(self) -> None:
         self._threads = ThreadPoolExecutor(min(os.cpu_count() or 1, MAX_WORKERS), "reader")
         self._own = threading.local()
+        self._workers: list[subprocess.Popen[bytes]] = []
+        atexit.register(self._end_workers)
         # The first worker's imports overlap with the crawl's own start.
         self._threads.submit(self._call, 60, "read_page", (b"<p>Ready.</p>", "text/html", ""))
 
@@ -66,7 +69,13 @@ class Readers:
                 env=os.environ | ONE_CORE | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
                 start_new_session=True,  # Ctrl-C is for the crawl. A worker ends with its input.
             )
+            self._workers.append(worker)
         return worker
+
+    def _end_workers(self) -> None:
+        for worker in self._workers:
+            worker.kill()
+            worker.wait()
 
 
 readers = cache(Readers)

@@ -23,7 +23,8 @@ from selectolax.lexbor import LexborHTMLParser
 from crawlsuite.extract.articles import model
 from crawlsuite.extract.articles.body import article_text, read_page
 from crawlsuite.extract.articles.features import Array, Page, block_features, context_features
-from crawlsuite.extract.articles.model import DEPTH, Forest, Model
+from crawlsuite.extract.articles.model import Model
+from crawlsuite.forest import DEPTH, Forest
 from scripts.benchmarks.article_scores import RUN, f1, runs, words
 from scripts.forests import as_forest
 

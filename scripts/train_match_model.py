@@ -14,7 +14,7 @@ from typing import NamedTuple
 import lightgbm
 import numpy as np
 
-from crawlsuite.extract.articles.model import DEPTH, Forest
+from crawlsuite.forest import DEPTH, Forest
 from crawlsuite.matching import score
 from crawlsuite.matching.bags import Array
 from crawlsuite.matching.entries import Entry, make_entry, same_size

@@ -45,10 +45,12 @@ class Node:
     def spiders(self) -> list[str]:
         return list(self._ask("listspiders", project=self._find_project())["spiders"])
 
-    def schedule(self, spider: str, ticket: str, settings: Mapping[str, str]) -> None:
+    def schedule(
+        self, spider: str, ticket: str, settings: Mapping[str, str], **arguments: str
+    ) -> None:
         pairs = [f"{name}={value}" for name, value in settings.items()]
-        project = self._find_project()
-        self._ask("schedule", "POST", project=project, spider=spider, jobid=ticket, setting=pairs)
+        job = {"project": self._find_project(), "spider": spider, "jobid": ticket, **arguments}
+        self._ask("schedule", "POST", setting=pairs, **job)
 
     def state(self, ticket: str) -> str:
         """pending, running, finished or unknown."""

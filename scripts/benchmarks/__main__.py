@@ -7,7 +7,7 @@ from pathlib import Path
 
 from scripts.benchmarks.harness import Bench
 
-SUITES = ("stores", "directory", "articles", "matching", "jobs", "shops", "tables")
+SUITES = ("stores", "directory", "articles", "matching", "jobs", "shops", "tables", "interfaces")
 
 
 def main() -> None:

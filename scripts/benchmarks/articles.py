@@ -29,7 +29,7 @@ def run(bench: Bench) -> None:
     with serve(saved_site(pages)) as address:
         _accuracy(bench, bench.data, address, list(pages))
         everything = [f"{address}{path}?{n}" for n in range(COPIES) for path in pages]
-        for urls in (everything[:1], everything):
+        for urls in (everything[:1], everything[::10], everything):
             listed, repeat = url_file(bench, urls), 7 if len(urls) == 1 else None
             peer = peer_spider("plain_articles", urls=listed)
             plain = bench.time(f"plain Scrapy, {len(urls)} pages", peer, repeat=repeat)

@@ -29,6 +29,7 @@ def run(bench: Bench) -> None:
     _coverage()
     city = _city(1.0)
     _speed(bench, city)
+    _growth(bench, city)
     _challenges(bench, _city(CHALLENGED_SCALE))
     _memory(bench, city)
 
@@ -56,6 +57,15 @@ def _speed(bench: Bench, city: City) -> None:
         ours = _ours(bench, "crawlsuite", city, city)
         report("faster than plain Scrapy", plain.wall / ours.wall)
         report("faster than the faster peer", min(plain.wall, crawlee.wall) / ours.wall)
+
+
+def _growth(bench: Bench, city: City) -> None:
+    town, city.latency = _city(0.1), 0
+    small, large = (
+        _ours(bench, f"crawlsuite, {one.pages} pages", one, one) for one in (town, city)
+    )
+    report("time for ten times the people", large.wall / small.wall)
+    report("memory for ten times the people", large.megabytes / small.megabytes)
 
 
 def _challenges(bench: Bench, city: City) -> None:

@@ -91,6 +91,9 @@ def speed(bench: Bench, benchmarks: int = BENCHMARKS, products: int = PRODUCTS) 
     again = bench.time("crawlsuite, after 1% changed", MATCH, folder=first.folder, before=_change)
     report("faster than the first match", first.wall / again.wall)
 
+    tiny = _copier(load(bench, benchmarks=ours[:1], products=generate(1, "P")))
+    bench.time("crawlsuite, 1 x 1: start-up and loading the model", MATCH, before=tiny)
+
     loaded = load(bench, benchmarks=ours, products=generate(10 * products, "P"))
     large = bench.time(f"crawlsuite, {size}0", MATCH, repeat=1, folder=loaded)
     report("peak memory", large.megabytes, " MB")
@@ -114,7 +117,7 @@ def generate(count: int, prefix: str) -> Rows:
 
 def _change(folder: Path) -> None:
     with closing(sqlite3.connect(folder / "app.db")) as connection, connection:
-        connection.execute("UPDATE products SET name = name || ' new' WHERE id % 100 = 0")
+        connection.execute("UPDATE products SET name = 'New ' || name WHERE id % 100 = 0")
 
 
 def load(bench: Bench, **tables: Rows) -> Path:

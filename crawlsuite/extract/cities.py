@@ -39,6 +39,7 @@ class City:
 class _State:
     code: str
     name: str
+    abbreviations: list[str]
     cities: dict[str, str]  # Names by key.
 
 
@@ -148,6 +149,7 @@ def _states() -> dict[str, _State]:
         _slug(row["state"]): _State(
             row["code"],
             row["state"],
+            [_slug(short) for short in row["abbreviations"].split(";") if short],
             {_key(_slug(name)): name for name in row["cities"].split(";")},
         )
         for row in csv.DictReader(table.splitlines())
@@ -156,9 +158,9 @@ def _states() -> dict[str, _State]:
 
 @cache
 def _spellings() -> dict[str, str]:
-    """Each state's slug by its name and its code, with dots or without."""
+    """Each state's slug by its name, its abbreviations and its code, with dots or without."""
     spellings = dict.fromkeys(_CAPITAL, "washington-dc")
     for slug, state in _states().items():
         code = state.code.lower()
-        spellings |= dict.fromkeys((slug, code, "-".join(code)), slug)
+        spellings |= dict.fromkeys((slug, code, "-".join(code), *state.abbreviations), slug)
     return spellings

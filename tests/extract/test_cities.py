@@ -10,6 +10,8 @@ from crawlsuite.extract.cities import City, nearest, read_city
         ("Los Angeles, CA 90012, USA", "Los Angeles, CA"),
         ("saint louis mo", "St. Louis, MO"),
         ("new york new york", "New York, NY"),
+        ("Los Angeles, Calif.", "Los Angeles, CA"),
+        ("Charleston W.Va.", "Charleston, WV"),
         ("NYC", "New York, NY"),
         ("Kansas City, KS", "Kansas City, KS"),
         ("Charleston West Virginia", "Charleston, WV"),

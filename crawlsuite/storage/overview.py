@@ -39,16 +39,15 @@ def count_stored(hub_id: int) -> dict[str, int]:
 
 def price_histories(hub_id: int) -> dict[int, list[tuple[str, float]]]:
     """Each paired product's (time, price), since its pack size or currency last changed."""
-    its_events = (PriceEvent.crawler_id == CrawledProduct.crawler_id) & (
-        PriceEvent.key == CrawledProduct.key
-    )
+    key = fn.COALESCE(CrawledProduct.key, ProductRow.url, ProductRow.sku)  # Crawled, or loaded.
+    its_events = (PriceEvent.crawler_id == ProductRow.crawler_id) & (PriceEvent.key == key)
     paired = Match.select(Match.product_id) | Pair.select(Pair.product_id)
     query = (
         ProductRow.select(ProductRow.id, PriceEvent.seen_at)
         .select_extend(*(getattr(PriceEvent, name) for name in OFFER))
         .join_from(ProductRow, Store, on=Store.id == ProductRow.crawler_id)
-        .join_from(ProductRow, CrawledProduct, on=ITS_ROW)
-        .join_from(CrawledProduct, PriceEvent, on=its_events)
+        .join_from(ProductRow, CrawledProduct, JOIN.LEFT_OUTER, on=ITS_ROW)
+        .join_from(ProductRow, PriceEvent, on=its_events)
         .where(Store.hub_id == hub_id, ProductRow.id.in_(paired), PriceEvent.event != "gone")
         .order_by(PriceEvent.id)
     )

@@ -15,6 +15,7 @@ from crawlsuite.storage.models import Benchmark, CrawledProduct, Match, ProductR
 from crawlsuite.storage.pairs import MATCH, NEAR_MISS, OTHER_SIZE, Pair
 from crawlsuite.storage.products import record_prices
 from crawlsuite.storage.runs import finish_run, start_run
+from crawlsuite.storage.uploads import save_products
 
 MARKUP = "</script><!--<script><img src=x onerror=alert(1)> {{ 7*7 }} &amp;"
 
@@ -127,6 +128,18 @@ def test_a_row_opens_to_offers_and_the_history_of_the_same_pack(view):
     assert page.locator(".offers li:first-child circle").count() == 3
     page.click(".opener")
     assert not texts(page, ".offers")
+
+
+@pytest.mark.parametrize("address", [{}, {"url": "http://north.test/1"}])
+def test_a_loaded_product_has_its_history_too(view, address):
+    tea = ours("Ассам")
+    for price in (120, 90):
+        row = {"sku": "1", "name": "Ассам", "amount": 100, "units": "г", "price": price}
+        save_products("north", 1, [row | address])
+    Match.create(benchmark_id=tea.id, product_id=ProductRow.get().id, distance=1.0)
+    page = view()
+    page.click(".opener")
+    assert "120.00 → 90.00" in page.text_content(".offers li")
 
 
 def test_near_misses_name_their_commands_until_a_person_matches_them(view):

@@ -3,6 +3,7 @@
 from contextlib import ExitStack
 from dataclasses import dataclass
 
+from crawlsuite.errors import CrawlsuiteError
 from crawlsuite.matching.entries import Entry, make_entry
 from crawlsuite.storage.categories import (
     assign_categories,
@@ -36,6 +37,8 @@ class CategorySummary:
 def categorise(vectors: Vectors, hub_id: int) -> CategorySummary:
     """Raises `Busy`, having changed nothing, while the hub is being crawled or matched."""
     stores = selectors_of(hub_id)
+    if not stores and not categories_of(hub_id):
+        raise CrawlsuiteError(f"Hub {hub_id} has no stores and no categories.")
     with ExitStack() as held:
         for selector in sorted(set(stores.values())):
             held.enter_context(lock(store_lock(selector)))

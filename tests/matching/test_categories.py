@@ -7,6 +7,7 @@ from scrapy.settings import Settings
 
 from crawlsuite import categoriser
 from crawlsuite.categoriser import categorise
+from crawlsuite.errors import CrawlsuiteError
 from crawlsuite.matcher import matching_lock
 from crawlsuite.matching.categories import choose_categories
 from crawlsuite.matching.embedder import SMALL_MODEL
@@ -145,3 +146,8 @@ def test_a_busy_hub_is_left_alone(store, vectors, name):
     with lock(name), pytest.raises(Busy):
         categorise(vectors, 1)
     assert flags() == [True]
+
+
+def test_a_mistyped_hub_is_an_error(store, vectors):
+    with pytest.raises(CrawlsuiteError, match="Hub 11 has no stores"):
+        categorise(vectors, 11)

@@ -45,6 +45,8 @@ class Dispatcher:
     def start_waiting(self) -> None:
         waiting = jobs.next_in_line(CRAWL, limit=LOOK_AHEAD)
         loads = self._loads() if waiting else {}
+        if waiting and not loads:
+            jobs.explain_wait(" ".join(self._complaints.values()))
         for job in waiting:
             node = min(loads, key=loads.__getitem__, default=None)
             if node is None or loads[node] >= self._per_node:

@@ -94,7 +94,15 @@ def under_way(*kinds: str) -> list[Job]:
 
 def start(job: Job, node: str | None = None) -> bool:
     """False if it has been cancelled meanwhile."""
-    return _change(job, status="running", node=node, run_id=None, attempts=job.attempts + 1)
+    attempts = job.attempts + 1
+    return _change(job, status="running", node=node, run_id=None, outcome=None, attempts=attempts)
+
+
+def explain_wait(cause: str) -> None:
+    """Say on every waiting crawl why none can start."""
+    untold = Job.status == "waiting", Job.kind == CRAWL, fn.COALESCE(Job.outcome, "") != cause
+    if Job.select().where(*untold).exists():
+        Job.update(outcome=cause).where(*untold).execute()
 
 
 def finish(job: Job, status: str, outcome: str) -> bool:

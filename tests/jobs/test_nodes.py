@@ -13,6 +13,7 @@ from crawlsuite.demo.challenge import Challenge
 from crawlsuite.demo.directory import City
 from crawlsuite.demo.news import News
 from crawlsuite.demo.shops import Shop
+from tests.jobs.conftest import free_port
 
 ROOT = Path(__file__).parents[2]
 
@@ -99,3 +100,15 @@ def test_a_job_that_is_cancelled_in_scrapyds_queue_stays_cancelled(work, hub):
     requests.post(f"{node.url}/cancel.json", {"project": "default", "job": "1-1"}, timeout=10)
     hub.settle(1)
     assert hub.jobs() == ["cancelled"]
+
+
+def test_status_says_that_a_job_waits_for_its_node(work, hub):
+    node = f"127.0.0.1:{free_port()}"
+    hub.start("-s", f"APP_SCRAPYD_URLS=http://user:hush-hush@{node}")
+    hub.open_shop()
+    hub.send({"Crawler": {"Selector": "gutenberg"}})
+    work.wait_for(lambda: any(hub.jobs("outcome")))
+    [job] = json.loads(work.run("status", "--json"))["jobs"]
+    assert job["status"] == "waiting"
+    assert node in job["outcome"]
+    assert "hush-hush" not in job["outcome"]

@@ -25,6 +25,9 @@ HEADER_WITHIN = 50  # Rows. A title and notes may stand above the header.
 DELIMITERS = ";,\t|"  # One column is split by the first, since names often hold commas.
 MAX_ROWS = 500_000
 MAX_MEGABYTES = 200  # Of a workbook, once unpacked.
+UNCALCULATED = "\0"  # No cell's text holds this.
+FORMULA_ERRORS = {"#N/A", "#REF!", "#VALUE!", "#NAME?", "#DIV/0!", "#NUM!", "#NULL!"}
+FORMULA_ERRORS |= {"#Н/Д", "#ССЫЛКА!", "#ЗНАЧ!", "#ИМЯ?", "#ДЕЛ/0!", "#ЧИСЛО!", "#ПУСТО!"}
 
 
 @dataclass
@@ -47,7 +50,16 @@ class Sheet:
             raise ValueError(
                 "it has more cells than the header; quote text that holds the delimiter"
             )
-        return {c: cells[i] for c, i in self.columns.items() if i < len(cells) and cells[i] != ""}
+        named = {c: cells[i] for c, i in self.columns.items() if i < len(cells) and cells[i] != ""}
+        for column, cell in named.items():
+            if cell == UNCALCULATED:
+                raise ValueError(
+                    f"{column} is a formula with no saved value; "
+                    "open the file in a spreadsheet and save it"
+                )
+            if cell in FORMULA_ERRORS:
+                raise ValueError(f"{column} is the formula error {cell}")
+        return named
 
 
 def read_sheet(path: Path, titles: Titles, encoding: str, *, needs_header: bool = True) -> Sheet:
@@ -148,17 +160,37 @@ def _xlsx(path: Path, data: bytes) -> list[Reading]:
             return value
         return "" if value is None else _plain(unescape(str(value))).strip()
 
+    def checked(cell: Any, written: Any) -> Cell:
+        is_unsaved = written.data_type == "f" and cell.data_type == "n" and not cell.value
+        return UNCALCULATED if is_unsaved else shown(cell)
+
     def lines(sheet: Any) -> Iterator[Line]:
         with _as_workbook(path):
             sheet.reset_dimensions()  # Some programs record a wrong size.
-            yield from enumerate(([shown(cell) for cell in row] for row in sheet.rows), 1)
+            rows = (list(map(shown, row)) for row in sheet.rows)
+            if formulas:
+                (written := formulas[sheet.title]).reset_dimensions()
+                both = zip(sheet.rows, written.rows, strict=True)
+                rows = (list(map(checked, *row)) for row in both)
+            yield from enumerate(rows, 1)
 
     with _as_workbook(path):
-        unpacked = sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(data)).infolist())
-    _check_size(path, unpacked)
+        archive = zipfile.ZipFile(io.BytesIO(data))
+    _check_size(path, sum(part.file_size for part in archive.infolist()))
     with _as_workbook(path):
-        sheets = load_workbook(io.BytesIO(data), read_only=True, data_only=True).worksheets
+        load: Any = partial(load_workbook, io.BytesIO(data), read_only=True)
+        sheets = load(data_only=True).worksheets
+        formulas = load() if _has_uncalculated_formulas(archive) else None
     return [(s.title, partial(lines, s)) for s in sheets if s.sheet_state == "visible"]
+
+
+def _has_uncalculated_formulas(archive: zipfile.ZipFile) -> bool:
+    """A library that writes a formula saves no value, or a 0 and a request to calculate."""
+    parts = [name for name in archive.namelist() if re.search("(sheet|workbook)[^/]*xml$", name)]
+    xml = b"".join(map(archive.read, parts))
+    if b'fullCalcOnLoad="1"' in xml and b"</f><v>0</v>" in xml:
+        return True
+    return bool(re.search(rb"</f>(<v ?/>|<v></v>|</c>)", xml))
 
 
 @contextmanager

@@ -1,6 +1,7 @@
 import random
 
 import pytest
+import xlsxwriter
 from openpyxl import Workbook
 
 from crawlsuite.errors import CrawlsuiteError
@@ -54,6 +55,23 @@ def test_xlsx_keeps_leading_zeros_and_skips_a_cover_sheet(load, work):
     assert work.sql(STORED) == [ASSAM]
 
 
+def test_a_formula_with_no_saved_value_skips_its_row(load, work):
+    rows = [["name", "price", "margin"], ["Ува", "=2*60", ""], ["Ассам", 0, "=B3/2"]]
+    blank = Workbook()
+    with xlsxwriter.Workbook(work.folder / "zero.xlsx") as zero:
+        sheet = zero.add_worksheet()
+        for number, row in enumerate(rows):
+            blank.active.append(row)
+            sheet.write_row(number, 0, row)
+        sheet.write(3, 0, "Пуэр")
+        sheet.write_formula(3, 1, "=2*70", value=140)
+    blank.save(work.folder / "blank.xlsx")
+    for name in ("blank.xlsx", "zero.xlsx"):
+        [problem] = load_benchmarks(work.folder / name).problems
+        assert problem.startswith("row 2: price is a formula with no saved value")
+    assert work.sql("SELECT name, price FROM benchmarks") == [("Ассам", 0), ("Пуэр", 140)]
+
+
 def test_it_updates_by_sku_within_a_hub_and_keeps_other_columns(load, work):
     load(CLEAN)
     assert load(CLEAN).unchanged == 1
@@ -67,6 +85,7 @@ def test_it_updates_by_sku_within_a_hub_and_keeps_other_columns(load, work):
     ("row", "cause"),
     [
         ("8, ,,г,1,1,", "name is empty"),
+        ("#REF!,Tea,,г,1,1,", "sku is the formula error #REF!"),
         ("8,Tea,,г,nan,1,", "price 'nan' is not a number"),
         ("8,Tea,,г,-1,1,", "price '-1' must be 0 or more"),
         ("8,Tea,,г,1.250,1,", "price '1.250' is ambiguous: write 1250 or 1.2500"),

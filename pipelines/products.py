@@ -2,16 +2,22 @@
 
 from typing import Any
 
-from crawlsuite.coverage.catalogue import SMALL_LOSS, Catalogue, Verdict
+from crawlsuite.coverage.catalogue import (
+    MAX_SHRINK,
+    SMALL_LOSS,
+    WILD_PRICE_RATIO,
+    Catalogue,
+    Verdict,
+)
 from crawlsuite.coverage.markup import NO_PRICE
+from crawlsuite.items import Product
 from crawlsuite.storage import stores
 from crawlsuite.storage.products import ProductWriter, stored_items
 from pipelines.persist import Persist
-from spiders.stores.shop import ShopSpider
+from spiders.stores.shop import ACCEPT, NOT_A_PRODUCT, ShopSpider
 
 ESSENTIAL_SELECTORS = ("categories", "products", "pager", "name", "price")
 DETAIL_SELECTORS = {"category": "breadcrumbs"}  # The others share their detail's name.
-ACCEPT = "If the store really has changed so, run again with -a accept_shrink=1"
 
 
 class PersistProducts(Persist[ShopSpider]):
@@ -21,14 +27,18 @@ class PersistProducts(Persist[ShopSpider]):
         self.store_id, spider.hub_id = store.id, store.hub_id
         self.writer = ProductWriter(store.id, keep_details=not spider.accept_shrink)
         self.catalogue = Catalogue(stores.known_products(store.id), spider.identity)
+        self._wild: dict[str, Product] = {}
         spider.prepare(store.url, self.catalogue)
         spider.resumed_products = stored_items(store.id, self.catalogue.priced())
 
     def write(self, items: list[Any]) -> None:
         by_key = {self.catalogue.key(item.url): item for item in items}
+        wild = [key for key, item in by_key.items() if self.catalogue.is_wild(item)]
+        self._wild |= {key: by_key.pop(key) for key in wild}
         self.account.items.update(self.writer.write(by_key))
 
     def end(self, finished: bool) -> None:
+        self._settle_wild_prices()
         self._check_details()
         if finished:
             self._check_selectors()
@@ -36,7 +46,20 @@ class PersistProducts(Persist[ShopSpider]):
                 self._settle(self.catalogue.verdict(whole_store=self.spider.urls is None))
         if self.account.problems:
             self.account.note("Nothing was removed.")
+        elif self.spider.new_address and self.catalogue.priced():
+            stores.set_address(self.store_id, self.spider.new_address)
         stores.close_store(self.store_id, refreshed=finished and not self.account.problems)
+
+    def _settle_wild_prices(self) -> None:
+        """A few are the shop's own doing. Most of the store at once is a misreading."""
+        tame = self.account.items["changed"] + self.account.items["unchanged"]
+        if len(self._wild) <= max(SMALL_LOSS, tame) or self.spider.accept_shrink:
+            self.account.items.update(self.writer.write(self._wild))
+            return
+        cause = f"most prices moved {WILD_PRICE_RATIO}-fold or more, so the old ones stay. {ACCEPT}"
+        for item in self._wild.values():
+            self.account.drop("implausible price")
+            self.account.problem(cause, item.url)
 
     def _check_selectors(self) -> None:
         for name in filter(self.spider.watch.is_broken, ESSENTIAL_SELECTORS):
@@ -49,6 +72,11 @@ class PersistProducts(Persist[ShopSpider]):
         is_empty = self.spider.urls is None and not self.catalogue.priced()
         if is_empty and not self.account.problems:
             self.account.problem("no product could be read")
+            self._name_suspects()
+        strays, read = self.account.dropped[NOT_A_PRODUCT], len(self.catalogue.read_urls())
+        is_accounted_for = self.account.problems or self.spider.accept_shrink
+        if strays > max(SMALL_LOSS, MAX_SHRINK * read) and not is_accounted_for:
+            self.account.problem(f"{strays} of {read} product pages show no product. {ACCEPT}")
             self._name_suspects()
         if self.catalogue.listings_look_broken:
             cause = f"products that are still on sale are in no listing. {ACCEPT}"

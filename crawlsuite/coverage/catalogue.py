@@ -1,9 +1,11 @@
 """What one crawl has learnt about a store's products, and so which of the stored ones are gone."""
 
+from collections import defaultdict
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 from difflib import SequenceMatcher
 from functools import cached_property
+from math import inf
 from typing import NamedTuple
 
 from crawlsuite.extract.urls import page_key
@@ -12,6 +14,7 @@ from crawlsuite.items import Product
 MAX_SHRINK = 0.3  # Losing more of the catalogue than this at once needs a person's word,
 SMALL_LOSS = 2  # unless it is no more products than this and some remain.
 LEAST_LIKENESS, MAX_PRICE_RATIO = 0.7, 1.5  # For values that no selector vouches for.
+WILD_PRICE_RATIO = 5  # When most prices move by this much, they were misread.
 MAX_DELISTED = 10, 0.1  # More unlisted pages than this still selling point to a broken listing.
 
 
@@ -96,7 +99,9 @@ class Catalogue:
         if named.rpartition("/")[2] != found.rpartition("/")[2]:
             named = found
         twin = _twin(found, name, sku) or found
-        page = next(filter(None, map(self._aliases.get, (found, named, twin, asked))), named)
+        is_same = asked == found or self._could_be(self._aliases.get(asked), name, sku)
+        spellings = found, named, twin, asked if is_same else found
+        page = next(filter(None, map(self._aliases.get, spellings)), named)
         self._aliases.setdefault(twin, page)
         self._aliases[found] = page
         if self._aliases.setdefault(asked, page) != page:
@@ -107,6 +112,15 @@ class Catalogue:
         is_new = page not in self._read
         self._read.setdefault(page, url)
         return is_new
+
+    def _could_be(self, page: str | None, name: str | None, sku: str | None) -> bool:
+        """Whether a redirect has moved what is stored of a page, rather than offered a stand-in."""
+        stored = self._by_page.get(page or "", [])
+        if not (stored and name) or any(
+            (sku and sku == one.sku) or name == one.name for one in stored
+        ):
+            return True
+        return any(not (sku and one.sku) and _is_alike(one.name, name) for one in stored)
 
     def is_variant(self, url: str, sku: str | None) -> bool:
         """Whether a page that shows no variants is showing one of those that it used to."""
@@ -133,10 +147,24 @@ class Catalogue:
         known = self._by_key.get(self.key(product.url))
         if known is None:
             return None
-        names = known.name.casefold(), (product.name or "").casefold()
-        is_alike = names[0] in names[1] or SequenceMatcher(None, *names).ratio() >= LEAST_LIKENESS
-        ratio = (product.price or 0) / known.price if known.price else 1
-        return is_alike and 1 / MAX_PRICE_RATIO <= ratio <= MAX_PRICE_RATIO
+        is_near = _price_move(known, product) <= MAX_PRICE_RATIO
+        return is_near and _is_alike(known.name, product.name or "")
+
+    def is_wild(self, product: Product) -> bool:
+        """Whether its price is so far from the stored one that it may have been misread."""
+        known = self._by_key.get(self.key(product.url)) if self._known and product.price else None
+        return bool(known and _price_move(known, product) >= WILD_PRICE_RATIO)
+
+    @property
+    def has_variants(self) -> bool:
+        return bool(self._variants)
+
+    @cached_property
+    def _by_page(self) -> dict[str, list[Known]]:
+        pages = defaultdict(list)
+        for product in self._known:
+            pages[product.key.partition("#")[0]].append(product)
+        return pages
 
     @cached_property
     def _by_key(self) -> dict[str, Known]:
@@ -180,6 +208,17 @@ class Catalogue:
                 continue
             verdict.lost += status == "listed"
         return verdict
+
+
+def _is_alike(stored: str, read: str) -> bool:
+    stored, read = stored.casefold(), read.casefold()
+    return stored in read or SequenceMatcher(None, stored, read).ratio() >= LEAST_LIKENESS
+
+
+def _price_move(known: Known, product: Product) -> float:
+    """By what factor, up or down."""
+    low, high = sorted((known.price, product.price or 0))
+    return high / low if low else inf if known.price else 1
 
 
 def _twin(key: str, name: str | None, sku: str | None) -> str | None:

@@ -1,5 +1,6 @@
 """The links that lead from a shop's home page to its products."""
 
+import re
 from dataclasses import dataclass
 from urllib.parse import urlsplit
 
@@ -32,9 +33,16 @@ def read_listing(html: str, url: str, selectors: Selectors) -> Listing:
         links = _links_to_own_pages(page, param)
     return Listing(
         products=page.links(page.select(selectors.products)),
-        pages=other_pages(page.url, links, param),
+        pages=other_pages(page.url, links, param) or _numbered_otherwise(page.url, links),
         pager_broken=bool(selectors.pager and not pager and links),
     )
+
+
+def _numbered_otherwise(url: str, links: list[str]) -> list[str]:
+    """Links such as `?pg=2` and `/page/2/` are followed as they stand, a few at a time."""
+    numbered = (link for link in links if re.search(r"\d", "".join(urlsplit(link)[2:4])))
+    unknown = (link for link in numbered if page_number(link) == 1 and not is_show_all(link))
+    return [link for link in dict.fromkeys(unknown) if link != url]
 
 
 def _pager_link(page: Document, node: LexborNode, param: str | None) -> str | None:

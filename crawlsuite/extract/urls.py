@@ -6,12 +6,15 @@ from urllib.parse import parse_qsl, unquote, urlencode, urlsplit
 
 from w3lib.url import safe_url_string
 
-_BARE_HOST = re.compile(r"([\w-]+\.)+[^\W\d_]{2,}(:\d+)?([/?#]|$)")
+_BARE_HOST = re.compile(
+    r"(([\w-]+\.)+[^\W\d_]{2,}|(\d{1,3}\.){3}\d{1,3}|localhost)(:\d+)?([/?#]|$)"
+)
 TRACKING = re.compile(
     r"(utm_\w+|(g|y|ys|d|fb|ms|ym|tt)clid|[gw]braid|srsltid|_openstat|_ga|_gl|mc_[ce]id|roistat\w*"
     r"|adsubid|etext|erid|from|ref|referr?er)(=|$)",
     re.IGNORECASE,
 )
+_NEEDS_A_QUERY = re.compile(r"(?<!/index)\.(php|aspx?|jsp|cfm)$|/(produ[ci]t|item)/?$")
 
 
 def is_web_url(text: str) -> bool:
@@ -34,7 +37,10 @@ def as_typed(text: str) -> str | None:
 def page_url(url: str) -> str:
     """The address without its fragment and tracking parameters."""
     address, _, query = url.partition("#")[0].partition("?")
-    kept = "&".join(pair for pair in query.split("&") if pair and not TRACKING.match(pair))
+    pairs = query.split("&")
+    kept = "&".join(pair for pair in pairs if pair and not TRACKING.match(pair))
+    if query and not kept and _NEEDS_A_QUERY.search(address):  # There, ref names the product.
+        kept = "&".join(pair for pair in pairs if pair.startswith("ref="))
     return f"{address}?{kept}" if kept else address
 
 

@@ -2,6 +2,7 @@
 
 from email.utils import mktime_tz, parsedate_tz
 from time import time
+from urllib.parse import urlsplit
 from weakref import WeakKeyDictionary
 
 from scrapy import Request
@@ -65,4 +66,7 @@ class BlockDetection:
         if block_in(response):
             response.request = request
             raise failure_of(response)
+        asked = request.meta.get("redirect_urls", [response.url])[0]
+        if "captcha" not in asked.lower() and "captcha" in urlsplit(response.url).path.lower():
+            raise Blocked(Block.HARD, "a redirect to a CAPTCHA")
         return response

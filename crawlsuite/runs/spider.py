@@ -42,6 +42,10 @@ class RunSpider(Spider):
             raise UsageError(f"{cls.name} has no argument {unknown[0]!r}. It takes: {known}")
         return super().from_crawler(crawler, *args, **given)
 
+    def suggest(self, setting: str, value: object) -> None:
+        """Give a setting a default of the spider's own, which the user's configuration outranks."""
+        self.settings.set(setting, value, "addon")
+
     def name_task(self, *arguments: object) -> None:
         """Let the run resume one that had the same subject and these same arguments."""
         self.task = f"{self.subject} {hashlib.sha256(repr(arguments).encode()).hexdigest()[:16]}"

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Mapping
 
-from peewee import fn
+from peewee import Case, fn
 
 from crawlsuite.coverage.catalogue import Known
 from crawlsuite.errors import CrawlsuiteError
@@ -60,6 +60,10 @@ def open_store(selector: str, url: str) -> Store:
     return store
 
 
+def set_address(store_id: int, url: str) -> None:
+    Store.update(url=url).where(Store.id == store_id).execute()
+
+
 def close_store(store_id: int, *, refreshed: bool) -> None:
     products = ProductRow.select().where(ProductRow.crawler_id == store_id).count()
     freshness = {"updated_at": timestamp()} if refreshed else {}
@@ -70,8 +74,9 @@ def close_store(store_id: int, *, refreshed: bool) -> None:
 
 def known_products(store_id: int) -> list[Known]:
     columns = CrawledProduct.key, CrawledProduct.url, CrawledProduct.status
+    real_sku = Case(None, [(CrawledProduct.sku_known, ProductRow.sku)])
     rows = (
-        CrawledProduct.select(*columns, ProductRow.name, ProductRow.sku, ProductRow.price)
+        CrawledProduct.select(*columns, ProductRow.name, real_sku, ProductRow.price)
         .join(ProductRow, on=ITS_ROW)
         .where(CrawledProduct.crawler_id == store_id)
     )

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from scrapy import Request
 from scrapy.exceptions import UsageError
 from scrapy.http import Response
+from scrapy.spidermiddlewares.httperror import HttpError
 from twisted.python.failure import Failure
 
 from crawlsuite.declarations import read_declaration
@@ -20,6 +21,7 @@ from crawlsuite.extract.shop_links import (
 from crawlsuite.extract.shop_pages import read_by_selectors
 from crawlsuite.extract.sitemaps import read_sitemap
 from crawlsuite.extract.urls import as_typed, home_of, on_site, page_key, site_of
+from crawlsuite.middlewares.errors import Forbidden, Refused, describe
 from crawlsuite.middlewares.robots import robots_rules
 from crawlsuite.runs import arguments
 from crawlsuite.runs.spider import html_of
@@ -28,6 +30,7 @@ from spiders.stores.shop import Output
 
 MAX_DEPTH = 6  # Links from the home page, not counting a listing's further pages.
 LEAST_CHECK, CHECK_SHARE = 8, 0.15  # Pages spent on checking a sitemap: for each product, too.
+NOT_OFFERED = 400, 401, 403, 404, 405, 410
 MAX_BARREN = 2000  # Pages in a row with no product, after which the site is taken to be endless.
 
 
@@ -59,13 +62,13 @@ class AnyStore(StoreSpider):
         self.concurrency = declared.concurrency
         self.home = url or declared.home or (home_of(first) if first else "")
         super().__init__(urls=urls, base_url=url, **common)
+        self.new_address = url
         self._is_declared = bool(self.selectors.categories and self.selectors.products)
         self.in_doubt = not self._is_declared
         self._stages: Iterator[Iterable[Request]] = iter(())
         self._fed: set[str] = set()
-        self._visited: list[
-            Visited
-        ] = []  # The home page first. They may have links left to follow.
+        # The home page first. They may have links left to follow.
+        self._visited: list[Visited] = []
         self._is_exploring = self._feed_is_whole = self._sitemap_failed = False
         self._barren = self._found = 0
         self._budget = inf  # Links that may still be followed.
@@ -90,6 +93,7 @@ class AnyStore(StoreSpider):
             self.catalogue.link(response.url)
             self._visited.append(Visited(response.url, 0, shop_links(html, response.url)))
             self._sitemaps = robots.sitemaps or [f"{home_of(response.url)}sitemap.xml"]
+            self._is_sitemap_a_guess = not robots.sitemaps
             self._stages = self._ways_in()
 
     def follow_up(self) -> Iterator[Request]:
@@ -113,7 +117,7 @@ class AnyStore(StoreSpider):
             self._budget = max(LEAST_CHECK, CHECK_SHARE * found)
         self._is_exploring = True
         yield [request for page in self._visited for request in self._explore(page)]
-        if len(self.catalogue.read_urls()) == found > 0:
+        if len(self.catalogue.read_urls()) == found > 0 and not self._sitemap_failed:
             account.note("The products come from the sitemap.")
             return
         account.note("Products were found by following links.")
@@ -124,6 +128,8 @@ class AnyStore(StoreSpider):
         assert self._feed
         feed_page = self._feed.read(response.body)
         if feed_page is None:
+            if self._fed:
+                self.run.account.problem("the platform's feed breaks off", response.url)
             return
         pages = {page.products[0].url.partition("#")[0]: page for page in feed_page.pages}
         urls = [*pages, *feed_page.to_fetch]
@@ -144,13 +150,33 @@ class AnyStore(StoreSpider):
             yield from super().parse_sitemap(response)
             return
         sitemaps, pages = read_sitemap(response.body)
+        self._is_sitemap_a_guess = False
         yield from self.sitemap_requests(product_sitemaps(on_site(sitemaps, response.url)))
         guesses = filter(worth_visiting, on_site(pages, self._visited[0].url))
         yield from self.product_requests(guesses, is_guess=True)
 
     def on_sitemap_failure(self, failure: Failure) -> Iterator[Request]:
         self._sitemap_failed = True
-        return super().on_sitemap_failure(failure) if self._is_declared else iter(())
+        if self._is_declared:
+            return super().on_sitemap_failure(failure)
+        self._on_source_failure(failure, is_promised=not self._is_sitemap_a_guess)
+        return iter(())
+
+    def on_feed_failure(self, failure: Failure) -> None:
+        # Pages may not show the variants that the feed gave, which would then look gone.
+        relies_on_it = self.catalogue.has_variants and not self.accept_shrink
+        self._on_source_failure(failure, is_promised=bool(self._fed) or relies_on_it)
+
+    def _on_source_failure(self, failure: Failure, *, is_promised: bool) -> None:
+        """A shop need not have a feed or a sitemap. One that it has must not fail unnoticed."""
+        url, error = failure.request.meta["asked"], failure.value  # type: ignore[attr-defined]
+        is_refusal = isinstance(error, HttpError) and error.response.status in NOT_OFFERED
+        if is_refusal or isinstance(error, Forbidden | Refused):
+            return
+        if is_promised:
+            self.run.missed(url, error)
+        else:
+            self.run.account.note(f"Could not use {url}: {describe(error or Exception())}.")
 
     def parse_other(self, response: Response) -> Iterator[Request]:
         if self._is_declared:
@@ -188,8 +214,5 @@ class AnyStore(StoreSpider):
 
     def _feed_request(self, number: int) -> Request:
         assert self._feed
-        return self.request(self._feed.page_url(number), self.parse_feed, _ignore, number=number)
-
-
-def _ignore(failure: Failure) -> None:
-    """A shop may have switched its feed off."""
+        url = self._feed.page_url(number)
+        return self.request(url, self.parse_feed, self.on_feed_failure, number=number)

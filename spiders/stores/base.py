@@ -71,6 +71,12 @@ class StoreSpider(ShopSpider):
         self.watch.record(response, ["products"], unmatched)
         repeats = self.is_repeat(response.url, products)
         self.in_doubt |= repeats or not products
+        number = self._page_number(response.meta["asked"])
+        if 1 < number < response.meta["last_page"]:
+            if repeats and number == 2:
+                self.run.account.problem("a listing's second page repeats its first", response.url)
+            elif not products and all(self._page_number(url) <= number for url in pages):
+                self.run.account.problem("a page amid a listing shows nothing", response.url)
         pages = pages if products and not repeats else []
         if not unmatched:
             self.run.checkpoint(response.meta["asked"], {"products": products, "pages": pages})
@@ -106,11 +112,14 @@ class StoreSpider(ShopSpider):
         error: Any = failure.value
         url = failure.request.meta["asked"]  # type: ignore[attr-defined]
         self.in_doubt = True
-        if is_gone(error) and page_number(url) == 1:
+        if is_gone(error) and self._page_number(url) == 1:
             self.run.account.note(f"The menu links to a page that is gone: {url}")
         # Past a listing's end, Bitrix answers 404 with page 1's products.
         elif not (is_gone(error) and self._read_listing(error.response).products):
             self.run.missed(url, error)
+
+    def _page_number(self, url: str) -> int:
+        return page_number(url, self.selectors.page_param)
 
     def _read_listing(self, response: Response) -> Listing:
         return read_listing(html_of(response), response.url, self.selectors)
@@ -122,9 +131,10 @@ class StoreSpider(ShopSpider):
         for request in self.product_requests(products):
             yield request
         robots, account = await robots_rules(self.crawler, source), self.run.account
+        last = max(map(self._page_number, pages), default=1)
         for url in filter(self._is_new_listing, pages):
             if robots.allows(url):
-                yield self.request(url, self.parse_listing, self.on_listing_failure)
+                yield self.request(url, self.parse_listing, self.on_listing_failure, last_page=last)
             else:
                 account.pages["skipped"] += 1
                 account.note("robots.txt forbids some listing pages, so the sitemap was used.")

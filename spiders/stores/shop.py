@@ -6,6 +6,7 @@ from typing import Any, Self
 
 from scrapy import Request
 from scrapy.crawler import Crawler
+from scrapy.exceptions import UsageError
 from scrapy.http import Response
 from twisted.python.failure import Failure
 
@@ -13,16 +14,20 @@ from crawlsuite.coverage.catalogue import Catalogue
 from crawlsuite.coverage.markup import NO_PRICE, SelectorWatch
 from crawlsuite.extract.products import ProductPage
 from crawlsuite.extract.selectors import Selectors
+from crawlsuite.extract.shop_links import shop_links
 from crawlsuite.extract.shop_pages import read_by_selectors, rescue
-from crawlsuite.extract.urls import home_of, page_url
+from crawlsuite.extract.urls import belongs_to, home_of, page_key, page_url
 from crawlsuite.items import Product
-from crawlsuite.middlewares.errors import Forbidden
+from crawlsuite.middlewares.errors import Duplicate, Forbidden
 from crawlsuite.runs import arguments
 from crawlsuite.runs.run import ENOUGH
 from crawlsuite.runs.spider import RunSpider, html_of, is_gone
 from crawlsuite.subjects import store_lock
 
 Output = Request | Product
+
+NOT_A_PRODUCT = "not a product page"
+ACCEPT = "If the store really has changed so, run again with -a accept_shrink=1"
 
 
 class ShopSpider(RunSpider):
@@ -33,6 +38,7 @@ class ShopSpider(RunSpider):
 
     store: str  # Its `crawlers.selector`.
     hub_id: int
+    new_address: str | None = None  # It becomes the store's own, once it has proved good.
     resume_within = timedelta(days=1)
     custom_settings = {  # noqa: RUF012
         "ITEM_PIPELINES": {
@@ -55,6 +61,8 @@ class ShopSpider(RunSpider):
         for required in ("home", "selectors"):
             if not hasattr(self, required):
                 raise TypeError(f"{type(self).__name__} must declare `{required}`")
+        if not isinstance(self.selectors, Selectors):
+            raise UsageError(f"{self.name}: selectors must be a {Selectors.__module__}.Selectors")
         self.urls = None
         if urls is not None:
             self.urls = [arguments.address("urls", url) for url in arguments.url_list(urls)]
@@ -77,22 +85,34 @@ class ShopSpider(RunSpider):
     def from_crawler(cls, crawler: Crawler, *args: Any, **kwargs: Any) -> Self:
         spider, settings = super().from_crawler(crawler, *args, **kwargs), crawler.settings
         # As many again wait their turn, so that a connection never idles while a page is parsed.
-        settings.set("CONCURRENT_REQUESTS_PER_DOMAIN", spider.concurrency, "spider")
+        spider.suggest("CONCURRENT_REQUESTS_PER_DOMAIN", spider.concurrency)
         per_host = settings.getint("CONCURRENT_REQUESTS_PER_DOMAIN")
-        settings.set("CONCURRENT_REQUESTS", 2 * per_host, "spider")
+        spider.suggest("CONCURRENT_REQUESTS", 2 * per_host)
         return spider
 
     def prepare(self, stored_address: str, catalogue: Catalogue) -> None:
         """Take in what the database knows, and what an interrupted run had done."""
         self.address = self.base_url or stored_address
-        self.named_urls = {self.address, *map(home_of, self.urls or ())}
         self.catalogue = catalogue
+        self.urls = self.urls and self._own_pages(self.urls)
+        self.named_urls = {self.address, *map(home_of, self.urls or ())}
         self.in_doubt |= bool(self.run.done)
         for requested, step in self.run.done.items():
             if "offers" in step:
                 catalogue.link(requested)
                 catalogue.read(requested, *step["page"])
                 self._take_offers(step)
+
+    def _own_pages(self, urls: list[str]) -> list[str]:
+        """Products are known by their paths, so another site's page could overwrite one."""
+        homes = {self.address, *map(home_of, self.catalogue.known_urls() or urls[:1])}
+        own = []
+        for url in urls:
+            if any(belongs_to(url, home) for home in homes):
+                own.append(url)
+            else:
+                self.run.account.problem(f"not a page of {self.store}, at {self.address}", url)
+        return own
 
     async def start(self) -> AsyncIterator[Output]:
         self.run.account.pages["skipped"] += len(self.run.done)
@@ -133,14 +153,17 @@ class ShopSpider(RunSpider):
         asked, html = response.meta["asked"], html_of(response)
         page = read_by_selectors(html, page_url(response.url), self.selectors)
         rescued = rescue(page, html)
+        is_product = (rescued or page).is_product
         is_expected = not response.meta.get("is_guess") or self.catalogue.is_known(asked)
-        is_moved = self.in_doubt and self.catalogue.page(asked) != self.catalogue.page(response.url)
+        is_sent_away = not is_product and self._is_redirected(asked, response.url)
         if (rescued or page).needs_browser and (again := self.rendered(response)):
             yield again
-        elif self.urls is None and is_moved and not (rescued or page).is_product:
+        elif is_sent_away and is_expected and self._is_detour(response):
+            self.run.account.problem(f"a temporary redirect to no product. {ACCEPT}", asked)
+        elif is_sent_away and self.in_doubt and self.urls is None:
             self.catalogue.missing(asked)  # Shops send a dropped product's visitors to its section.
             yield from self.parse_other(response)
-        elif not (is_expected or (rescued or page).is_product):
+        elif not (is_expected or is_product):
             yield from self.parse_other(response)
         else:
             unpriced = [NO_PRICE] * (page.products[0].price is None)
@@ -162,16 +185,17 @@ class ShopSpider(RunSpider):
         identity = shown.url.partition("#")[0], page.canonical, shown.name, shown.sku
         if not page.is_product:
             if self.urls and not self.catalogue.is_known(asked):
-                self.run.account.problem("not a product page", asked)
+                self.run.account.problem(NOT_A_PRODUCT, asked)
             self.catalogue.read(asked, asked)
-            self.run.account.drop("not a product page")
+            self.run.account.drop(NOT_A_PRODUCT)
         elif self.catalogue.read(asked, *identity):
             if lost_variants := self.catalogue.is_variant(shown.url, shown.sku):
                 shown.url += f"#{shown.sku}"
             offers = [(item.url, not item.fault()) for item in page.products]
             step = {"page": identity, "offers": offers, "is_whole": not lost_variants}
             self._take_offers(step)
-            self.run.checkpoint(asked, step, page.products)
+            if not any(map(self.catalogue.is_wild, page.products)):  # Those are stored last.
+                self.run.checkpoint(asked, step, page.products)
             yield from self._up_to_max_results(page.products)
 
     def parse_unlisted(self, response: Response) -> None:
@@ -192,10 +216,27 @@ class ShopSpider(RunSpider):
                 self._home_checked = True
                 yield self.request(self.base_url or home_of(url), self.parse_home)
         elif is_product and isinstance(error, Forbidden) and self.urls is None:
+            self.catalogue.link(url)
             account.pages["skipped"] += 1
             account.note("robots.txt forbids some pages. Their products stay as they were.")
         else:
+            if (
+                is_product
+                and isinstance(error, Duplicate)
+                and self._is_redirected(url, request.url)
+            ):
+                self.catalogue.missing(url)  # It leads to another product, which is read already.
             self.run.missed(url, error)
+
+    def _is_redirected(self, asked: str, landed: str) -> bool:
+        return self.catalogue.page(asked) != self.catalogue.page(landed)
+
+    def _is_detour(self, response: Response) -> bool:
+        """Whether a redirect may end at a login or an outage notice, rather than at the shelves."""
+        is_permanent = set(response.meta.get("redirect_reasons", [302])) <= {301, 308}
+        if is_permanent or self.accept_shrink or page_key(response.url) == page_key(self.address):
+            return False
+        return not any(map(self.catalogue.is_known, shop_links(html_of(response), response.url)))
 
     def _may_trust(self, rescued: ProductPage, unmatched: set[str]) -> bool:
         """A page may simply have no price, so a newcomer counts only if the selector is broken."""

@@ -102,3 +102,27 @@ def test_a_product_is_gone_only_on_evidence(seed):
     for whole_store, evidence in [(True, {"404", "unseen"}), (False, {"404"})]:
         gone = catalogue.verdict(whole_store=whole_store).gone
         assert gone == [path for path, fate in fates.items() if fate in evidence]
+
+
+def test_ref_is_kept_where_nothing_else_can_name_the_product():
+    assert page_url(f"{SITE}/item.php?ref=A1&utm_source=x") == f"{SITE}/item.php?ref=A1"
+    assert page_url(f"{SITE}/item.php?id=1&ref=mail") == f"{SITE}/item.php?id=1"
+    assert page_url(f"{SITE}/tea/index.php?ref=mail") == f"{SITE}/tea/index.php"
+
+
+@pytest.mark.parametrize(
+    ("name", "sku", "is_same"),
+    [
+        ("Assam, new harvest", "A1", True),
+        ("Assam tea", "B2", True),
+        ("Assam teas", None, True),
+        ("Assam tea 2", "B2", False),
+        ("Kettle", None, False),
+    ],
+)
+def test_a_redirect_keeps_the_row_only_for_the_same_product(name, sku, is_same):
+    catalogue = Catalogue([Known("/old", f"{SITE}/old", "listed", "Assam tea", "A1")])
+    catalogue.read(f"{SITE}/old", f"{SITE}/new", None, name, sku)
+    catalogue.offer(f"{SITE}/new", priced=True)
+    assert catalogue.key(f"{SITE}/new") == ("/old" if is_same else "/new")
+    assert catalogue.verdict(whole_store=False).gone == ([] if is_same else ["/old"])

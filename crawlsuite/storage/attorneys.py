@@ -55,11 +55,14 @@ def save_attorneys(people: list[Attorney]) -> dict[str, str]:
     """Merge records into the stored ones. Say of each person: new, changed or unchanged."""
     stored = stored_attorneys({person.uuid for person in people})
     before = {uuid: _row(person) for uuid, person in stored.items()}
+    now = timestamp()
+    seen_at = {uuid: person.scraped_at or "" for uuid, person in stored.items()}
     for person in people:
         stored[person.uuid] = person.merged_into(stored.get(person.uuid))
+        seen_at[person.uuid] = max(seen_at.get(person.uuid, ""), person.scraped_at or now)
     rows = {uuid: _row(person) for uuid, person in stored.items()}
-    now = {"scraped_at": timestamp()}
-    upsert(AttorneyRow, (rows[uuid] | now for uuid in sorted(rows)), key=["uuid"])
+    stamped = (rows[uuid] | {"scraped_at": seen_at[uuid]} for uuid in sorted(rows))
+    upsert(AttorneyRow, stamped, key=["uuid"])
     return {
         uuid: "new" if uuid not in before else "unchanged" if row == before[uuid] else "changed"
         for uuid, row in rows.items()

@@ -10,6 +10,8 @@ from crawlsuite.storage.bulk import upsert
 from crawlsuite.storage.models import Table
 from crawlsuite.timestamps import timestamp
 
+STALE_AFTER = timedelta(days=7)  # Or one dead page would keep a crawl resuming for ever.
+
 
 class RunRecord(Table):
     id = AutoField()
@@ -50,9 +52,10 @@ def finish_run(run_id: int, status: str, account: str) -> None:
 
 
 def load_checkpoints(task: str, within: timedelta | None) -> dict[str, Any]:
-    """A task's progress, unless its last step is older than `within`."""
+    """A task's progress, unless its last step is older than `within` or its first is stale."""
     saved = Checkpoint.select(Checkpoint.key, Checkpoint.value).where(Checkpoint.task == task)
-    if within and not saved.where(Checkpoint.saved_at >= timestamp(ago=within)).exists():
+    is_idle = within and not saved.where(Checkpoint.saved_at >= timestamp(ago=within)).exists()
+    if is_idle or saved.where(Checkpoint.saved_at < timestamp(ago=STALE_AFTER)).exists():
         clear_checkpoints(task)
     return {key: json.loads(value) for key, value in saved.tuples().iterator()}
 

@@ -1,7 +1,6 @@
 """How a city is crawled: scout each area, fetch what the planner asks for, mop up in a browser."""
 
 from collections.abc import AsyncIterator, Iterable, Iterator
-from datetime import timedelta
 from math import ceil
 from typing import Any, Self
 from urllib.parse import urlsplit
@@ -40,7 +39,6 @@ class CitySpider(CityIndexSpider):
 
     _window: int
     _thresholds: list[float]
-    resume_within = timedelta(days=7)
     custom_settings = {"ITEM_PIPELINES": {"pipelines.attorneys.PersistAttorneys": 200}}  # noqa: RUF012
 
     def __init__(
@@ -74,8 +72,8 @@ class CitySpider(CityIndexSpider):
         is_indirect = spider.base_url or settings["PROXY_URL"] or settings["ZYTE_SMARTPROXY_APIKEY"]
         at_once = arguments.count("LISTING_CONCURRENT", settings["LISTING_CONCURRENT"])
         at_once = at_once or (30 if is_indirect else 8)
-        settings.set("CONCURRENT_REQUESTS_PER_DOMAIN", at_once, "spider")
-        settings.set("CONCURRENT_REQUESTS", 2 * at_once, "spider")
+        spider.suggest("CONCURRENT_REQUESTS_PER_DOMAIN", at_once)
+        spider.suggest("CONCURRENT_REQUESTS", 2 * at_once)
         spider._window = ceil(LOOKAHEAD * at_once)
         if spider.max_results:
             spider._window = min(spider._window, ceil(spider.max_results / PAGE_SIZE))

@@ -86,6 +86,18 @@ def test_a_missing_page_is_named_and_is_all_that_the_next_run_fetches(work, city
     assert listing_hits(city).total() == city.pages
 
 
+def test_a_dead_page_does_not_keep_a_city_resuming_for_ever(work, city):
+    city.faults[f"/{list(city.areas)[-1]}/california/los-angeles/"] = 404
+    seen_at = "SELECT max(scraped_at) FROM attorneys"
+    crawl(work, city, coverage="complete", status=1)
+    for starts_afresh in (False, True):
+        work.sql("UPDATE crawlsuite_checkpoints SET saved_at = datetime(saved_at, '-6 days')")
+        work.sql("UPDATE attorneys SET scraped_at = '2020-01-01 00:00:00'")
+        crawl(work, city, coverage="complete", status=1)
+        assert (len(listing_hits(city)) > 1) is starts_afresh
+        assert (work.column(seen_at) > ["2021"]) is starts_afresh
+
+
 @pytest.mark.parametrize("stop", [signal.SIGKILL, signal.SIGINT])
 def test_an_interrupted_crawl_continues(work, stop):
     city = City(scale=0.25, latency=0.1)

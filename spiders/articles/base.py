@@ -17,7 +17,7 @@ from crawlsuite.middlewares.errors import Blocked
 from crawlsuite.middlewares.fallback import browser_needed
 from crawlsuite.runs import arguments
 from crawlsuite.runs.spider import RunSpider
-from spiders.articles.cascade import Cascade
+from spiders.articles.cascade import Cascade, is_final
 
 logger = logging.getLogger("articles")
 
@@ -39,7 +39,6 @@ class ArticleSpider(RunSpider):
     custom_settings = {  # noqa: RUF012
         "ITEM_PIPELINES": {"pipelines.articles.PersistArticles": 200},
         "DOWNLOADER_MIDDLEWARES": {"crawlsuite.middlewares.media.DocumentsOnly": 595},
-        "CONCURRENT_REQUESTS": 100,
     }
 
     def __init__(self) -> None:
@@ -55,8 +54,10 @@ class ArticleSpider(RunSpider):
         spider.cascade = Cascade(crawler)
         spider.named_urls += filter(None, [spider.cascade.api_url])
         per_host = arguments.count("ARTICLE_BATCH_SIZE", settings["ARTICLE_BATCH_SIZE"]) or 1
+        spider.suggest("CONCURRENT_REQUESTS_PER_DOMAIN", per_host)
+        spider.suggest("CONCURRENT_REQUESTS", 100)
+        per_host = min(per_host, settings.getint("CONCURRENT_REQUESTS_PER_DOMAIN"))
         spider._lanes = Lanes(per_host, settings.getint("CONCURRENT_REQUESTS"))
-        settings.set("CONCURRENT_REQUESTS_PER_DOMAIN", per_host, "spider")
         settings.set("CHALLENGE_TIMEOUT", spider.cascade.timeout, "spider")
         crawler.signals.connect(spider._log_start, signals.request_reached_downloader)
         crawler.signals.connect(spider._log_browser, browser_needed)
@@ -67,7 +68,7 @@ class ArticleSpider(RunSpider):
         stored = {} if self.force else await self.recall([article.url for article in articles])
         for article in articles:
             earlier = stored.get(article.url)
-            if earlier and earlier.method != "none":
+            if earlier and is_final(earlier):
                 self.run.account.pages["skipped"] += 1
                 yield self.finished(article.or_richer(earlier), "stored earlier, ")
             elif address := as_typed(article.url):
@@ -87,7 +88,7 @@ class ArticleSpider(RunSpider):
         for request in self._due_requests():
             yield request
         self.finished(article, is_blocked=isinstance(outcome, Blocked))
-        if self.force and not article.content:
+        if not article.content:
             article = article.or_richer((await self.recall([article.url])).get(article.url))
         yield article
 

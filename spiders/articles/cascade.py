@@ -20,6 +20,9 @@ from crawlsuite.runs import arguments
 
 logger = logging.getLogger("articles")
 
+BROWSER_FAILED = "browser: "
+NOT_TO_BE_READ = Forbidden, Refused, NotADocument
+
 
 class Cascade:
     def __init__(self, crawler: Crawler) -> None:
@@ -45,7 +48,7 @@ class Cascade:
         reasons: list[str] = []
         try:
             await self._from_site(article, page, reasons)
-        except (Forbidden, Refused, NotADocument) as error:
+        except NOT_TO_BE_READ as error:
             article.error = describe(error)
             return
         except Exception as error:
@@ -71,7 +74,12 @@ class Cascade:
         reading = await self._read_into(article, page, reasons)
         if reading.needs_browser and not reading.content:
             meta = self.page_meta | {"render": True, "dont_retry": True, "article": article}
-            rendered = await self._download(Request(page.url, meta=meta, dont_filter=True))
+            try:
+                rendered = await self._download(Request(page.url, meta=meta, dont_filter=True))
+            except NOT_TO_BE_READ:
+                raise
+            except Exception as error:
+                raise ReadingFailed(f"{BROWSER_FAILED}{describe(error)}") from error
             await self._read_into(article, rendered, reasons)
 
     async def _read_into(self, article: Article, page: Response, reasons: list[str]) -> Reading:
@@ -114,6 +122,11 @@ class Cascade:
         if not 200 <= response.status < 300:
             raise HttpError(response)
         return response
+
+
+def is_final(stored: Article) -> bool:
+    """A description is not, when it only stands in for a page that the browser failed to load."""
+    return stored.method != "none" and BROWSER_FAILED not in (stored.error or "")
 
 
 def _take(article: Article, reading: Reading, method: Method) -> None:

@@ -160,6 +160,18 @@ def test_a_rerun_fetches_only_failures_and_never_erases_a_text(work, news):
     assert first["/plain/1"][1].startswith(f"{short} ")
 
 
+def test_a_description_is_kept_only_until_the_browser_works(work, news):
+    shell = '<meta name="description" content="The harbour froze."><script src="/app.js"></script>'
+    news.odd["/plain/1"] = answering(text=f'{shell}<div id="root"></div>', content_type="text/html")
+    crawl(work, news, ["/plain/1", "/teaser/1"], "BROWSER_PATH=/bin/false")
+    assert rows(work, news) == {"/plain/1": "meta", "/teaser/1": "meta"}
+    news.odd.clear()
+    crawl(work, news, ["/plain/1", "/teaser/1"])
+    assert rows(work, news) == {"/plain/1": "fetch", "/teaser/1": "meta"}
+    crawl(work, news, ["/plain/1", "/teaser/1"])
+    assert not news.hits
+
+
 def test_hacker_news(work, news):
     news.items = {
         11: {"id": 11, "title": "A link", "url": f"{news.address}/plain/1", "score": 90},

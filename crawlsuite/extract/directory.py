@@ -15,6 +15,7 @@ from urllib.parse import parse_qs, urlsplit
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
+from crawlsuite.extract.json_values import linked_things
 from crawlsuite.extract.markup import absolute_url, attribute, clean, text_of, text_pieces
 from crawlsuite.extract.urls import is_web_url, page_url
 from crawlsuite.items import Attorney
@@ -93,7 +94,6 @@ class Card:
 
 @dataclass(slots=True)
 class Listing:
-    page_number: int
     page_count: int | None
     total: int | None  # Results on all pages, without the sponsored cards.
     has_next: bool
@@ -125,7 +125,6 @@ def read_listing(html: str, url: str) -> Listing:
     if count is None and (labels := _PAGER_LABEL.findall(html)):
         count = max(number, *map(int, labels))
     return Listing(
-        page_number=number,
         page_count=count,
         total=figures.get("totalResultsNoAds"),
         has_next=bool(_NEXT.search(html)),
@@ -155,16 +154,10 @@ def people_in(html: str) -> Iterator[dict[str, Any]]:
         if position < 0:
             return
         try:
-            things = [json.loads(html[script.end() : position], strict=False)]
+            things = linked_things([json.loads(html[script.end() : position], strict=False)])
         except (ValueError, RecursionError):
             continue
-        for thing in things:
-            if isinstance(thing, list):
-                things.extend(thing)
-            elif isinstance(thing, dict) and thing.get("@type") == "Person":
-                yield thing
-            elif isinstance(thing, dict):
-                things += thing.get("@graph"), thing.get("mainEntity")
+        yield from (thing for thing in things if thing.get("@type") == "Person")
 
 
 def read_person(person: dict[str, Any], uuid: str) -> Attorney:

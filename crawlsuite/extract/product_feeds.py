@@ -9,7 +9,8 @@ from urllib.parse import quote
 
 from selectolax.lexbor import LexborHTMLParser
 
-from crawlsuite.extract.markup import absolute_url, clean, text_of
+from crawlsuite.extract.json_values import objects, plain_text
+from crawlsuite.extract.markup import absolute_url, text_of
 from crawlsuite.extract.offers import read_size
 from crawlsuite.extract.prices import plain_price
 from crawlsuite.extract.products import ProductPage
@@ -86,17 +87,17 @@ class ShopifyFeed(Feed):
         return data.get("products") if isinstance(data, dict) else None
 
     def _url(self, entry: Entry) -> str | None:
-        handle = _text(entry.get("handle"))
+        handle = plain_text(entry.get("handle"))
         return handle and f"{self.root}products/{quote(handle, safe='')}"
 
     def _products(self, entry: Entry, url: str) -> list[Product]:
-        variants = _objects(entry.get("variants"))
+        variants = objects(entry.get("variants"))
         if not variants:
             return []
         whole = replace(
-            _product(url, _text(entry.get("title")), entry),
+            _product(url, plain_text(entry.get("title")), entry),
             currency=self.currency,
-            category=_text(entry.get("product_type")),
+            category=plain_text(entry.get("product_type")),
             description=_html_text(entry.get("body_html")),
         )
         products = expand(whole, ProductJson(variants=variants))
@@ -122,7 +123,7 @@ class WooCommerceFeed(Feed):
         return data
 
     def _url(self, entry: Entry) -> str | None:
-        url = absolute_url(self.api, _text(entry.get("permalink")) or "")
+        url = absolute_url(self.api, plain_text(entry.get("permalink")) or "")
         return next(iter(on_site([url], self.api)), None) if url else None
 
     def _products(self, entry: Entry, url: str) -> list[Product]:
@@ -134,12 +135,12 @@ class WooCommerceFeed(Feed):
         if has_parts or decimals not in range(9):
             return []
         minor_units = plain_price(prices.get("price"))
-        categories = _objects(entry.get("categories"))
+        categories = objects(entry.get("categories"))
         product = replace(
             _product(url, _html_text(entry.get("name")), entry),
-            sku=_text(entry.get("sku")),
+            sku=plain_text(entry.get("sku")),
             price=minor_units and minor_units / 10 ** prices["currency_minor_unit"],
-            currency=_text(prices.get("currency_code")),
+            currency=plain_text(prices.get("currency_code")),
             availability="InStock" if entry.get("is_in_stock", True) else "OutOfStock",
             category=_html_text(categories[0].get("name")) if categories else None,
             description=_html_text(entry.get("description") or entry.get("short_description")),
@@ -164,7 +165,7 @@ def find_feed(home_html: str, home_url: str) -> Feed | None:
 
 def _product(url: str, name: str | None, entry: Entry) -> Product:
     size = read_size(name)
-    sources = (_text(image.get("src")) for image in _objects(entry.get("images")))
+    sources = (plain_text(image.get("src")) for image in objects(entry.get("images")))
     images = filter(None, (absolute_url(url, source) for source in sources if source))
     return Product(
         url=url,
@@ -176,14 +177,6 @@ def _product(url: str, name: str | None, entry: Entry) -> Product:
     )
 
 
-def _objects(value: object) -> list[Entry]:
-    return [item for item in value if isinstance(item, dict)] if isinstance(value, list) else []
-
-
-def _text(value: object) -> str | None:
-    return clean(str(value)) if isinstance(value, str | int) else None
-
-
 def _html_text(value: object) -> str | None:
-    html = _text(value)
+    html = plain_text(value)
     return html and text_of(LexborHTMLParser(html).body)

@@ -1,7 +1,7 @@
 """Which of a shop's links and sitemaps may lead to products."""
 
 import re
-from collections.abc import Hashable, Iterable
+from collections.abc import Iterable
 from urllib.parse import parse_qsl, unquote, urlsplit
 
 from crawlsuite.extract.markup import Document
@@ -110,17 +110,6 @@ def product_sitemaps(urls: Iterable[str]) -> list[str]:
     editorial = named(_EDITORIAL_WORD)
     chosen = named(_PRODUCT_WORD) - named(_GROUPING_WORD) or words.keys() - editorial or words
     return [url for url in words if url in chosen]
-
-
-def shape_of(url: str) -> Hashable:
-    """What addresses built alike share: first folder, depth, ending and parameters."""
-    parts = urlsplit(url)
-    *folders, last = parts.path.strip("/").split("/")
-    ending = _SCRIPT.search(last)
-    pairs = parse_qsl(parts.query)
-    names = frozenset((name, value if _ROUTING.fullmatch(name) else "") for name, value in pairs)
-    first = re.sub(r"\d+", "0", folders[0]) if folders else bool(last)
-    return first, len(folders), ending and ending[0], names
 
 
 def _is_aside(path: str) -> bool:

@@ -7,7 +7,8 @@ from urllib.parse import parse_qs, urlsplit
 
 from selectolax.lexbor import LexborNode
 
-from crawlsuite.extract.markup import attribute, clean
+from crawlsuite.extract.json_values import objects, plain_text
+from crawlsuite.extract.markup import attribute
 from crawlsuite.extract.offers import Size, read_size
 from crawlsuite.extract.prices import plain_price
 from crawlsuite.items import Product
@@ -34,11 +35,11 @@ def read_product_json(form: LexborNode | None) -> ProductJson:
     if not isinstance(data, dict):
         return ProductJson()
     chosen = form.css_first(_CHOSEN)
-    images = (_text(image, "original_url") for image in _objects(data, "images"))
+    images = (plain_text(image.get("original_url")) for image in objects(data.get("images")))
     return ProductJson(
-        title=_text(data, "title"),
+        title=plain_text(data.get("title")),
         images=list(filter(None, images)),
-        variants=_objects(data, "variants"),
+        variants=objects(data.get("variants")),
         chosen_id=attribute(chosen, "value") if chosen else None,
     )
 
@@ -49,13 +50,13 @@ def expand(shown: Product, data: ProductJson) -> list[Product]:
     on_page = Size(shown.amount, shown.units, shown.size_known)
     ranked = []
     for variant, fragment in zip(data.variants, _fragments(data.variants), strict=True):
-        size = read_size(_text(variant, "title"))
+        size = read_size(plain_text(variant.get("title")))
         if not size.known and on_page.known and len(data.variants) == 1:
             size = on_page
         product = replace(
             shown,
             url=f"{shown.url}#{fragment}",
-            sku=_text(variant, "sku"),
+            sku=plain_text(variant.get("sku")),
             price=plain_price(variant.get("price")),
             availability="InStock" if variant.get("available", True) else "OutOfStock",
             amount=size.amount,
@@ -64,9 +65,9 @@ def expand(shown: Product, data: ProductJson) -> list[Product]:
             images=list(shown.images),
         )
         signs = (
-            _text(variant, "id") in asked_for,
+            plain_text(variant.get("id")) in asked_for,
             bool(shown.sku) and product.sku == shown.sku,
-            bool(data.chosen_id) and _text(variant, "id") == data.chosen_id,
+            bool(data.chosen_id) and plain_text(variant.get("id")) == data.chosen_id,
             bool(shown.price) and product.price == shown.price,
         )
         ranked.append((signs, product))
@@ -76,22 +77,15 @@ def expand(shown: Product, data: ProductJson) -> list[Product]:
 
 def _fragments(variants: list[dict[str, Any]]) -> list[str]:
     """The SKU, else the id. The oldest variant keeps a shared SKU, whatever their order."""
-    ids = [_text(v, "id") or _text(v, "title") or str(n) for n, v in enumerate(variants, 1)]
+    ids = [
+        plain_text(v.get("id")) or plain_text(v.get("title")) or str(n)
+        for n, v in enumerate(variants, 1)
+    ]
     fragments = [""] * len(variants)
     taken = set()
     for n in sorted(range(len(variants)), key=lambda n: (len(ids[n]), ids[n])):
-        stem = _text(variants[n], "sku") or f"variant-{ids[n]}"
+        stem = plain_text(variants[n].get("sku")) or f"variant-{ids[n]}"
         spellings = (stem, f"{stem}-{ids[n]}", f"{stem}-{ids[n]}-{n}")
         fragments[n] = next((text for text in spellings if text not in taken), spellings[-1])
         taken.add(fragments[n])
     return fragments
-
-
-def _objects(data: dict[str, Any], key: str) -> list[dict[str, Any]]:
-    value = data.get(key)
-    return [item for item in value if isinstance(item, dict)] if isinstance(value, list) else []
-
-
-def _text(data: dict[str, Any], key: str) -> str | None:
-    value = data.get(key)
-    return clean(str(value)) if isinstance(value, str | int) else None

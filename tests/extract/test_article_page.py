@@ -4,8 +4,10 @@ import random
 
 import pypdfium2
 import pytest
+from selectolax.lexbor import LexborHTMLParser
 
 from crawlsuite.extract.articles.markdown import cut
+from crawlsuite.extract.articles.metadata import Metadata
 from crawlsuite.extract.articles.page import read_fragment, read_markdown, read_page
 
 URL = "https://news.test/story"
@@ -188,3 +190,9 @@ def test_any_markup_gives_content_or_a_problem():
 def test_an_unmarked_banner_after_a_short_article_does_not_hide_it():
     banner = "We use cookies to improve your experience and to show personalised ads. " * 3
     assert STORY in read(f"<p>{STORY}</p><div><p>{banner}</p></div>{SCRIPT}").content
+
+
+@pytest.mark.parametrize("when", [", 3 March 2026", " on March 3, 2026", " | 03.03.2026"])
+def test_a_byline_may_hold_the_date(when):
+    found = Metadata(LexborHTMLParser(f'<p class="byline">By Ann Lee{when}</p>'))
+    assert (found.author, found.date) == ("Ann Lee", "2026-03-03")

@@ -19,9 +19,9 @@ def test_cards_are_people_in_page_order():
 
 def test_counts_come_from_the_script_or_else_the_pager():
     page = read_listing(HTML, URL)
-    assert (page.page_number, page.page_count, page.total, page.has_next) == (2, 7, 160, True)
+    assert (page.page_count, page.total, page.has_next) == (7, 160, True)
     page = read_listing(HTML.replace("page_results_updated", "other"), URL)
-    assert (page.page_number, page.page_count, page.total) == (2, 6, None)
+    assert (page.page_count, page.total) == (6, None)
     assert read_listing("<p>Closed</p>", URL).page_count is None
 
 

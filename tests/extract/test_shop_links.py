@@ -7,7 +7,6 @@ from crawlsuite.demo.webshop import WebShop
 from crawlsuite.extract.shop_links import (
     is_next_page,
     product_sitemaps,
-    shape_of,
     shop_links,
     worth_visiting,
 )
@@ -77,12 +76,6 @@ def test_further_pages(path):
 def test_product_sitemaps(kept, dropped):
     urls = [f"https://products.example/{name}.xml" for name in kept + dropped]
     assert product_sitemaps(urls) == urls[: len(kept)]
-
-
-def test_shapes():
-    assert shape_of(f"{SITE}/products/a") == shape_of(f"{SITE}/products/b-2")
-    paths = ["/", "/a", "/a.html", "/products/a", "/collections/a", "/?route=a", "/?route=b"]
-    assert len({shape_of(SITE + path) for path in paths}) == len(paths)
 
 
 def test_endless_filters_and_calendars_collapse():

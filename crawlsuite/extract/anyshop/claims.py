@@ -10,6 +10,7 @@ from typing import Any
 from selectolax.lexbor import LexborNode
 
 from crawlsuite.extract.anyshop.view import View
+from crawlsuite.extract.json_values import Thing, linked_things, objects, several
 from crawlsuite.extract.markup import Document, attribute, clean, text_of
 from crawlsuite.extract.prices import plain_price
 from crawlsuite.items import Availability
@@ -52,10 +53,6 @@ def load_json(text: str) -> Any:
     return None
 
 
-def objects(value: Any) -> list[dict[str, Any]]:
-    return [item for item in _several(value) if isinstance(item, dict)]
-
-
 def words_in(value: Any, *keys: str) -> str | None:
     """A JSON value as plain text. Of an object, the first of these keys that has any."""
     if isinstance(value, list):
@@ -68,21 +65,14 @@ def words_in(value: Any, *keys: str) -> str | None:
 
 
 def image_urls(value: Any) -> list[str]:
-    return list(
-        filter(None, (words_in(one, "url", "contentUrl", "src") for one in _several(value)))
-    )
+    return list(filter(None, (words_in(one, "url", "contentUrl", "src") for one in several(value))))
 
 
-def linked_things(page: Document) -> list[dict[str, Any]]:
-    """The page's own JSON-LD objects, and not the members of its lists."""
-    things = []
-    for script in page.tree.tags("script"):
-        if "ld+json" in attribute(script, "type"):
-            things += objects(load_json(script.text())) or _salvage(script.text())
-    for thing in things:
-        if len(things) < _MAX_THINGS:
-            things += objects(thing.get("@graph")) + objects(thing.get("mainEntity"))
-    return things
+def page_things(page: Document) -> list[Thing]:
+    scripts = (s.text() for s in page.tree.tags("script") if "ld+json" in attribute(s, "type"))
+    return linked_things(objects(load_json(text)) or _salvage(text) for text in scripts)[
+        :_MAX_THINGS
+    ]
 
 
 def from_json_ld(things: list[dict[str, Any]]) -> list[Claim]:
@@ -194,10 +184,6 @@ def _salvage(text: str) -> list[dict[str, Any]]:
 
     offer = {key: value(key) for key in ("price", "priceCurrency", "availability")}
     return [{key: value(key) for key in ("@type", "name", "sku")} | {"offers": offer}]
-
-
-def _several(value: Any) -> list[Any]:
-    return value if isinstance(value, list) else [value]
 
 
 def _currency(text: str | None) -> str | None:

@@ -6,9 +6,10 @@ from typing import Any
 
 from crawlsuite.extract import offers
 from crawlsuite.extract.anyshop import words
-from crawlsuite.extract.anyshop.claims import Claim, objects, words_in
+from crawlsuite.extract.anyshop.claims import Claim, words_in
 from crawlsuite.extract.anyshop.price import Sum
 from crawlsuite.extract.anyshop.view import View, names_of
+from crawlsuite.extract.json_values import objects
 from crawlsuite.extract.markup import attribute, text_of
 from crawlsuite.items import Availability
 

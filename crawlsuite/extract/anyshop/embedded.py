@@ -7,7 +7,8 @@ from typing import Any
 
 from selectolax.lexbor import LexborNode
 
-from crawlsuite.extract.anyshop.claims import Claim, image_urls, load_json, objects, words_in
+from crawlsuite.extract.anyshop.claims import Claim, image_urls, load_json, words_in
+from crawlsuite.extract.json_values import objects
 from crawlsuite.extract.markup import Document, attribute
 from crawlsuite.extract.prices import plain_price
 

@@ -26,7 +26,7 @@ _SHELL_TEXT = 400  # Characters. A page that shows less has not been drawn yet.
 def read_any_product(html: str, url: str) -> ProductPage:
     page = Document(html, url)
     tags = markup.meta_tags(page)
-    things = markup.linked_things(page)
+    things = markup.page_things(page)
     scripts = Scripts(page)
     linked, embedded, meta = markup.from_json_ld(things), scripts.products(), markup.from_meta(tags)
     heading = text_of(page.tree.css_first("title"))

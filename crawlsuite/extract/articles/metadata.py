@@ -11,6 +11,7 @@ from typing import Any
 
 from selectolax.lexbor import LexborHTMLParser
 
+from crawlsuite.extract.json_values import linked_things
 from crawlsuite.extract.markup import attribute, clean, text_of
 
 TITLE_SEPARATOR = re.compile(r"\s+(?:[-–—|·•»/]|::)\s+|\s*[|｜]\s*")
@@ -25,6 +26,9 @@ _DATE_ELEMENTS = ('[itemprop="datePublished"]', "article time", "main time", "ti
 _BYLINES = ('[itemprop="author"] [itemprop="name"]', '[rel="author"]', ".byline", ".author")
 _BY = re.compile(r"^(?:(?:written |posted )?by|von|par|por|автор|作者)[\s:：]+", re.IGNORECASE)
 _YEAR_FIRST = re.compile(r"(\d{4})[-/.年](\d\d?)[-/.月](\d\d?)")
+_BYLINE_DATE = re.compile(
+    r"(?:,| on)? (\d\d? \w+ \d{4}|[A-Z]\w+ \d\d?, \d{4}|\d\d?\.\d\d\.\d{4}|\d{4}-\d\d-\d\d)\b"
+)
 _SPELLED_DATES = ("%B %d, %Y", "%b %d, %Y", "%d %B %Y", "%d %b %Y", "%d.%m.%Y")
 _DATE_PARSERS: tuple[Callable[[str], date], ...] = (
     date.fromisoformat,
@@ -40,7 +44,7 @@ class Metadata:
 
     def __init__(self, tree: LexborHTMLParser) -> None:
         self._tree = tree
-        self._things = list(_linked_data(tree))
+        self._things = linked_things(_linked_data(tree))
         self._article = next(
             (thing for thing in self._things if _ARTICLE_TYPE.search(str(thing.get("@type")))), {}
         )
@@ -92,9 +96,13 @@ class Metadata:
         )
         yield ", ".join(dict.fromkeys(filter(None, (_person(_text(name)) for name in names))))
         yield from self._named(*_AUTHOR_NAMES)
+        for byline in self._bylines():
+            yield _BYLINE_DATE.split(TITLE_SEPARATOR.split(byline)[0])[0]
+
+    def _bylines(self) -> Iterator[str]:
         for css in _BYLINES:
             if (byline := text_of(self._tree.css_first(css))) and len(byline) <= _LONGEST_BYLINE:
-                yield TITLE_SEPARATOR.split(byline)[0]
+                yield byline
 
     def _dates(self) -> Iterator[str]:
         for thing in (self._article, *self._things):
@@ -103,19 +111,14 @@ class Metadata:
         for css in _DATE_ELEMENTS:
             if node := self._tree.css_first(css):
                 yield attribute(node, "datetime").strip() or text_of(node) or ""
+        for byline in self._bylines():
+            yield from _BYLINE_DATE.findall(byline)
 
 
-def _linked_data(tree: LexborHTMLParser) -> Iterator[dict[str, Any]]:
-    found: list[Any] = []
+def _linked_data(tree: LexborHTMLParser) -> Iterator[Any]:
     for script in tree.css('script[type="application/ld+json"]'):
         with suppress(ValueError, RecursionError):
-            found.append(json.loads(script.text(), strict=False))
-    for thing in found:  # The list grows as containers are opened.
-        if isinstance(thing, list):
-            found.extend(thing)
-        elif isinstance(thing, dict):
-            found.extend((thing.get("@graph"), thing.get("mainEntity")))
-            yield thing
+            yield json.loads(script.text(), strict=False)
 
 
 def _text(value: object) -> str | None:

@@ -92,6 +92,8 @@ def _load(
         notes.append(f"Rows that only repeat an earlier one: {repeats}.")
     if bare := sum("amount" in row and "units" not in row for row in rows):
         notes.append(f"Amounts that have no units, and so give no size: {bare}.")
+    if saved.added and "price" not in sheet.columns and what != "Categories":
+        notes.append("No column is titled price, so the new rows have none.")
     if sheet.unread_sheets:
         notes.append(f"Sheets not loaded: {', '.join(sheet.unread_sheets)}.")
     causes = [f"row {number}: {cause}" for number, cause in sorted(problems.items())]

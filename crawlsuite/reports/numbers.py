@@ -3,11 +3,9 @@
 import re
 import unicodedata
 
-_CURRENCY = re.compile(
-    r"(?P<RUB>₽|руб(?:л[а-я]+)?\.?|(?<![а-я])р\.?$|ru[br])|(?P<USD>(?:us)?\$|usd)|(?P<EUR>€|eur)"
-    r"|(?P<GBP>£|gbp)|(?P<KZT>₸|kzt)|(?P<UAH>₴|грн\.?|uah)|(?P<CNY>¥|cny)",
-    re.IGNORECASE,
-)
+from crawlsuite.extract.prices import SIGN
+
+_SIGN_AT_AN_END = re.compile(rf"^(?:{SIGN})(?:(?<=[^\W\d])\.)?|(?:{SIGN})\.?$", re.IGNORECASE)
 _AMBIGUOUS = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
 _NUMBER = re.compile(
     r"""
@@ -23,7 +21,7 @@ def read_number(text: str) -> float:
     """`1 234,50 ₽` and `1,234.50` are both 1234.5. A ValueError's text completes "The value…"."""
     if text.isdecimal():
         return float(text)
-    digits = " ".join(_CURRENCY.sub("", unicodedata.normalize("NFKC", text)).split())
+    digits = " ".join(_SIGN_AT_AN_END.sub("", unicodedata.normalize("NFKC", text).strip()).split())
     if _AMBIGUOUS.fullmatch(digits):
         whole, rest = re.split("[.,]", digits)
         raise ValueError(f"is ambiguous: write {whole}{rest} or {digits}0")
@@ -33,8 +31,3 @@ def read_number(text: str) -> float:
     whole = re.sub(r"\D", "", number["whole"])
     value = float(f"{whole}.{number['fraction'] or 0}{number['exponent'] or ''}")
     return -value if digits.startswith("-") else value
-
-
-def read_currency(text: str) -> str | None:
-    sign = _CURRENCY.search(text)
-    return sign.lastgroup if sign else None

@@ -6,9 +6,10 @@ from functools import lru_cache
 from typing import Any
 from urllib.parse import urlsplit
 
+from crawlsuite.extract.prices import read_currency
 from crawlsuite.extract.quantities import read_quantity
 from crawlsuite.matching.entries import known
-from crawlsuite.reports.numbers import read_currency, read_number
+from crawlsuite.reports.numbers import read_number
 from crawlsuite.reports.sheets import Cell, Sheet
 
 Values = dict[str, Any]

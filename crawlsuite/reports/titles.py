@@ -45,7 +45,8 @@ def _key(title: str) -> str:
 
 
 PRICE_LIST = {
-    "sku": "sku, артикул, арт, article, article number, vendor code, part number > код, code",
+    "sku": "sku, артикул, арт, article, article number, vendor code, part number, "
+    "item number, item no, item # > код, code",
     "name": "name, название, наименование > title, товар, product, item, номенклатура, продукт",
     "category": "category, категория > group, группа, раздел",
     "price": "price, цена > розничная цена, цена розничная, цена продажи, цена с НДС, "

@@ -131,3 +131,13 @@ def test_the_command_exits_1_when_it_skips_a_row(work):
     assert "p.csv, row 3: name is empty" in output
     assert work.sql(STORED) == [ASSAM]
     assert "\n  crawlsuite load benchmarks prices.xlsx\n" in work.run("load", "--help")
+
+
+@pytest.mark.parametrize("price", ["12,50 zł", "CHF 12.50", "$12.5", "Rs.12.50", "12.50р."])
+def test_a_price_list_takes_the_currencies_that_a_crawl_does(price):
+    assert read_number(price) == 12.5
+
+
+def test_a_missing_price_column_is_named(load, work):
+    assert "No column is titled price" in str(load("Item No.,name,prise\n7,Tea,5"))
+    assert work.column("SELECT sku FROM benchmarks") == ["7"]

@@ -1,13 +1,29 @@
 """`crawlsuite`: Scrapy's command line with this project's settings, from any folder."""
 
 import os
+import sys
+from difflib import get_close_matches
+from pkgutil import iter_modules
 
+import scrapy.commands
 from scrapy.cmdline import execute
+
+from crawlsuite import __version__, commands
 
 
 def main() -> None:
     os.environ["SCRAPY_SETTINGS_MODULE"] = "crawlsuite.settings"
-    execute()
+    word = next(iter(sys.argv[1:]), "help")
+    if word == "--version":
+        print(f"crawlsuite {__version__}")
+        return
+    names = [
+        module.name for module in iter_modules([*commands.__path__, *scrapy.commands.__path__])
+    ]
+    if word not in names and (near := get_close_matches(word, names, 1, cutoff=0.75)):
+        print(f"There is no command {word!r}. Did you mean {near[0]}?", file=sys.stderr)
+        raise SystemExit(2)
+    execute(sys.argv[:1] if word == "help" else None)
 
 
 if __name__ == "__main__":

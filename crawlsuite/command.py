@@ -2,7 +2,6 @@
 
 import argparse
 import inspect
-import logging
 import sys
 from abc import abstractmethod
 
@@ -12,6 +11,7 @@ from scrapy.exceptions import UsageError
 from scrapy.settings import Settings
 from scrapy.utils.log import configure_logging
 
+from crawlsuite.call import check_call
 from crawlsuite.errors import CrawlsuiteError
 from crawlsuite.redact import keep_secret, redact
 from crawlsuite.storage.database import open_database
@@ -39,7 +39,7 @@ class PlainCommand(ScrapyCommand):
 
     def process_options(self, args: list[str], opts: argparse.Namespace) -> None:
         super().process_options(args, opts)
-        check_options(args, self.settings)
+        check_call(args, self.settings)
 
     def run(self, args: list[str], opts: argparse.Namespace) -> None:
         configure_logging(self.settings)
@@ -65,18 +65,6 @@ class DatabaseCommand(PlainCommand):
 
     def prepare(self) -> None:
         open_database(self.settings["APP_DATABASE_URL"], create=self.creates_database)
-
-
-def check_options(args: list[str], settings: Settings) -> None:
-    """Scrapy passes a mistyped option on as an argument, and fails late on a wrong setting."""
-    if unknown := [word for word in args if word.startswith("-") and word[1:2].strip("0123456789")]:
-        raise UsageError(f"There is no option {unknown[0]}. `--help` lists them.")
-    level = str(settings["LOG_LEVEL"]).upper()
-    if level not in logging.getLevelNamesMapping():
-        raise UsageError(f"The log level must be DEBUG, INFO, WARNING or ERROR, not {level}.")
-    settings.set("LOG_LEVEL", level, settings.getpriority("LOG_LEVEL") or 0)
-    if not str(settings["BROWSERS"]).isdecimal():
-        raise UsageError(f"BROWSERS must be a whole number, not {settings['BROWSERS']!r}.")
 
 
 def read_ids(words: list[str]) -> list[int]:

@@ -1,6 +1,10 @@
 import pytest
+from scrapy.crawler import Crawler
+from scrapy.settings import Settings
 
+from crawlsuite import __version__
 from crawlsuite.config import read_overrides
+from spiders.stores.any_store import AnyStore
 
 NAMES = ("APP_DATABASE_URL", "BROWSERS")
 
@@ -28,3 +32,19 @@ def test_bad_yaml_is_named(tmp_path):
     (tmp_path / "config" / "default.yaml").write_text("a: [")
     with pytest.raises(SystemExit, match=r"default\.yaml is not valid YAML"):
         read_overrides(NAMES, tmp_path)
+
+
+def test_a_mistyped_setting_or_command_is_named(work):
+    (work.folder / "config").mkdir()
+    assert "warning" not in work.run("load", "--help") + work.run("status")
+    (work.folder / "config" / "default.yaml").write_text("databse_url: mine.db")
+    assert "Did you mean APP_DATABASE_URL?" in work.run("status")
+    assert "Did you mean categorise?" in work.run("categorize", status=2)
+    assert work.run("--version") == f"crawlsuite {__version__}\n"
+
+
+def test_the_users_concurrency_outranks_a_spiders():
+    settings = Settings()
+    settings.set("CONCURRENT_REQUESTS_PER_DOMAIN", 1, "project")
+    spider = AnyStore.from_crawler(Crawler(AnyStore, settings), store="leafy")
+    assert spider.settings["CONCURRENT_REQUESTS_PER_DOMAIN"] == 1

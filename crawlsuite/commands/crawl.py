@@ -2,7 +2,9 @@ import argparse
 import difflib
 import gc
 import logging
-import os
+import re
+from pathlib import Path
+from typing import Any
 
 from scrapy import Spider
 from scrapy.commands import crawl
@@ -10,7 +12,7 @@ from scrapy.crawler import Crawler
 from scrapy.exceptions import UsageError
 from scrapy.settings import Settings
 
-from crawlsuite.command import check_options
+from crawlsuite.call import check_call, check_writable
 from crawlsuite.errors import CrawlsuiteError
 from crawlsuite.extract.urls import without_password
 from crawlsuite.middlewares.proxy import clean_proxy_url
@@ -29,22 +31,35 @@ class Command(crawl.Command):
         ):
             raise UsageError("A crawl writes no XLSX. Crawl, then use `export WHAT -o FILE.xlsx`.")
         super().process_options(args, opts)
-        check_options(args, self.settings)
+        check_call(args, self.settings)
         if stray := [word for word in args[1:] if "=" in word]:
             raise UsageError(f"Put -a before a spider's argument: -a {stray[0]}")
+        if len(args) > 1:
+            raise UsageError(
+                f"{args[1]!r} is no argument. Write one as -a name=value, and quote a value that "
+                'has spaces: -a city="Los Angeles, CA"'
+            )
+        for target, options in self.settings["FEEDS"].items():
+            if not re.search(r"^\w\w+:|%\(", str(target)):  # Not a URI, nor a pattern for a name.
+                _check_feed(Path(target), options, is_appending=target in (opts.output or ()))
 
     def run(self, args: list[str], opts: argparse.Namespace) -> None:
         if self.settings["APP_JOB"]:
             opts.spargs = self._job_arguments()
         if len(args) == 1:
-            self._check_call(args[0], opts.spargs)
-        self._spare_existing_feeds()
+            try:
+                self._check_spider(args[0], opts.spargs)
+            except UsageError as error:
+                if self.settings["LOG_FILE"]:  # On scrapyd, nobody reads the terminal.
+                    logging.getLogger("crawlsuite").error("%s", error)
+                raise
         logging.getLogger("scrapy.crawler").addFilter(_is_not_the_settings_dump)
         # By default, collections walk all that has been imported and run several times a page.
         gc.freeze()
         gc.set_threshold(5000)
         super().run(args, opts)
-        if self._crawler.spider and self._crawler.stats.get_value("wrong_call"):
+        run = getattr(self._crawler.spider, "run", None)
+        if run and run.account.is_wrong_call:
             self.exitcode = 2
         if self.exitcode == 0 and any(
             key.startswith("feedexport/failed") for key in self._crawler.stats.get_stats()
@@ -68,13 +83,7 @@ class Command(crawl.Command):
             logging.getLogger("crawlsuite").error("%s", error)
             raise SystemExit(1) from None
 
-    def _spare_existing_feeds(self) -> None:
-        """A run that gets nothing must not wipe the file that an earlier one wrote."""
-        for target, options in self.settings["FEEDS"].items():
-            if os.path.isfile(target):  # noqa: PTH113 (A feed's URI may be no valid path.)
-                options.setdefault("store_empty", False)
-
-    def _check_call(self, name: str, arguments: dict[str, str]) -> None:
+    def _check_spider(self, name: str, arguments: dict[str, str]) -> None:
         assert self.crawler_process
         spiders = self.crawler_process.spider_loader
         if name not in spiders.list():
@@ -87,6 +96,14 @@ class Command(crawl.Command):
                 raise UsageError(str(error)) from None
         spidercls = spiders.load(name)
         spidercls.from_crawler(Crawler(spidercls, self.settings), **arguments)
+
+
+def _check_feed(path: Path, options: dict[str, Any], *, is_appending: bool) -> None:
+    check_writable(path)
+    if path.is_file():
+        options.setdefault("store_empty", False)  # A run that gets nothing must not wipe it.
+        if is_appending and options.get("format") == "json" and path.stat().st_size:
+            raise UsageError(f"Adding to {path} would break its JSON. Use -O, or a .jsonl file.")
 
 
 def _is_not_the_settings_dump(record: logging.LogRecord) -> bool:

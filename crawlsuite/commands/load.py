@@ -33,9 +33,11 @@ class Command(DatabaseCommand):
         parser.add_argument("--encoding", default="utf-8", help="of a CSV file (default: utf-8)")
 
     def execute(self, args: list[str], opts: argparse.Namespace) -> None:
-        if len(args) != 2 or args[0] not in ("benchmarks", "products", "categories"):
+        if len(args) != 2:
             raise UsageError("Say what to load and from where, as in: load benchmarks FILE")
         what, path = args
+        if what not in ("benchmarks", "products", "categories"):
+            raise UsageError(f"load takes benchmarks, products or categories, not {what!r}.")
         store = (opts.store or "").strip()
         if opts.hub is not None and not 1 <= opts.hub <= LARGEST_ID:
             raise UsageError(f"--hub must be from 1 to {LARGEST_ID}.")

@@ -29,4 +29,6 @@ class Command(PlainCommand):
         except ValueError as error:
             raise UsageError(f"The message is not JSON: {error}") from None
         send(self.settings, json.dumps(message).encode())
-        print("Sent. `crawlsuite status` shows what becomes of it.")
+        print(
+            "Sent. `crawlsuite status` shows its job. If there is none, the bridge's log says why."
+        )

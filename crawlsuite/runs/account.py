@@ -19,6 +19,7 @@ class Account:
     dropped: Counter[str] = field(default_factory=Counter)  # By reason.
     problems: dict[str, list[str]] = field(default_factory=dict)  # The pages that each one hit.
     notes: list[str] = field(default_factory=list)
+    is_wrong_call: bool = False  # Such as a city that the directory does not have.
 
     def problem(self, cause: str, url: str | None = None) -> None:
         """Record what makes the run incomplete."""

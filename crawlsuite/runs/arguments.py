@@ -61,7 +61,12 @@ def address(name: str, value: str) -> str:
 def url_list(value: str) -> list[str]:
     """The entries of one URL, a JSON list, or a file with one URL a line, as they were given."""
     value = value.strip()
-    text = value if value.startswith("[") or "://" in value else _read_file(Path(value))
+    if value.startswith("["):
+        text = value
+    elif "://" in value:
+        text = re.sub(r"(,\s*|\s+)(?=https?://)", "\n", value)  # Several may be typed in a row.
+    else:
+        text = _read_file(Path(value))
     if text.lstrip().startswith("["):
         entries = _read_json(text)
     else:

@@ -93,7 +93,7 @@ class Run:
     def refuse(self, cause: str) -> None:
         """The site has shown the call to be wrong."""
         self.account.problem(cause)
-        self.crawler.stats.set_value("wrong_call", True)
+        self.account.is_wrong_call = True
 
     def save_page(self, name: str, response: Response) -> str:
         """Keep a page that shows a problem, and say where it is."""

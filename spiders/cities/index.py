@@ -72,7 +72,7 @@ class CityIndexSpider(RunSpider):
         listed = read_cities(html_of(page), self.city.state) if isinstance(page, Response) else []
         others = [label for label in nearest(self.city, listed) if label != self.city.label]
         hint = f" Nearest: {'; '.join(others)}" if others else ""
-        self.run.refuse(f"the directory has no city {self.city.label}.{hint}")
+        self.run.refuse(f"the directory at {self.site} has no city {self.city.label}.{hint}")
 
     def _choose(self, areas: dict[str, str]) -> list[str]:
         spellings = {

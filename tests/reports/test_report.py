@@ -208,3 +208,8 @@ def test_the_command_keeps_the_old_report_when_it_fails(work):
     work.env["APP_DATABASE_URL"] = "mistyped.db"
     assert "no database" in work.run("report", "-o", report, status=1)
     assert report.read_text() == written
+
+
+def test_a_mistyped_city_is_not_a_crawl_that_needs_a_look():
+    record_run("Los Angelos", "failed", Account(is_wrong_call=True))
+    assert gather(1, None)["crawls"] == []

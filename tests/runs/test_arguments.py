@@ -32,3 +32,13 @@ def test_one_url_and_a_json_list():
 def test_a_bad_list_names_its_cause(value, cause):
     with pytest.raises(UsageError, match=cause):
         url_list(value)
+
+
+def test_addresses_typed_in_a_row():
+    typed = "http://a.test/1,2,https://b.test/, http://c.test/ http://d.test/"
+    assert url_list(typed) == [
+        "http://a.test/1,2",
+        "https://b.test/",
+        "http://c.test/",
+        "http://d.test/",
+    ]

@@ -134,6 +134,12 @@ def test_a_formula_stays_text_in_a_csv_feed(work, new_store):
         (["gutenberg", "force=1"], "-a force=1"),
         (["gutenberg", "-L", "loud"], "log level must be"),
         (["gutenberg", "-s", "BROWSERS=many"], "BROWSERS must be"),
+        (["gutenberg", "-s", "DOWNLOAD_DELAY=1s"], "DOWNLOAD_DELAY must be a number"),
+        (["gutenberg", "-s", "ROBOTSTXT_OBEY=maybe"], "must be True or False"),
+        (["gutenberg", "-s", "APP_CURRENCY=dollars"], "a code such as USD"),
+        (["gutenberg", "-O", "/dev/null/tea.csv"], "Cannot write"),
+        (["gutenberg", "--logfile", "."], "Cannot write"),
+        (["gutenberg", "Angeles"], "quote a value"),
         (["gutenberg", "-O", "tea.xlsx"], "export WHAT"),
         (["gutenberg", "-a", "max_result=1"], "It takes: urls, max_results"),
         (["gutenberg", "-a", "base_url=file:///etc"], "http:// or https://"),
@@ -142,3 +148,15 @@ def test_a_formula_stays_text_in_a_csv_feed(work, new_store):
 def test_a_wrong_call_exits_2(work, words, message):
     assert message in work.run("crawl", "-a", "base_url=http://127.0.0.1:1", *words, status=2)
     assert not work.database.exists()
+
+
+def test_a_wrong_call_reaches_the_log_file(work):
+    work.run("crawl", "store", "--logfile", "logs/job.txt", ulr="x", status=2)
+    assert "no argument 'ulr'" in (work.folder / "logs/job.txt").read_text()
+
+
+def test_a_json_feed_is_not_added_to(work, new_store):
+    store = new_store(size=3)
+    store.crawl("-o", "feed.json")
+    assert "would break its JSON" in store.crawl("-o", "feed.json", status=2)
+    assert len(work.feed("feed.json")) == 3

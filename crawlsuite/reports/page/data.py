@@ -59,6 +59,8 @@ def _with_sizes(miss: Values) -> Values:
 def _runs_by_subject() -> list[list[Values]]:
     subjects = defaultdict(list)
     for run in overview.latest_runs(RUNS_PER_SUBJECT):
+        if run.get("is_wrong_call"):
+            continue
         if "pages" in run:  # A run that was killed left no account.
             run["pages"] = {name: run["pages"].get(name, 0) for name in PAGE_OUTCOMES}
             run["items"] = {name: run["items"].get(name, 0) for name in ITEM_OUTCOMES}

@@ -80,6 +80,8 @@ class MessageReader:
         store = arguments.get("store", name)
         address = self._address_of(store) or getattr(self._spiders.get(store), "home", None)
         urls = [arguments["url"]] if "url" in arguments else []
+        if name == ANY_STORE and "store" in given and not (address or urls or "urls" in given):
+            raise BadMessage(f"there is no store {store[:80]!r}, so it needs a url")
         if "urls" in given:
             if not (listed := _urls(given["urls"])):
                 return None

@@ -61,6 +61,7 @@ def test_an_empty_list_asks_for_nothing_and_a_long_one_fits():
         (spider("chicago", custom_settings="x"), "not 'custom_settings'"),
         (spider("chicago", coverage="most"), "coverage must be"),
         ({"Spider": {"name": "chicago", "settings": {}}}, "nothing else"),
+        ({"Spider": {"name": "store", "args": {"store": "nosuch"}}}, "needs a url"),
     ],
 )
 def test_bad_messages_name_their_cause(message, cause):

@@ -14,6 +14,7 @@ from scrapy.utils.log import configure_logging
 from crawlsuite.call import check_call
 from crawlsuite.errors import CrawlsuiteError
 from crawlsuite.redact import keep_secret, redact
+from crawlsuite.storage.benchmarks import LARGEST_ID
 from crawlsuite.storage.database import open_database
 
 
@@ -65,6 +66,16 @@ class DatabaseCommand(PlainCommand):
 
     def prepare(self) -> None:
         open_database(self.settings["APP_DATABASE_URL"], create=self.creates_database)
+
+
+def add_hub_option(parser: argparse.ArgumentParser, help: str, default: int | None = None) -> None:
+    parser.add_argument("--hub", type=_hub, default=default, metavar="N", help=help)
+
+
+def _hub(text: str) -> int:
+    if not (text.isdecimal() and len(text) <= 10 and 1 <= int(text) <= LARGEST_ID):
+        raise argparse.ArgumentTypeError(f"must be from 1 to {LARGEST_ID}")
+    return int(text)
 
 
 def read_ids(words: list[str]) -> list[int]:

@@ -2,7 +2,7 @@ import argparse
 
 from scrapy.exceptions import UsageError
 
-from crawlsuite.command import DatabaseCommand, read_ids
+from crawlsuite.command import DatabaseCommand, add_hub_option
 from crawlsuite.storage.stores import DEFAULT_HUB
 from crawlsuite.vectors import Vectors
 
@@ -18,11 +18,11 @@ class Command(DatabaseCommand):
 
     def add_options(self, parser: argparse.ArgumentParser) -> None:
         super().add_options(parser)
-        parser.add_argument("--hub", metavar="N", default=str(DEFAULT_HUB), help="default: 1")
+        add_hub_option(parser, "(default: 1)", DEFAULT_HUB)
 
     def execute(self, args: list[str], opts: argparse.Namespace) -> None:
         from crawlsuite.categoriser import categorise
 
         if args:
             raise UsageError(f"categorise takes no {args[0]!r}.")
-        print(categorise(Vectors(self.settings), *read_ids([opts.hub])))
+        print(categorise(Vectors(self.settings), opts.hub))

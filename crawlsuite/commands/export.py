@@ -8,12 +8,11 @@ from pathlib import Path
 
 from scrapy.exceptions import UsageError
 
-from crawlsuite.command import DatabaseCommand
+from crawlsuite.command import DatabaseCommand, add_hub_option
 from crawlsuite.extract.cities import read_city
 from crawlsuite.reports import price_exports
 from crawlsuite.reports.export import WRITERS, write_export
 from crawlsuite.storage import exports
-from crawlsuite.storage.benchmarks import LARGEST_ID
 
 # A function's parameters are the filters that its export takes.
 EXPORTS: dict[str, Callable[..., exports.Export]] = {
@@ -51,9 +50,7 @@ class Command(DatabaseCommand):
         parser.add_argument("--area", help="attorneys listed in this practice area")
         parser.add_argument("--store", metavar="NAME", help="products or changes of this store")
         parser.add_argument("--since", type=_since, metavar="DATE", help="changes from it on (UTC)")
-        parser.add_argument(
-            "--hub", type=int, metavar="N", help="benchmarks or prices (default: 1)"
-        )
+        add_hub_option(parser, "only this hub's (for benchmarks and prices, the default is 1)")
         parser.add_argument("--max-length", type=int, metavar="N", help="cut articles to this")
 
     def run(self, args: list[str], opts: argparse.Namespace) -> None:
@@ -81,8 +78,6 @@ def _check_call(args: list[str], opts: argparse.Namespace) -> None:
             raise UsageError(f"--{name.replace('_', '-')} does not apply to {args[0]}.")
     if opts.max_length is not None and opts.max_length < 1:
         raise UsageError("--max-length must be 1 or more.")
-    if opts.hub is not None and not 1 <= opts.hub <= LARGEST_ID:
-        raise UsageError(f"--hub must be from 1 to {LARGEST_ID}.")
 
 
 def _filters(opts: argparse.Namespace) -> dict[str, object]:

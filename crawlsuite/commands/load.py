@@ -3,10 +3,9 @@ import sys
 
 from scrapy.exceptions import UsageError
 
-from crawlsuite.command import DatabaseCommand
+from crawlsuite.command import DatabaseCommand, add_hub_option
 from crawlsuite.errors import CrawlsuiteError
 from crawlsuite.reports.load import load_benchmarks, load_categories, load_products
-from crawlsuite.storage.benchmarks import LARGEST_ID
 from crawlsuite.storage.stores import DEFAULT_HUB
 
 
@@ -29,7 +28,7 @@ class Command(DatabaseCommand):
     def add_options(self, parser: argparse.ArgumentParser) -> None:
         super().add_options(parser)
         parser.add_argument("--store", metavar="NAME", help="whose products these are")
-        parser.add_argument("--hub", type=int, metavar="N", help="(default: the store's, or 1)")
+        add_hub_option(parser, "(default: the store's, or 1)")
         parser.add_argument("--encoding", default="utf-8", help="of a CSV file (default: utf-8)")
 
     def execute(self, args: list[str], opts: argparse.Namespace) -> None:
@@ -39,8 +38,6 @@ class Command(DatabaseCommand):
         if what not in ("benchmarks", "products", "categories"):
             raise UsageError(f"load takes benchmarks, products or categories, not {what!r}.")
         store = (opts.store or "").strip()
-        if opts.hub is not None and not 1 <= opts.hub <= LARGEST_ID:
-            raise UsageError(f"--hub must be from 1 to {LARGEST_ID}.")
         if (what == "products") != bool(store):
             raise UsageError("load products needs --store NAME, and nothing else takes it.")
         try:

@@ -3,8 +3,9 @@ from pathlib import Path
 
 from scrapy.exceptions import UsageError
 
-from crawlsuite.command import DatabaseCommand
-from crawlsuite.storage.benchmarks import LARGEST_ID
+from crawlsuite.command import DatabaseCommand, add_hub_option
+from crawlsuite.storage.exports import check_hub
+from crawlsuite.storage.stores import DEFAULT_HUB
 
 
 class Command(DatabaseCommand):
@@ -22,22 +23,20 @@ class Command(DatabaseCommand):
     def add_options(self, parser: argparse.ArgumentParser) -> None:
         super().add_options(parser)
         parser.add_argument("-o", "--output", type=Path, metavar="FILE", help="an .html file")
-        parser.add_argument(
-            "--hub", type=int, default=1, metavar="N", help="whose prices to show (default: 1)"
-        )
+        add_hub_option(parser, "whose prices to show (default: 1)", DEFAULT_HUB)
 
     def run(self, args: list[str], opts: argparse.Namespace) -> None:
         if args:
             raise UsageError(f"Unexpected {args[0]!r}. Say: report {self.syntax()}")
         if not opts.output or opts.output.suffix.lower() != ".html":
             raise UsageError("Give -o a file whose name ends in .html.")
-        if not 1 <= opts.hub <= LARGEST_ID:
-            raise UsageError(f"--hub must be from 1 to {LARGEST_ID}.")
         super().run(args, opts)
 
     def execute(self, args: list[str], opts: argparse.Namespace) -> None:
         from crawlsuite.reports.page.data import gather
         from crawlsuite.reports.page.render import write_page
 
+        if opts.hub != DEFAULT_HUB:
+            check_hub(opts.hub)
         write_page(gather(opts.hub, self.settings["APP_CURRENCY"]), opts.output.expanduser())
         print(f"Wrote the report to {opts.output}.")

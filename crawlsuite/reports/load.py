@@ -15,6 +15,7 @@ from crawlsuite.reports.sheets import Cell, Sheet, read_sheet
 from crawlsuite.storage.benchmarks import save_benchmarks
 from crawlsuite.storage.uploads import Saved, save_categories, save_products
 
+_MAYBE_STOCK = re.compile("кол|quantity|qty", re.IGNORECASE)
 _TOTAL = re.compile(r"(?:итого?|всего|(?:grand |sub)?totals?):?", re.IGNORECASE)
 
 
@@ -92,6 +93,8 @@ def _load(
         notes.append(f"Rows that only repeat an earlier one: {repeats}.")
     if bare := sum("amount" in row and "units" not in row for row in rows):
         notes.append(f"Amounts that have no units, and so give no size: {bare}.")
+    if _MAYBE_STOCK.match(title := sheet.title("amount")):
+        notes.append(f"{title!r} was read as the pack size. If it is stock, rename it and reload.")
     if saved.added and "price" not in sheet.columns and what != "Categories":
         notes.append("No column is titled price, so the new rows have none.")
     if sheet.unread_sheets:

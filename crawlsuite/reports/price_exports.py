@@ -11,7 +11,7 @@ from crawlsuite.reports.prices import (
     known_price,
     size_label,
 )
-from crawlsuite.storage.exports import Export, Row, other_hubs, store_named
+from crawlsuite.storage.exports import Export, Row, chosen_stores, other_hubs
 from crawlsuite.storage.offers import Listing, price_changes
 from crawlsuite.storage.stores import DEFAULT_HUB
 
@@ -40,8 +40,8 @@ def prices(hub: int = DEFAULT_HUB, currency: str | None = None) -> Export:
     return Export((*OURS, *THEIRS), rows(), other_hubs(hub))
 
 
-def changes(since: str | None = None, store: str | None = None) -> Export:
-    stores = None if store is None else store_named(store)
+def changes(since: str | None = None, store: str | None = None, hub: int | None = None) -> Export:
+    stores = chosen_stores(store, hub)
 
     def rows() -> Iterator[Row]:
         for seen_at, shop, event, sku, url, old, new in price_changes(since, stores):

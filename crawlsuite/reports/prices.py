@@ -31,7 +31,6 @@ class Offer:
     currency: str | None
     size: str | None
     unit_price: float | None  # Only in the comparison's own unit and currency.
-    availability: str | None
     excluded: str | None  # Why it enters no figure.
     is_best: bool = False  # It stands for its store, and is excluded only if all the store's are.
 
@@ -129,7 +128,6 @@ def _offers(
             currency=row.currency,
             size=size_label(size),
             unit_price=None if unlike else _per_unit(price, size),
-            availability=row.availability,
             excluded=_not_on_sale(row) or unlike,
         )
         gap = _size_gap(size, our_size) if is_other_size else 0

@@ -62,7 +62,7 @@ class PriceList:
             is_by_weight = size and size.base_amount > 1
             if size and units and (units[0].isdigit() or is_by_weight):
                 return {"amount": size.amount, "units": size.units}
-            return {}
+            return {"units": "шт"} if size and size.base_units == "pcs" else {}
         if isinstance(amount, str) and (whole := _whole_size(amount)):
             return dict(zip(("amount", "units"), whole, strict=True))
         size_given: Values = {"amount": _number("amount", amount)}

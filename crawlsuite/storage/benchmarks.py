@@ -8,6 +8,7 @@ from crawlsuite.storage.bulk import chunked
 from crawlsuite.storage.currencies import keep_currency
 from crawlsuite.storage.database import transaction
 from crawlsuite.storage.models import Benchmark
+from crawlsuite.storage.pairs import Pair
 from crawlsuite.storage.uploads import Saved, Upload
 
 Values = Mapping[str, str | float]
@@ -23,6 +24,8 @@ def save_benchmarks(hub_id: int, rows: Iterable[Values], currency: str | None = 
     blank = {**PLACEHOLDERS, "price": 0.0}
     with transaction():
         keep_currency("hub", hub_id, currency)
+        # A new row may get the id of a deleted one, whose lost matches would read as rejections.
+        Pair.delete().where(Pair.benchmark_id.not_in(Benchmark.select(Benchmark.id))).execute()
         return Upload(Benchmark, "hub_id", hub_id, blank).save(rows)
 
 

@@ -38,10 +38,14 @@ def loaded_currency(owner: Owner, owner_id: int) -> str | None:
 def keep_currency(owner: Owner, owner_id: int, currency: str | None) -> None:
     if currency is None:
         return
-    if (earlier := loaded_currency(owner, owner_id)) not in (None, currency):
+    earlier = loaded_currency(owner, owner_id)
+    if owner == "store":
+        crawled = CrawledProduct.select(CrawledProduct.currency).distinct()
+        seen = set(crawled.where(CrawledProduct.crawler_id == owner_id).scalars()) - {None}
+        earlier = " and ".join(sorted(seen)) if seen and currency not in seen else earlier
+    if earlier not in (None, currency):
         raise CrawlsuiteError(
-            f"These prices are in {currency}, but the {owner}'s earlier ones are in {earlier}. "
-            "Nothing was loaded."
+            f"These prices are in {currency}, but the {owner}'s earlier ones are in {earlier}."
         )
     row = {"owner": owner, "owner_id": owner_id, "currency": currency}
     upsert(LoadedCurrency, [row], key=["owner", "owner_id"])

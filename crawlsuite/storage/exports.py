@@ -71,7 +71,7 @@ def articles(max_length: int | None = None) -> Export:
     return Export(columns, rows())
 
 
-def products(store: str | None = None) -> Export:
+def products(store: str | None = None, hub: int | None = None) -> Export:
     columns: list[Any] = [
         ProductRow.id,
         Store.name.alias("store"),
@@ -86,8 +86,7 @@ def products(store: str | None = None) -> Export:
         .join(CrawledProduct, JOIN.LEFT_OUTER, on=ITS_ROW)
         .order_by(ProductRow.id)
     )
-    if store is not None:
-        query = query.where(store_named(store))
+    query = query.where(chosen_stores(store, hub))
 
     def rows() -> Iterator[Row]:
         for chunk in chunked(db.execute(query)):
@@ -120,12 +119,26 @@ def runs() -> Export:
     return Export([*columns, *map("_".join, counts), "problems", "notes"], rows())
 
 
-def store_named(name: str) -> Any:
-    """A condition on `Store`, from a store's spider or its name."""
-    by_spider = Store.selector == name
-    if Store.select().where(by_spider).exists():
-        return by_spider
-    return Store.name == _stored(Store.name, name, "store")
+def chosen_stores(name: str | None, hub: int | None) -> Any:
+    """A condition on `Store`, from a store's spider or its name, and its hub."""
+    in_hub = Store.id.is_null(False) if hub is None else Store.hub_id == check_hub(hub)
+    if name is None:
+        return in_hub
+    named = Store.selector == name
+    if not Store.select().where(named).exists():
+        named = Store.name == _stored(Store.name, name, "store")
+    hubs = sorted(Store.select(Store.hub_id).where(named, in_hub).distinct().scalars())
+    if len(hubs) != 1:
+        where = f"hubs {', '.join(map(str, hubs))}. Give --hub" if hubs else "another hub"
+        raise CrawlsuiteError(f"The store {name!r} is in {where}.")
+    return named & in_hub
+
+
+def check_hub(hub: int) -> int:
+    """A mistyped hub would write an empty file over a good one."""
+    if not any(table.select().where(table.hub_id == hub).exists() for table in (Store, Benchmark)):
+        raise CrawlsuiteError(f"Hub {hub} has no stores and no benchmarks.")
+    return hub
 
 
 def other_hubs(hub: int) -> list[str]:

@@ -21,6 +21,7 @@ ITS_ROW = (ProductRow.crawler_id == CrawledProduct.crawler_id) & (
 )
 HUB_COLUMNS = ("url", "name", "sku", "price", "category", "amount", "units", "description")
 OWN_COLUMNS = ("key", "status", "currency", "availability", "sku_known", "size_known")
+STAND_IN = "auto-"
 OFFER = ("price", "currency", "amount", "units")
 
 
@@ -115,7 +116,7 @@ def record_prices(store_id: int, event: str, products: Iterable[Values]) -> None
 
 def stand_in_sku(text: str) -> str:
     """The hub forbids a blank SKU. This one is stable, and plainly not the shop's."""
-    return f"auto-{hashlib.sha256(text.encode()).hexdigest()[:10]}"
+    return f"{STAND_IN}{hashlib.sha256(text.encode()).hexdigest()[:10]}"
 
 
 def _select(store_id: int, column: Any, wanted: Iterable[str]) -> list[Values]:

@@ -4,7 +4,6 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from operator import itemgetter
 from typing import Any
 from unicodedata import normalize
 from urllib.parse import urljoin
@@ -14,9 +13,17 @@ from crawlsuite.matching.entries import pack_size
 from crawlsuite.storage.bulk import upsert
 from crawlsuite.storage.currencies import keep_currency, loaded_currency
 from crawlsuite.storage.database import db, lock, transaction
-from crawlsuite.storage.models import Benchmark, Category, CrawledProduct, ProductRow, Store
-from crawlsuite.storage.products import record_prices, stand_in_sku
+from crawlsuite.storage.models import (
+    Benchmark,
+    Category,
+    CrawledProduct,
+    PriceEvent,
+    ProductRow,
+    Store,
+)
+from crawlsuite.storage.products import STAND_IN, record_prices, stand_in_sku
 from crawlsuite.storage.stores import DEFAULT_HUB
+from crawlsuite.storage.verdicts import follow_sku
 from crawlsuite.subjects import store_lock
 from crawlsuite.timestamps import timestamp
 
@@ -77,6 +84,9 @@ class Upload:
         shared = self.owner | {"updated_at": timestamp()}
         upsert(self.table, (row | shared for _, row in self.changes), key=["id"])
         upsert(self.table, (row | shared for row in new))
+        for old, row in self.changes:
+            if old["sku"] != row["sku"] and old["sku"].startswith(STAND_IN):
+                follow_sku(self.owner, old["sku"], row["sku"])
         saved.added, saved.changed = len(new), len(self.changes)
         return saved
 
@@ -120,7 +130,21 @@ class Upload:
                     saved.refused[place] = f"{len(alike)} stored rows have its name; give its sku"
                 elif alike and taken.setdefault(alike[0]["id"], place) == place:
                     targets[place] = alike[0]
-        return targets
+        return targets | self._gaining_a_sku(rows, targets)
+
+    def _gaining_a_sku(self, rows: dict[int, Given], targets: dict[int, Row]) -> dict[int, Row]:
+        """A list that had no SKUs may have them now."""
+        taken = {row["id"] for row in targets.values()}
+        free = (r for r in self.stored if r["sku"].startswith(STAND_IN) and r["id"] not in taken)
+        by_name, found = _group(free, "name"), {}
+        for place, values in rows.items():
+            if "sku" in values and place not in targets and (same := by_name.get(values["name"])):
+                placeless = (row for row in same if not (row.get("url") and "url" in values))
+                alike = [row for row in placeless if _is_alike(row, values)]
+                if len(alike) == 1:
+                    found[place] = alike[0]
+                    same.remove(alike[0])
+        return found
 
     def _merge(self, old: Row | None, values: Given) -> Row:
         row = old.copy() if old else {"sku": _sku(values), "name": "", **self.blank}
@@ -130,8 +154,13 @@ class Upload:
                     f"amount has no units, and the stored ones ({old['units']}) may differ"
                 )
             row["units"] = self.blank["units"] and "-"
-        if old and "amount" not in values and _names_another_size(old["name"], values["name"]):
-            row |= {column: self.blank[column] for column in ("amount", "units")}
+        if "amount" not in values:
+            values = dict(values)
+            is_now_by_piece = (
+                values.pop("units", None) and row["amount"] == 1 and not _is_one_piece(row)
+            )
+            if old and (is_now_by_piece or _names_another_size(old["name"], values["name"])):
+                row |= {column: self.blank[column] for column in ("amount", "units")}
         for column, value in values.items():
             if old is None or (value != old[column] and not _reads_as(old[column], value)):
                 row[column] = value
@@ -164,9 +193,8 @@ def save_products(
                 CrawledProduct.update(**known).where(in_store, its).execute()
         _record_history(store.id, upload, key_of)
         count = len(upload.stored) + saved.added
-        fresh = (
-            {} if key_of else {"updated_at": timestamp()}
-        )  # A crawled store dates from its crawl.
+        # A crawled store dates from its crawl.
+        fresh = {} if key_of else {"updated_at": timestamp()}
         Store.update(num_products=count, **fresh).where(Store.id == store.id).execute()
     return saved
 
@@ -177,15 +205,23 @@ def _record_history(store_id: int, upload: Upload, key_of: dict[str, str]) -> No
     currencies = dict(db.execute(own.where(CrawledProduct.crawler_id == store_id)).fetchall())
     loaded = loaded_currency("store", store_id)
 
+    def key(row: Row) -> str:
+        return str(key_of.get(row["url"]) or row["url"] or row["sku"])
+
+    def offer(row: Row) -> tuple[Any, ...]:
+        return row["price"], row["amount"], row["units"], read_quantity(row["name"])
+
     def event(row: Row) -> Row:
-        key = key_of.get(row["url"]) or row["url"] or row["sku"]
         return row | {
-            "key": key,
+            "key": key(row),
             "url": row["url"] or "",
             "currency": currencies.get(row["url"], loaded),
         }
 
-    offer = itemgetter("price", "amount", "units")
+    for old, row in upload.changes:
+        if key(old) != key(row):
+            its = PriceEvent.crawler_id == store_id, PriceEvent.key == key(old)
+            PriceEvent.update(key=key(row)).where(*its).execute()
     changed = [(old, row) for old, row in upload.changes if offer(old) != offer(row)]
     for name, rows in (
         ("new", upload.new + [row for old, row in changed if not old["price"]]),

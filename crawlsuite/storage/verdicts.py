@@ -1,6 +1,7 @@
 """People's decisions. They are keyed on SKUs and URLs, because the hub reuses ids."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from typing import Any
 
 from peewee import JOIN, AutoField, BooleanField, DateTimeField, IntegerField, TextField, fn
@@ -23,7 +24,7 @@ class Verdict(Table):
     benchmark_name = TextField()  # Decides between benchmarks that share a SKU.
     crawler_id = IntegerField()
     product_url = TextField(null=True)
-    product_sku = TextField()
+    product_sku = TextField()  # Empty when it could lead to a sibling, such as another size.
     is_same = BooleanField()
     decided_at = DateTimeField(default=timestamp)
 
@@ -49,17 +50,16 @@ def decide(hub_id: int, decisions: dict[Ids, bool | None]) -> None:
     outdated = [id_ for id_, pair, _ in _resolved(hub_id) if pair in decisions]
     for chunk in chunked(outdated):
         Verdict.delete().where(Verdict.id.in_(chunk)).execute()
+    keys = _keys_of(product_id for _, product_id in decisions)
     for (benchmark_id, product_id), is_same in decisions.items():
         if is_same is not None:
-            benchmark, product = Benchmark.get_by_id(benchmark_id), ProductRow.get_by_id(product_id)
+            benchmark = Benchmark.get_by_id(benchmark_id)
             Verdict.create(
                 hub_id=hub_id,
                 benchmark_sku=benchmark.sku,
                 benchmark_name=benchmark.name,
-                crawler_id=product.crawler_id,
-                product_url=product.url,
-                product_sku=product.sku,
                 is_same=is_same,
+                **keys[product_id],
             )
 
 
@@ -81,7 +81,9 @@ def learn_from_hub(hub_id: int) -> None:
     for row in rows:
         if row.is_gone:  # Judged once, while the extent of the loss can still be seen.
             forget_pair(row.benchmark_id, row.product_id)
-    known = verdicts(hub_id)
+    resolved = _resolved(hub_id)
+    _follow_products(hub_id, {id_: product_id for id_, (_, product_id), _ in resolved})
+    known = {pair: is_same for _, pair, is_same in resolved}
     hand_made = (
         Match.select(Match.benchmark_id, Match.product_id)
         .join(Benchmark, on=Benchmark.id == Match.benchmark_id)
@@ -96,6 +98,38 @@ def forget_pair(benchmark_id: int, product_id: int) -> None:
         table.delete().where(
             table.benchmark_id == benchmark_id, table.product_id == product_id
         ).execute()
+
+
+def follow_sku(owner: dict[str, int], old: str, new: str) -> None:
+    """A load has changed a SKU. `owner` holds the row's `hub_id` or its `crawler_id`."""
+    [(name, owner_id)] = owner.items()
+    column = Verdict.benchmark_sku if name == "hub_id" else Verdict.product_sku
+    Verdict.update({column: new}).where(getattr(Verdict, name) == owner_id, column == old).execute()
+
+
+def _follow_products(hub_id: int, products: dict[int, int]) -> None:
+    """Keep each verdict's keys current, since a URL may change today and the SKU tomorrow."""
+    keys = _keys_of(products.values())
+    query = Verdict.select(Verdict.id, Verdict.product_url, Verdict.product_sku)
+    for id_, url, sku in db.execute(query.where(Verdict.hub_id == hub_id)).fetchall():
+        now = keys[products[id_]] if id_ in products else None
+        if now and (url, sku) != (now["product_url"], now["product_sku"]):
+            Verdict.update(**now).where(Verdict.id == id_).execute()
+
+
+def _keys_of(product_ids: Iterable[int]) -> dict[int, dict[str, Any]]:
+    query = ProductRow.select(ProductRow.id, ProductRow.crawler_id, ProductRow.url, ProductRow.sku)
+    chunks = (query.where(ProductRow.id.in_(chunk)) for chunk in chunked(set(product_ids)))
+    rows = [row for chunk in chunks for row in db.execute(chunk)]
+    bearers = _products_by(ProductRow.sku, {(store_id, sku) for _, store_id, _, sku in rows})
+    return {
+        id_: {
+            "crawler_id": store_id,
+            "product_url": url,
+            "product_sku": "" if url and len(bearers.get((store_id, sku), ())) > 1 else sku,
+        }
+        for id_, store_id, url, sku in rows
+    }
 
 
 def _resolved(hub_id: int) -> list[tuple[int, Ids, bool]]:

@@ -9,8 +9,10 @@ from crawlsuite.reports.export import write_export
 from crawlsuite.reports.load import load_benchmarks, load_categories, load_products
 from crawlsuite.storage import exports
 from crawlsuite.storage.database import Busy, db, lock, open_database
+from crawlsuite.storage.offers import price_changes
 from crawlsuite.storage.products import ProductWriter
 from crawlsuite.storage.stores import open_store
+from crawlsuite.storage.verdicts import decide, learn_from_hub, verdicts
 
 PRODUCTS = "SELECT sku, name, category, units, price, amount, description, url FROM products"
 
@@ -140,3 +142,61 @@ def test_categories_are_added_once(file, work, header):
     assert (summary.added, summary.unchanged) == (1, 1)
     names = work.column("SELECT name FROM categories ORDER BY id")
     assert names == ["Зелёный чай", "Кофе, какао", "Улун"]
+
+
+def test_a_list_that_gains_skus_keeps_its_rows_verdicts_and_history(file, work):
+    for text in ("name,price\nSencha,450", "sku,name,price\n7,Sencha,600"):
+        load_benchmarks(file(text))
+        load_products(file(text), "rival")
+        decide(1, {} if "sku" in text else {(1, 1): False})
+    load_products(file("sku,name,url\n7,Sencha 50 g,https://rival.example/7"), "rival")
+    assert work.sql("SELECT id, sku, price FROM benchmarks") == [(1, "7", 600)]
+    assert work.sql("SELECT id, sku, price FROM products") == [(1, "7", 600)]
+    assert verdicts(1) == {(1, 1): False}
+    assert [change.old and change.old.price for change in price_changes()] == [None, 450, 600]
+
+
+def test_a_verdict_follows_its_product_and_never_a_sibling(file, crawled, work):
+    load_benchmarks(file("name\nTea"))
+    decide(1, {(1, 1): True, (1, 3): False})
+    work.sql("DELETE FROM products WHERE id = 1")
+    for column in ("url", "sku"):
+        work.sql(f"UPDATE products SET {column} = {column} || '-new' WHERE id = 3")
+        learn_from_hub(1)
+    assert verdicts(1) == {(1, 3): False}
+
+
+def test_a_benchmark_that_is_loaded_again_inherits_no_rejection(file, crawled, work):
+    load_benchmarks(file("sku,name\n1,Tea"))
+    work.sql("INSERT INTO crawlsuite_pairs VALUES (1, 1, '1', '007', 1, 'match', 0.9)")
+    work.sql("DELETE FROM benchmarks")
+    load_benchmarks(file("sku,name\n1,Tea"))
+    learn_from_hub(1)
+    assert verdicts(1) == {}
+
+
+def test_a_file_in_another_currency_than_the_crawl_is_refused(file, crawled, work):
+    work.sql("UPDATE crawlsuite_products SET currency = 'RUB'")
+    with pytest.raises(CrawlsuiteError, match="earlier ones are in RUB"):
+        load_products(file("name,price\nTea,$4"), "tea")
+    assert load_products(file("name,price\nTea,400 ₽"), "tea").added == 1
+
+
+def test_a_price_by_the_piece_ends_one_by_the_kilogram(file, work):
+    load_benchmarks(file("sku;name;amount;units\n1;Tea;;кг\n2;Mate;100;г"))
+    load_benchmarks(file("sku;name;units\n1;Tea;шт\n2;Mate;шт"))
+    assert work.sql("SELECT amount, units FROM benchmarks") == [(1, "шт"), (100, "г")]
+
+
+def test_a_column_that_may_be_stock_is_named(file):
+    assert "If it is stock" in str(load_benchmarks(file("name;Количество;units\nTeapot;12;шт")))
+
+
+def test_two_hubs_stores_of_one_name_are_exported_apart(file, work):
+    for hub in (1, 2):
+        load_products(file(f"name,price\nTea,{hub}00"), "rival", hub)
+    with pytest.raises(CrawlsuiteError, match="hubs 1, 2"):
+        exports.products("rival")
+    [row] = exports.products("rival", 2).rows
+    assert 200 in row
+    assert "Hub 7 has no" in work.run("report", "-o", "report.html", "--hub", 7, status=1)

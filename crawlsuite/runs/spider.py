@@ -79,3 +79,7 @@ def html_of(response: Response) -> str:
 
 def is_gone(error: BaseException | None) -> bool:
     return isinstance(error, HttpError) and error.response.status in (404, 410)
+
+
+def is_moved_for_good(response: Response) -> bool:
+    return set(response.meta.get("redirect_reasons", [302])) <= {301, 308}

@@ -17,13 +17,13 @@ from crawlsuite.coverage.roster import Roster
 from crawlsuite.coverage.summary import describe_skips
 from crawlsuite.coverage.thresholds import ThresholdPlanner
 from crawlsuite.coverage.verified import VerifiedPlanner
-from crawlsuite.extract.directory import read_listing
+from crawlsuite.extract.directory import read_listing, uuid_in
 from crawlsuite.extract.profiles import read_profile
 from crawlsuite.extract.urls import site_of
 from crawlsuite.items import Attorney, Sightings
 from crawlsuite.middlewares.errors import Duplicate, FetchError
 from crawlsuite.runs import arguments
-from crawlsuite.runs.spider import html_of, is_gone
+from crawlsuite.runs.spider import html_of, is_gone, is_moved_for_good
 from crawlsuite.timestamps import timestamp
 from spiders.cities.index import CityIndexSpider
 
@@ -64,6 +64,7 @@ class CitySpider(CityIndexSpider):
         self.roster = Roster(self.max_results)
         self.planner = Planner([])
         self._gone: dict[tuple[str, int], BaseException | None] = {}
+        self._gone_profiles: dict[str, BaseException | None] = {}
         self._mopping_up = self._steps = 0
 
     @classmethod
@@ -113,6 +114,10 @@ class CitySpider(CityIndexSpider):
         if should_list and not results:
             yield from self._recover(response.request, Unreadable("the page lists nobody"))
             return
+        landed = urlsplit(response.url).path.split("/")
+        if slug not in landed and not is_moved_for_good(response):
+            yield from self._recover(response.request, Unreadable("it leads to another listing"))
+            return
         self._settled(response.meta)
         self.planner.add(slug, number, page)
         ready, drafts = self.roster.read(listing.cards, timestamp())
@@ -129,8 +134,8 @@ class CitySpider(CityIndexSpider):
     def parse_profile(self, response: Response) -> Output:
         listed: Attorney = response.meta["person"]
         person = read_profile(html_of(response), response.url, listed.uuid)
-        if person is None:
-            yield from self._recover(response.request, Unreadable("the page is no profile"))
+        if person is None or uuid_in(response.url) not in (None, listed.uuid):
+            yield from self._recover(response.request, Unreadable("the page is not their profile"))
             return
         self._settled(response.meta)
         person.scraped_at, person.profile_url = timestamp(), listed.profile_url
@@ -169,6 +174,8 @@ class CitySpider(CityIndexSpider):
             if number in self.planner.areas[slug].failed:
                 self.run.missed(self._listing_url(slug, number), error)
         self.retry_failures = bool(account.problems)
+        for url, error in self._gone_profiles.items():  # No reason to resume: they stay gone.
+            self.run.missed(url, error)
         for area in areas:
             if area.shortfall and self.planner.checks_totals:
                 cause = f"{area.slug} never showed {area.shortfall} of its results"
@@ -209,6 +216,8 @@ class CitySpider(CityIndexSpider):
         elif slug and is_gone(error):
             self._gone[slug, number] = error
             self.planner.fail(slug, number, is_gone=True)
+        elif is_gone(error):
+            self._gone_profiles[meta["asked"]] = error
         elif self._browser_may_help(request, error):
             self._mopping_up += 1
             kept = {key: meta[key] for key in ("listing", "person") if key in meta}

@@ -2,6 +2,7 @@ import signal
 from collections import Counter
 
 import pytest
+from aiohttp import web
 
 from crawlsuite.demo.challenge import Challenge
 from crawlsuite.demo.directory import City
@@ -140,3 +141,31 @@ def test_unknown_cities_and_areas_get_suggestions(work, city):
     assert f"Nearest: {area}" in crawl(work, city, practice_areas=area[:-1] + "x", status=2)
     assert work.feed("feed.json") == ["earlier"]
     assert set(city.areas) <= set(crawl(work, city, practice_areas="list").split())
+
+
+def test_a_redirect_to_another_person_or_area_is_a_missing_page(work):
+    city = City(scale=0.1)
+    area, other = sorted(city.areas, key=lambda slug: len(city.areas[slug]))[:2]
+    detours = {city.areas[area][0]: city.areas[area][1], f"/{other}/": f"/{area}/"}
+
+    async def site(request):
+        for asked, shown in detours.items():
+            if asked in request.path:
+                raise web.HTTPFound(request.path.replace(asked, shown))
+        return await city(request)
+
+    city.address = work.serve(site)
+    output = crawl(
+        work, city, "-s", "BROWSERS=0", practice_areas=f"{area},{other}", profiles=1, status=1
+    )
+    assert "not their profile" in output
+    assert "another listing" in output
+
+
+def test_a_profile_that_is_gone_does_not_hold_the_city_back(work, city):
+    area = min(city.areas, key=lambda slug: len(city.areas[slug]))
+    crawl(work, city, practice_areas=area, profiles=1)
+    city.faults[next(path for path in city.hits if city.areas[area][0] in path)] = 404
+    for _ in range(2):
+        assert "404" in crawl(work, city, practice_areas=area, profiles=1, status=1)
+        assert listing_hits(city)

@@ -115,8 +115,13 @@ class Article:
     def richness(self) -> tuple[bool, bool]:
         return bool(self.content), self.method != "none"
 
+    def _is_teaser_of(self, older: "Article") -> bool:
+        """A paywall leaves only the opening."""
+        new, old = self.content or "", older.content or ""
+        return len(new) < len(old) / 2 and new[:80] in old
+
     def or_richer(self, older: "Article | None") -> "Article":
         """This, or else the older one if it has more, with this one's place among the stories."""
-        if older is None or older.richness <= self.richness:
+        if older is None or not (older.richness > self.richness or self._is_teaser_of(older)):
             return self
         return replace(older, rank=self.rank, score=self.score, item_id=self.item_id)

@@ -61,6 +61,8 @@ class Command(crawl.Command):
         run = getattr(self._crawler.spider, "run", None)
         if run and run.account.is_wrong_call:
             self.exitcode = 2
+        elif run and run.status == "running":  # Stopped by force, before it could give an account.
+            self.exitcode = 1
         if self.exitcode == 0 and any(
             key.startswith("feedexport/failed") for key in self._crawler.stats.get_stats()
         ):

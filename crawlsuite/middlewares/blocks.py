@@ -1,5 +1,6 @@
 """Keeps block pages from reaching a spider as content."""
 
+import re
 from email.utils import mktime_tz, parsedate_tz
 from time import time
 from urllib.parse import urlsplit
@@ -12,6 +13,7 @@ from scrapy.spidermiddlewares.httperror import HttpError
 from crawlsuite.extract.blocks import TELLING_HEADERS, Block, classify
 from crawlsuite.middlewares.errors import Blocked, FetchError, describe_status
 
+_CAPTCHA_PATH = re.compile(r"/[a-z_]*captcha(\.\w+)?(/|$)", re.IGNORECASE)
 _verdicts: WeakKeyDictionary[Response, Block | None] = WeakKeyDictionary()
 
 
@@ -67,6 +69,6 @@ class BlockDetection:
             response.request = request
             raise failure_of(response)
         asked = request.meta.get("redirect_urls", [response.url])[0]
-        if "captcha" not in asked.lower() and "captcha" in urlsplit(response.url).path.lower():
+        if "captcha" not in asked.lower() and _CAPTCHA_PATH.search(urlsplit(response.url).path):
             raise Blocked(Block.HARD, "a redirect to a CAPTCHA")
         return response

@@ -88,7 +88,7 @@ class ArticleSpider(RunSpider):
         for request in self._due_requests():
             yield request
         self.finished(article, is_blocked=isinstance(outcome, Blocked))
-        if not article.content:
+        if self.force or not article.content:
             article = article.or_richer((await self.recall([article.url])).get(article.url))
         yield article
 

@@ -1,7 +1,9 @@
 """One article's way down the tiers: plain fetch, browser, description, crawler API."""
 
+import asyncio
 import json
 import logging
+import re
 from typing import Any
 
 from scrapy import Request
@@ -11,6 +13,7 @@ from scrapy.spidermiddlewares.httperror import HttpError
 
 from crawlsuite.extract.articles.reading import Reading
 from crawlsuite.extract.markup import clean
+from crawlsuite.extract.urls import page_key, site_of
 from crawlsuite.items import Article, Method
 from crawlsuite.middlewares.errors import Forbidden, Refused, describe
 from crawlsuite.middlewares.media import NotADocument
@@ -71,15 +74,20 @@ class Cascade:
     ) -> None:
         if isinstance(page, BaseException):
             raise page
+        assert page.request
+        if _is_sent_home(page.meta["asked"], page.url):
+            raise ReadingFailed("it leads to the site's home page")
         reading = await self._read_into(article, page, reasons)
         if reading.needs_browser and not reading.content:
             meta = self.page_meta | {"render": True, "dont_retry": True, "article": article}
             try:
-                rendered = await self._download(Request(page.url, meta=meta, dont_filter=True))
+                rendered = await self._download(
+                    Request(page.request.url, meta=meta, dont_filter=True)
+                )
             except NOT_TO_BE_READ:
                 raise
             except Exception as error:
-                raise ReadingFailed(f"{BROWSER_FAILED}{describe(error)}") from error
+                raise ReadingFailed(f"{BROWSER_FAILED}{_reason(error)}") from error
             await self._read_into(article, rendered, reasons)
 
     async def _read_into(self, article: Article, page: Response, reasons: list[str]) -> Reading:
@@ -118,7 +126,10 @@ class Cascade:
         return str(answer["markdown"])
 
     async def _download(self, request: Request) -> Response:
-        response = await self._crawler.engine.download_async(request)
+        try:
+            response = await self._crawler.engine.download_async(request)
+        except asyncio.CancelledError:  # Scrapy would wait for ever on a cancelled callback.
+            raise ReadingFailed("the crawl was stopped") from None
         if not 200 <= response.status < 300:
             raise HttpError(response)
         return response
@@ -127,6 +138,12 @@ class Cascade:
 def is_final(stored: Article) -> bool:
     """A description is not, when it only stands in for a page that the browser failed to load."""
     return stored.method != "none" and BROWSER_FAILED not in (stored.error or "")
+
+
+def _is_sent_home(asked: str, landed: str) -> bool:
+    """Sites do that with a story that they have taken down."""
+    is_deep = not re.fullmatch(r"/((index|default|home)(\.\w+)?)?(\?.*)?", page_key(asked))
+    return is_deep and page_key(landed) == "/" and site_of(asked) == site_of(landed)
 
 
 def _take(article: Article, reading: Reading, method: Method) -> None:

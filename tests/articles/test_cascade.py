@@ -1,5 +1,7 @@
 import asyncio
 import json
+import signal
+import time
 from collections import Counter
 
 import pytest
@@ -170,6 +172,45 @@ def test_a_description_is_kept_only_until_the_browser_works(work, news):
     assert rows(work, news) == {"/plain/1": "fetch", "/teaser/1": "meta"}
     crawl(work, news, ["/plain/1", "/teaser/1"])
     assert not news.hits
+
+
+def test_a_text_outlives_a_paywall_and_a_redirect_home(work, news):
+    paths = ["/plain/1", "/plain/2"]
+    crawl(work, news, paths)
+    before = rows(work, news, "content")
+    news.odd["/plain/1"] = answering(text=before["/plain/1"][:300])
+    news.odd["/plain/2"] = answering(status=301, headers={"Location": "/"})
+    news.odd["/"] = answering(text="\n\n".join(paragraphs("/front-page")))
+    assert "home page" in crawl(work, news, paths, force=1)
+    assert rows(work, news, "content") == before
+
+
+def test_a_route_after_the_hash_reaches_the_pages_script(work, news):
+    texts = {route: paragraphs(route) for route in ("#/install", "#/faq")}
+    script = f"root.innerHTML = '<p>' + {json.dumps(texts)}[location.hash].join('<p>')"
+    shell = f'<div id="root"></div><script>{script}</script>'
+    news.odd["/docs/"] = answering(text=shell, content_type="text/html")
+    crawl(work, news, [f"/docs/{route}" for route in texts], "BROWSERS=1")
+    for route, text in texts.items():
+        assert text[0] in rows(work, news, "content")[f"/docs/{route}"]
+
+
+def test_a_second_ctrl_c_ends_a_render(work, news):
+    async def stalling(request):
+        await asyncio.sleep(60 if news.hits[request.path] > 1 else 0)
+        return web.Response(
+            text='<div id="root"></div><script>go()</script>', content_type="text/html"
+        )
+
+    news.odd["/slow"] = stalling
+    process = work.start(
+        "crawl", "articles", "-s", "ARTICLE_TIMEOUT=600", urls=f"{news.address}/slow"
+    )
+    work.wait_for(lambda: news.hits["/slow"] > 1)
+    for _ in range(2):
+        process.send_signal(signal.SIGINT)
+        time.sleep(0.5)
+    assert "interrupted" in work.finish(process, status=1)
 
 
 def test_hacker_news(work, news):

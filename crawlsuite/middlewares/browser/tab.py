@@ -81,7 +81,11 @@ class Tab:
         self.visits += 1
         self._challenges, self._is_rendering = 0, False
         deadline = monotonic() + request.meta["download_timeout"]
-        self._navigation = asyncio.create_task(self._navigate(urldefrag(request.url).url))
+        url, fragment = urldefrag(request.url)
+        if fragment.startswith(("/", "!")):  # A route that the page's script needs.
+            await self.page.goto("about:blank")  # From the same address, it would only scroll.
+            url = request.url
+        self._navigation = asyncio.create_task(self._navigate(url))
         try:
             async with asyncio.timeout(request.meta["download_timeout"]):
                 response = await self._follow(request, max_bytes, deadline, challenge_timeout)

@@ -14,6 +14,7 @@ from scrapy.settings import SETTINGS_PRIORITIES, Settings, default_settings
 from crawlsuite.middlewares.addon import DEFAULTS
 from crawlsuite.settings import options
 
+_COUNT = re.compile("CONCURRENT_|_TIMES$|COUNT$|SIZE$")  # Others, such as delays, take fractions.
 _DEFAULTS: dict[str, Any] = {
     **{name: value for name, value in vars(default_settings).items() if name.isupper()},
     **DEFAULTS,
@@ -24,7 +25,8 @@ _DEFAULTS: dict[str, Any] = {
 def check_call(args: list[str], settings: Settings) -> None:
     if unknown := [word for word in args if word.startswith("-") and word[1:2].strip("0123456789")]:
         raise UsageError(f"There is no option {unknown[0]}. `--help` lists them.")
-    level = str(settings["LOG_LEVEL"]).upper()
+    level = settings["LOG_LEVEL"]
+    level = logging.getLevelName(level) if isinstance(level, int) else str(level).upper()
     if level not in logging.getLevelNamesMapping():
         raise UsageError(f"The log level must be DEBUG, INFO, WARNING or ERROR, not {level}.")
     settings.set("LOG_LEVEL", level, settings.getpriority("LOG_LEVEL") or 0)
@@ -61,6 +63,10 @@ def _check_setting(name: str, settings: Settings) -> None:
         is_switch = isinstance(default, bool)
         try:
             settings.getbool(name) if is_switch else settings.getfloat(name)
+            if _COUNT.search(name) and not is_switch:
+                settings.getint(name)
         except (TypeError, ValueError):
-            kind = "True or False" if is_switch else "a number"
+            kind = (
+                "True or False" if is_switch else f"a {'whole ' * bool(_COUNT.search(name))}number"
+            )
             raise UsageError(f"{name} must be {kind}, not {settings[name]!r}.") from None

@@ -36,6 +36,8 @@ class PersistProducts(Persist[ShopSpider]):
         wild = [key for key, item in by_key.items() if self.catalogue.is_wild(item)]
         self._wild |= {key: by_key.pop(key) for key in wild}
         self.account.items.update(self.writer.write(by_key))
+        for key, item in by_key.items():
+            self.catalogue.meet(key, item)
 
     def end(self, finished: bool) -> None:
         self._settle_wild_prices()
@@ -106,6 +108,9 @@ class PersistProducts(Persist[ShopSpider]):
         stores.set_status(self.store_id, verdict.unpriced, "unpriced")
         stores.remove_products(self.store_id, verdict.gone)
         stores.move_products(self.store_id, verdict.moved)
+        stores.hand_over(self.store_id, verdict.renamed)
+        if renamed := len(verdict.renamed):
+            self.account.items.update(new=-renamed, changed=renamed)
         self.account.items["gone"] += len(verdict.gone)
 
     def _name_suspects(self) -> None:

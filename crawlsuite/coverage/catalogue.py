@@ -1,6 +1,6 @@
 """What one crawl has learnt about a store's products, and so which of the stored ones are gone."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 from difflib import SequenceMatcher
@@ -35,6 +35,7 @@ class Verdict:
     gone: list[str] = field(default_factory=list)
     unpriced: list[str] = field(default_factory=list)
     moved: dict[str, str] = field(default_factory=dict)
+    renamed: dict[str, str] = field(default_factory=dict)  # The new key of each.
     lost: int = 0  # Of those on sale, now gone or unpriced.
 
     @property
@@ -60,6 +61,7 @@ class Catalogue:
         self._read: dict[str, str] = {}  # The address that each page was read at.
         self._offered: dict[str, bool] = {}  # Whether each product on those pages has a price.
         self._whole_pages: set[str] = set()  # Those that read well enough to show a variant gone.
+        self._newcomers: dict[tuple[str | None, str], set[str]] = defaultdict(set)
         self.still_selling: list[str] = []  # Unlisted pages that offer their product even so.
 
     def page(self, url: str) -> str:
@@ -133,6 +135,11 @@ class Catalogue:
         if priced and is_whole:
             self._whole_pages.add(key.partition("#")[0])
 
+    def meet(self, key: str, product: Product) -> None:
+        """A product has been stored. If it is new, it may be a gone one at another address."""
+        if product.sku and self._known and key not in self._by_key:
+            self._newcomers[product.name, product.sku].add(key)
+
     def is_read(self, url: str) -> bool:
         return self.page(url) in self._read
 
@@ -190,7 +197,8 @@ class Catalogue:
     def verdict(self, *, whole_store: bool) -> Verdict:
         """Only for a crawl that got every page that it asked for."""
         verdict = Verdict()
-        for key, url, status, *_ in self._known:
+        namesakes = Counter((product.name, product.sku) for product in self._known)
+        for key, url, status, name, sku, _ in self._known:
             if status == "gone":
                 continue
             page, mark, variant = key.partition("#")
@@ -203,6 +211,10 @@ class Catalogue:
                 dropped = key not in self._offered and page in self._whole_pages
                 (verdict.gone if dropped else verdict.unpriced).append(key)
             elif page in self._missing or (whole_store and page not in self._linked):
+                heirs = self._newcomers.get((name, sku or ""), set())
+                if len(heirs) == namesakes[name, sku] == 1:
+                    [verdict.renamed[key]] = heirs
+                    continue
                 verdict.gone.append(key)
             else:
                 continue

@@ -31,9 +31,10 @@ def read_listing(html: str, url: str, selectors: Selectors) -> Listing:
         links = [link for node in pager if (link := _pager_link(page, node, param))]
     else:
         links = _links_to_own_pages(page, param)
+    pages = other_pages(page.url, links, param) or _numbered_otherwise(page.url, links)
     return Listing(
         products=page.links(page.select(selectors.products)),
-        pages=other_pages(page.url, links, param) or _numbered_otherwise(page.url, links),
+        pages=list(dict.fromkeys(_second_of_a_count_from_zero(page, pager) + pages)),
         pager_broken=bool(selectors.pager and not pager and links),
     )
 
@@ -43,6 +44,11 @@ def _numbered_otherwise(url: str, links: list[str]) -> list[str]:
     numbered = (link for link in links if re.search(r"\d", "".join(urlsplit(link)[2:4])))
     unknown = (link for link in numbered if page_number(link) == 1 and not is_show_all(link))
     return [link for link in dict.fromkeys(unknown) if link != url]
+
+
+def _second_of_a_count_from_zero(page: Document, pager: list[LexborNode]) -> list[str]:
+    labelled_two = (node for node in pager if re.search(r"(?<!\d)2$", node.text(strip=True)))
+    return [link for link in page.links(labelled_two) if re.search(r"[?&]page=1(&|$)", link)]
 
 
 def _pager_link(page: Document, node: LexborNode, param: str | None) -> str | None:

@@ -1,7 +1,7 @@
 """Which of a shop's links and sitemaps may lead to products."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
 from urllib.parse import parse_qsl, unquote, urlsplit
 
 from crawlsuite.extract.markup import Document
@@ -94,6 +94,11 @@ def shop_links(html: str, url: str) -> list[str]:
     return [link for link in worthwhile if link != here and not _narrows(link, url)]
 
 
+def listing_of(url: str) -> Hashable:
+    """What all the pages of one listing share."""
+    return _paged(url)[0]
+
+
 def is_next_page(link: str, current_url: str) -> bool:
     """Whether the link leads to another page of the same listing."""
     (listing, page), (current_listing, current_page) = _paged(link), _paged(current_url)
@@ -163,11 +168,11 @@ def _chooses_content(field: str) -> bool:
     return bool(field) and not (_COSMETIC.fullmatch(name) or TRACKING.match(field))
 
 
-def _paged(url: str) -> tuple[object, object]:
+def _paged(url: str) -> tuple[Hashable, object]:
     """The listing, and the place in it."""
     parts = urlsplit(_plain(url))
     pairs = set(parse_qsl(parts.query))
     paging = {(name, value) for name, value in pairs if _PAGING.fullmatch(name) and value.isdigit()}
     in_path = _PAGE_IN_PATH.search(parts.path)
     path = _PAGE_IN_PATH.sub("", parts.path).rstrip("/")
-    return (path, pairs - paging), (paging, in_path and in_path[1])
+    return (path, frozenset(pairs - paging)), (paging, in_path and in_path[1])

@@ -13,12 +13,13 @@ from crawlsuite.storage.models import (
     Benchmark,
     CrawledProduct,
     Match,
+    PriceEvent,
     ProductImage,
     ProductRow,
     Store,
 )
 from crawlsuite.storage.pairs import Pair
-from crawlsuite.storage.products import ITS_ROW, record_prices, stored_products
+from crawlsuite.storage.products import HUB_COLUMNS, ITS_ROW, OFFER, record_prices, stored_products
 from crawlsuite.subjects import STORE
 from crawlsuite.timestamps import timestamp
 
@@ -99,6 +100,31 @@ def move_products(store_id: int, urls: Mapping[str, str]) -> None:
             CrawledProduct.update(url=urls[key]).where(
                 CrawledProduct.crawler_id == store_id, CrawledProduct.key == key
             ).execute()
+
+
+def hand_over(store_id: int, new_keys: Mapping[str, str]) -> None:
+    """Each product has been stored again under a new key. Its old row takes the new one's place."""
+    rows = stored_products(store_id, [*new_keys, *new_keys.values()])
+    in_store = PriceEvent.crawler_id == store_id
+    for old_key, new_key in new_keys.items():
+        if not ((old := rows.get(old_key)) and (new := rows.get(new_key))):
+            continue
+        for table in (Match, Pair):
+            table.delete().where(table.product_id == new["id"]).execute()
+        ProductImage.delete().where(ProductImage.product_id == old["id"]).execute()
+        images = ProductImage.update(product_id=old["id"])
+        images.where(ProductImage.product_id == new["id"]).execute()
+        ProductRow.delete().where(ProductRow.id == new["id"]).execute()
+        values = {name: new[name] for name in HUB_COLUMNS if new[name] is not None}
+        ProductRow.update(updated_at=timestamp(), **values).where(
+            ProductRow.id == old["id"]
+        ).execute()
+        was_there = CrawledProduct.crawler_id == store_id, CrawledProduct.key == old_key
+        CrawledProduct.delete().where(*was_there).execute()
+        PriceEvent.delete().where(in_store, PriceEvent.key == new_key).execute()
+        PriceEvent.update(key=new_key).where(in_store, PriceEvent.key == old_key).execute()
+        if any(old[name] != new[name] for name in OFFER):
+            record_prices(store_id, "repriced", [new])
 
 
 def remove_products(store_id: int, keys: Collection[str]) -> None:

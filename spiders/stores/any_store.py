@@ -14,6 +14,7 @@ from crawlsuite.declarations import read_declaration
 from crawlsuite.extract.product_feeds import find_feed
 from crawlsuite.extract.shop_links import (
     is_next_page,
+    listing_of,
     product_sitemaps,
     shop_links,
     worth_visiting,
@@ -124,6 +125,10 @@ class AnyStore(StoreSpider):
         self._budget = inf
         yield [request for page in self._visited for request in self._explore(page)]
 
+    def conclude(self) -> None:
+        if self._is_declared:  # A guessed link to a further page may well lead nowhere.
+            super().conclude()
+
     def parse_feed(self, response: Response) -> Iterator[Output]:
         assert self._feed
         feed_page = self._feed.read(response.body)
@@ -196,7 +201,7 @@ class AnyStore(StoreSpider):
         if self._barren > MAX_BARREN:
             self.run.account.problem(f"gave up after {MAX_BARREN} pages in a row with no product")
             return
-        if not self.is_repeat(page.url, others):
+        if not self.pagers.is_repeat(listing_of(page.url), page.url, others):
             # The last page first: what a sitemap lacks is often at a listing's end.
             yield from self._follow_links(reversed(further), page.depth)
         yield from self._follow_links(others, page.depth + 1)

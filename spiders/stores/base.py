@@ -1,22 +1,21 @@
 """How a store with selectors is walked: categories, their pages, and the sitemap for any gap."""
 
-import re
 from collections.abc import AsyncIterator, Iterable, Iterator
 from functools import cached_property
 from typing import Any
-from urllib.parse import urlsplit
 
 from scrapy import Request
 from scrapy.http import Response
 from twisted.python.failure import Failure
 
+from crawlsuite.coverage.paging import PagerWatch
 from crawlsuite.extract.listings import Listing, read_categories, read_listing
 from crawlsuite.extract.pagers import page_number
 from crawlsuite.extract.sitemaps import read_sitemap
 from crawlsuite.extract.urls import home_of, on_site, page_key, section_of
 from crawlsuite.middlewares.robots import robots_rules
 from crawlsuite.runs.spider import html_of, is_gone
-from spiders.stores.shop import Output, ShopSpider
+from spiders.stores.shop import ACCEPT, Output, ShopSpider
 
 MAX_LISTINGS = 50_000
 
@@ -32,8 +31,8 @@ class StoreSpider(ShopSpider):
         return {page_key(url) for url, step in self.run.done.items() if "pages" in step}
 
     @cached_property
-    def _contents(self) -> dict[int, str]:
-        return {}
+    def pagers(self) -> PagerWatch:
+        return PagerWatch()
 
     @cached_property
     def _sections(self) -> set[str]:
@@ -69,19 +68,21 @@ class StoreSpider(ShopSpider):
         products, pages = (on_site(u, response.url) for u in (listing.products, listing.pages))
         unmatched = ["products"] * (not products) + ["pager"] * listing.pager_broken
         self.watch.record(response, ["products"], unmatched)
-        repeats = self.is_repeat(response.url, products)
+        first_page = response.meta["first_page"] or response.meta["asked"]
+        repeats = bool(products) and self.pagers.is_repeat(first_page, response.url, products)
         self.in_doubt |= repeats or not products
-        number = self._page_number(response.meta["asked"])
-        if 1 < number < response.meta["last_page"]:
-            if repeats and number == 2:
-                self.run.account.problem("a listing's second page repeats its first", response.url)
-            elif not products and all(self._page_number(url) <= number for url in pages):
-                self.run.account.problem("a page amid a listing shows nothing", response.url)
+        if not products and response.meta["first_page"] and self._is_gap(response, pages):
+            self.run.account.problem("a page amid a listing shows nothing", response.url)
         pages = pages if products and not repeats else []
         if not unmatched:
-            self.run.checkpoint(response.meta["asked"], {"products": products, "pages": pages})
-        async for request in self._follow(response.url, products, pages):
+            step = {"products": products, "pages": pages, "first_page": first_page}
+            self.run.checkpoint(response.meta["asked"], step)
+        async for request in self._follow(response.url, products, pages, first_page):
             yield request
+
+    def conclude(self) -> None:
+        for url in [] if self.accept_shrink else self.pagers.stuck_pages():
+            self.run.account.problem(f"each page of a listing repeats its first. {ACCEPT}", url)
 
     def parse_sitemap(self, response: Response) -> Iterator[Request]:
         sitemaps, pages = read_sitemap(response.body)
@@ -95,11 +96,6 @@ class StoreSpider(ShopSpider):
             and page_key(url) not in self._listings
         )
         yield from self.product_requests(guesses, is_guess=True)
-
-    def is_repeat(self, url: str, links: Iterable[str]) -> bool:
-        """Whether another page of this listing had the same links, as a pager with no end does."""
-        contents = hash((re.sub(r"/page/\d+", "", urlsplit(url).path), frozenset(links)))
-        return self._contents.setdefault(contents, url) != url
 
     def sitemap_requests(self, urls: Iterable[str]) -> Iterator[Request]:
         for url in filter(self._is_new_listing, urls):
@@ -118,6 +114,13 @@ class StoreSpider(ShopSpider):
         elif not (is_gone(error) and self._read_listing(error.response).products):
             self.run.missed(url, error)
 
+    def _is_gap(self, response: Response, pages: list[str]) -> bool:
+        """A page past a listing's end has no products either, but is still one of the shop's."""
+        number = self._page_number(response.meta["asked"])
+        leads_on = any(self._page_number(url) > number for url in pages)
+        is_bare = "href" not in html_of(response)
+        return is_bare or (1 < number < response.meta["last_page"] and not leads_on)
+
     def _page_number(self, url: str) -> int:
         return page_number(url, self.selectors.page_param)
 
@@ -125,16 +128,17 @@ class StoreSpider(ShopSpider):
         return read_listing(html_of(response), response.url, self.selectors)
 
     async def _follow(
-        self, source: str, products: list[str], pages: list[str]
+        self, source: str, products: list[str], pages: list[str], first_page: str | None = None
     ) -> AsyncIterator[Request]:
         self._sections.update(section_of(url, self.identity) for url in products)
         for request in self.product_requests(products):
             yield request
         robots, account = await robots_rules(self.crawler, source), self.run.account
-        last = max(map(self._page_number, pages), default=1)
+        last_page = max(map(self._page_number, pages), default=1)
+        meta: dict[str, Any] = {"first_page": first_page, "last_page": last_page}
         for url in filter(self._is_new_listing, pages):
             if robots.allows(url):
-                yield self.request(url, self.parse_listing, self.on_listing_failure, last_page=last)
+                yield self.request(url, self.parse_listing, self.on_listing_failure, **meta)
             else:
                 account.pages["skipped"] += 1
                 account.note("robots.txt forbids some listing pages, so the sitemap was used.")

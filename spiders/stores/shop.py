@@ -14,18 +14,19 @@ from crawlsuite.coverage.catalogue import Catalogue
 from crawlsuite.coverage.markup import NO_PRICE, SelectorWatch
 from crawlsuite.extract.products import ProductPage
 from crawlsuite.extract.selectors import Selectors
-from crawlsuite.extract.shop_links import shop_links
+from crawlsuite.extract.shop_links import shop_links, worth_visiting
 from crawlsuite.extract.shop_pages import read_by_selectors, rescue
 from crawlsuite.extract.urls import belongs_to, home_of, page_key, page_url
 from crawlsuite.items import Product
 from crawlsuite.middlewares.errors import Duplicate, Forbidden
 from crawlsuite.runs import arguments
 from crawlsuite.runs.run import ENOUGH
-from crawlsuite.runs.spider import RunSpider, html_of, is_gone
+from crawlsuite.runs.spider import RunSpider, html_of, is_gone, is_moved_for_good
 from crawlsuite.subjects import store_lock
 
 Output = Request | Product
 
+LEAST_ON_A_SHELF = 3  # Any page may advertise a product or two.
 NOT_A_PRODUCT = "not a product page"
 ACCEPT = "If the store really has changed so, run again with -a accept_shrink=1"
 
@@ -233,10 +234,13 @@ class ShopSpider(RunSpider):
 
     def _is_detour(self, response: Response) -> bool:
         """Whether a redirect may end at a login or an outage notice, rather than at the shelves."""
-        is_permanent = set(response.meta.get("redirect_reasons", [302])) <= {301, 308}
-        if is_permanent or self.accept_shrink or page_key(response.url) == page_key(self.address):
+        if is_moved_for_good(response) or self.accept_shrink:
             return False
-        return not any(map(self.catalogue.is_known, shop_links(html_of(response), response.url)))
+        asked, *hops = map(page_key, [*response.meta.get("redirect_urls", ()), response.url])
+        if any(hop == page_key(self.address) or asked.startswith(f"{hop}/") for hop in hops):
+            return False
+        products = filter(self.catalogue.is_known, shop_links(html_of(response), response.url))
+        return not worth_visiting(response.url) or len(list(products)) < LEAST_ON_A_SHELF
 
     def _may_trust(self, rescued: ProductPage, unmatched: set[str]) -> bool:
         """A page may simply have no price, so a newcomer counts only if the selector is broken."""

@@ -86,3 +86,9 @@ def test_a_link_to_another_listing_s_second_page_is_no_pager():
 )
 def test_page_number(query, number):
     assert page_number(URL + query) == number
+
+
+def test_a_pager_may_count_from_zero():
+    links = "".join(f'<a href="?page={n}">Page {n + 1}</a>' for n in range(3))
+    found = read_listing(f'<div class="module-pagination">{links}</div>', URL, SELECTORS)
+    assert found.pages == [f"{URL}?page=1", f"{URL}?page=2"]

@@ -1,11 +1,13 @@
 """Shops that answer without an error, and yet not with what was asked for."""
 
+import re
+
 import pytest
 from aiohttp import web
 
 from crawlsuite.demo.webshop import WebShop
 
-PINNED = "categories: a.shelf\nproducts: a.tea\npager: a.more\nname: h1\nprice: .price\n"
+PINNED = "categories: a.shelf\nproducts: a.tea\npager: a.more\nname: h1\nprice: .price\nsku: i\n"
 ROWS = "SELECT id, url, name, price FROM products ORDER BY id"
 
 
@@ -63,8 +65,10 @@ def shop(work):
 
 @pytest.mark.parametrize("pager", ["?pg={}", "/page/{}/"])
 def test_a_pager_is_followed_however_it_numbers_its_pages(work, pager):
-    Shop(work, pager).crawl()
+    (shop := Shop(work, pager)).crawl()
     assert len(work.sql(ROWS)) == 20
+    shop.answers[f"/teas{pager.format(2)}"] = outage
+    assert "shows nothing" in shop.crawl(status=1)
 
 
 def test_a_listing_that_does_not_turn_its_pages_is_incomplete(shop):
@@ -72,6 +76,39 @@ def test_a_listing_that_does_not_turn_its_pages_is_incomplete(shop):
     assert "a page amid a listing shows nothing" in shop.crawl(status=1)
     shop.answers |= {f"/teas?page={n}": lambda: shop.listing(1) for n in (2, 3, 4)}
     assert "repeats" in shop.crawl(status=1)
+
+
+def test_a_second_pager_that_turns_nothing_is_no_fault(work, shop):
+    reviews = {f"/teas?PAGEN_2={n}": lambda: shop.listing(1) for n in (2, 3)}
+    links = "".join(f'<a class="more" href="{url}">More</a>' for url in reviews)
+    shop.answers |= reviews | {"/teas": lambda: page(shop.listing(1).text + links)}
+    shop.crawl()
+    assert len(work.sql(ROWS)) == 20
+
+
+def test_categories_that_differ_by_query_are_different_listings(work, shop):
+    menu = "".join(f'<a class="shelf" href="{url}">Teas</a>' for url in ("/teas?new=1", "/teas"))
+    first_five = re.sub('<a class="more".*', "", shop.listing(1).text)
+    shop.answers |= {"/": lambda: page(menu), "/teas?new=1": lambda: page(first_five)}
+    shop.crawl()
+    assert len(work.sql(ROWS)) == 20
+
+
+def test_a_product_keeps_its_row_at_a_new_address(work, shop):
+    def tea(price):
+        return lambda: page(f'<h1>Tea 3</h1><p class="price">${price}</p><i id="sku">T3</i>')
+
+    shop.answers["/tea/3"] = tea(13)
+    shop.crawl()
+    [id_] = work.column("SELECT id FROM products WHERE sku = 'T3'")
+    del shop.prices[3], shop.answers["/tea/3"]
+    shop.prices[33], shop.answers["/tea/33"] = 15, tea(15)
+    assert "0 new, 1 changed, 19 unchanged, 0 gone" in shop.crawl()
+    row = "SELECT id, url, price FROM products WHERE sku = 'T3'"
+    assert work.sql(row) == [(id_, f"{shop.address}/tea/33", 15)]
+    history = "SELECT event, price FROM crawlsuite_prices WHERE key = '/tea/33' ORDER BY id"
+    assert work.sql(history) == [("new", 13), ("repriced", 15)]
+    assert "20 unchanged" in shop.crawl()
 
 
 def test_many_product_pages_with_no_product_are_a_problem(shop):
@@ -82,6 +119,7 @@ def test_many_product_pages_with_no_product_are_a_problem(shop):
 def test_a_temporary_redirect_removes_a_product_only_if_it_leads_to_the_shelves(work, shop):
     shop.crawl(is_pinned=False)
     before = work.sql(ROWS)
+    shop.answers["/sorry"] = lambda: page('<a href="/tea/9">Tea of the month</a><h1>Sorry</h1>')
     shop.answers |= {"/tea/1": redirect("/sorry"), "/tea/2": redirect("/showcaptcha")}
     output = shop.crawl(is_pinned=False, status=1)
     assert "a temporary redirect to no product" in output

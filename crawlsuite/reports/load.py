@@ -13,7 +13,9 @@ from crawlsuite.reports import titles
 from crawlsuite.reports.rows import PriceList, Values
 from crawlsuite.reports.sheets import Cell, Sheet, read_sheet
 from crawlsuite.storage.benchmarks import save_benchmarks
-from crawlsuite.storage.uploads import Saved, save_categories, save_products
+from crawlsuite.storage.categories import save_categories
+from crawlsuite.storage.product_uploads import save_products
+from crawlsuite.storage.uploads import Saved
 
 _MAYBE_STOCK = re.compile("кол|quantity|qty", re.IGNORECASE)
 _TOTAL = re.compile(r"(?:итого?|всего|(?:grand |sub)?totals?):?", re.IGNORECASE)

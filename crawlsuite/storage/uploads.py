@@ -2,35 +2,26 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 from unicodedata import normalize
-from urllib.parse import urljoin
 
 from crawlsuite.extract.quantities import read_quantity
 from crawlsuite.matching.entries import pack_size
 from crawlsuite.storage.bulk import upsert
-from crawlsuite.storage.currencies import keep_currency, loaded_currency
-from crawlsuite.storage.database import db, lock, transaction
+from crawlsuite.storage.database import db
 from crawlsuite.storage.models import (
     Benchmark,
-    Category,
-    CrawledProduct,
-    PriceEvent,
     ProductRow,
-    Store,
 )
-from crawlsuite.storage.products import STAND_IN, record_prices, stand_in_sku
-from crawlsuite.storage.stores import DEFAULT_HUB
+from crawlsuite.storage.products import STAND_IN, stand_in_sku
 from crawlsuite.storage.verdicts import follow_sku
-from crawlsuite.subjects import store_lock
 from crawlsuite.timestamps import timestamp
 
 Given = Mapping[str, Any]  # A name, and whichever other columns the file fills.
 Row = dict[str, Any]
 
-OPTIONAL = ("category", "description", "amount", "units", "url")
 _SPACING = re.compile(r"[\s\0-\x1f]+")
 
 
@@ -169,93 +160,6 @@ class Upload:
         return row
 
 
-def save_products(
-    name: str, hub_id: int | None, rows: Sequence[Given], currency: str | None = None
-) -> Saved:
-    """Add or update a store's products, and add the store if it is new."""
-    store = _find_store(name, hub_id)
-    with lock(store_lock(store.selector if store else name)), transaction():
-        store = _find_store(name, hub_id) or Store.create(
-            hub_id=hub_id or DEFAULT_HUB, name=name, selector=name, url=_home(rows)
-        )
-        keep_currency("store", store.id, currency)
-        in_store = CrawledProduct.crawler_id == store.id
-        upload = Upload(ProductRow, "crawler_id", store.id, dict.fromkeys(OPTIONAL) | {"price": 0})
-        keys = CrawledProduct.select(CrawledProduct.url, CrawledProduct.key).where(in_store)
-        key_of = dict(db.execute(keys).fetchall())
-        upload.fixed_urls = set(key_of)
-        saved = upload.save(rows)
-        for old, row in upload.changes:
-            facts = {"sku_known": ["sku"], "size_known": ["amount", "units"]}
-            known = {f: True for f, names in facts.items() if any(old[n] != row[n] for n in names)}
-            if known and row["url"] in key_of:
-                its = CrawledProduct.key == key_of[row["url"]]
-                CrawledProduct.update(**known).where(in_store, its).execute()
-        _record_history(store.id, upload, key_of)
-        count = len(upload.stored) + saved.added
-        # A crawled store dates from its crawl.
-        fresh = {} if key_of else {"updated_at": timestamp()}
-        Store.update(num_products=count, **fresh).where(Store.id == store.id).execute()
-    return saved
-
-
-def _record_history(store_id: int, upload: Upload, key_of: dict[str, str]) -> None:
-    """A loaded price is a price seen, as a crawled one is."""
-    own = CrawledProduct.select(CrawledProduct.url, CrawledProduct.currency)
-    currencies = dict(db.execute(own.where(CrawledProduct.crawler_id == store_id)).fetchall())
-    loaded = loaded_currency("store", store_id)
-
-    def key(row: Row) -> str:
-        return str(key_of.get(row["url"]) or row["url"] or row["sku"])
-
-    def offer(row: Row) -> tuple[Any, ...]:
-        return row["price"], row["amount"], row["units"], read_quantity(row["name"])
-
-    def event(row: Row) -> Row:
-        return row | {
-            "key": key(row),
-            "url": row["url"] or "",
-            "currency": currencies.get(row["url"], loaded),
-        }
-
-    for old, row in upload.changes:
-        if key(old) != key(row):
-            its = PriceEvent.crawler_id == store_id, PriceEvent.key == key(old)
-            PriceEvent.update(key=key(row)).where(*its).execute()
-    changed = [(old, row) for old, row in upload.changes if offer(old) != offer(row)]
-    for name, rows in (
-        ("new", upload.new + [row for old, row in changed if not old["price"]]),
-        ("repriced", [row for old, row in changed if old["price"]]),
-    ):
-        record_prices(store_id, name, (event(row) for row in rows if row["price"]))
-
-
-def save_categories(hub_id: int, names: Iterable[str]) -> Saved:
-    """Add the names that the hub lacks. SQLite's own lower() knows only Latin letters."""
-    with transaction():
-        query = Category.select(Category.name).where(Category.hub_id == hub_id)
-        stored = set(map(_folded, query.scalars()))
-        given: dict[str, str] = {}
-        for name in names:
-            given.setdefault(_folded(name), name)
-        new = [name for key, name in given.items() if key not in stored]
-        upsert(Category, ({"hub_id": hub_id, "name": name} for name in new))
-    return Saved(added=len(new), unchanged=len(given) - len(new))
-
-
-def _find_store(name: str, hub_id: int | None) -> Store | None:
-    stores = [s for s in Store.select().order_by(Store.id) if hub_id in (None, s.hub_id)]
-    found = [s for s in stores if s.selector == name]
-    found += [s for s in stores if _folded(name) in (_folded(s.selector), _folded(s.name))]
-    return found[0] if found else None
-
-
-def _home(rows: Sequence[Given]) -> str:
-    """The hub needs an absolute address. One under `.invalid` can never be somebody's site."""
-    url: str = next((row["url"] for row in rows if "url" in row), "https://store.invalid")
-    return urljoin(url, "/")
-
-
 def _sku(values: Given) -> str:
     if "sku" in values:
         return str(values["sku"])
@@ -268,7 +172,7 @@ def _sku(values: Given) -> str:
             else (values["amount"], values.get("units"))
         )
         size = f"\n{amount:g} {units}"
-    return stand_in_sku(_folded(values["name"]) + size)
+    return stand_in_sku(folded(values["name"]) + size)
 
 
 def _names_another_size(old_name: str, name: str) -> bool:
@@ -299,7 +203,7 @@ def _reads_as(stored: object, given: object) -> bool:
     )
 
 
-def _folded(name: str) -> str:
+def folded(name: str) -> str:
     return " ".join(name.casefold().replace("ё", "е").split())
 
 

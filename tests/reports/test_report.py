@@ -13,9 +13,9 @@ from crawlsuite.storage.benchmarks import save_benchmarks
 from crawlsuite.storage.database import db, open_database
 from crawlsuite.storage.models import Benchmark, CrawledProduct, Match, ProductRow, Store
 from crawlsuite.storage.pairs import MATCH, NEAR_MISS, OTHER_SIZE, Pair
+from crawlsuite.storage.product_uploads import save_products
 from crawlsuite.storage.products import record_prices
 from crawlsuite.storage.runs import finish_run, start_run
-from crawlsuite.storage.uploads import save_products
 
 MARKUP = "</script><!--<script><img src=x onerror=alert(1)> {{ 7*7 }} &amp;"
 

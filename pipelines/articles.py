@@ -3,7 +3,7 @@
 from functools import partial
 from typing import Any
 
-from crawlsuite.storage.articles import save_articles, stored_articles
+from crawlsuite.articles.queries import save_articles, stored_articles
 from pipelines.persist import Persist
 from spiders.articles.base import ArticleSpider
 

@@ -5,7 +5,7 @@ from typing import Any
 import lightgbm
 import numpy as np
 
-from crawlsuite.forest import DEPTH, Forest
+from crawlsuite.extract.forest import DEPTH, Forest
 
 
 def as_forest(booster: lightgbm.Booster) -> Forest:

@@ -20,11 +20,11 @@ import lightgbm
 import numpy as np
 from selectolax.lexbor import LexborHTMLParser
 
-from crawlsuite.extract.articles import model
-from crawlsuite.extract.articles.body import article_text, read_page
-from crawlsuite.extract.articles.features import Array, Page, block_features, context_features
-from crawlsuite.extract.articles.model import Model
-from crawlsuite.forest import DEPTH, Forest
+from crawlsuite.articles.reading import model
+from crawlsuite.articles.reading.body import article_text, read_page
+from crawlsuite.articles.reading.features import Array, Page, block_features, context_features
+from crawlsuite.articles.reading.model import Model
+from crawlsuite.extract.forest import DEPTH, Forest
 from scripts.benchmarks.article_scores import RUN, f1, runs, words
 from scripts.forests import as_forest
 

@@ -14,7 +14,7 @@ from typing import NamedTuple
 import lightgbm
 import numpy as np
 
-from crawlsuite.forest import DEPTH, Forest
+from crawlsuite.extract.forest import DEPTH, Forest
 from crawlsuite.matching import score
 from crawlsuite.matching.bags import Array
 from crawlsuite.matching.entries import Entry, make_entry, same_size

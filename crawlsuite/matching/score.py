@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from crawlsuite.forest import Forest
+from crawlsuite.extract.forest import Forest
 from crawlsuite.matching.bags import Array, largest
 from crawlsuite.matching.entries import same_size
 from crawlsuite.matching.evidence import TRENDS, contradict, pair_evidence

@@ -10,12 +10,12 @@ from typing import Any, NamedTuple
 
 from peewee import JOIN
 
+from crawlsuite.articles.queries import ArticleRow
+from crawlsuite.articles.reading.markdown import cut
 from crawlsuite.errors import CrawlsuiteError
-from crawlsuite.extract.articles.markdown import cut
 from crawlsuite.extract.cells import LIST_SEPARATOR
 from crawlsuite.items import Attorney
 from crawlsuite.runs.account import ITEM_OUTCOMES, PAGE_OUTCOMES
-from crawlsuite.storage.articles import ArticleRow
 from crawlsuite.storage.attorneys import LIST_COLUMNS, AttorneyRow, Sighting
 from crawlsuite.storage.bulk import chunked
 from crawlsuite.storage.currencies import PRODUCT_CURRENCY

@@ -7,7 +7,7 @@ from typing import Any
 
 from peewee import JOIN, fn
 
-from crawlsuite.storage.articles import ArticleRow
+from crawlsuite.articles.queries import ArticleRow
 from crawlsuite.storage.attorneys import AttorneyRow
 from crawlsuite.storage.currencies import PRODUCT_CURRENCY
 from crawlsuite.storage.database import db

@@ -10,7 +10,7 @@ from scrapy.crawler import Crawler
 from scrapy.http import Response
 from twisted.python.failure import Failure
 
-from crawlsuite.coverage.lanes import Lanes
+from crawlsuite.articles.lanes import Lanes
 from crawlsuite.extract.urls import as_typed, site_of
 from crawlsuite.items import Article
 from crawlsuite.middlewares.errors import Blocked

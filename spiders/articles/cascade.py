@@ -11,13 +11,13 @@ from scrapy.crawler import Crawler
 from scrapy.http import Response
 from scrapy.spidermiddlewares.httperror import HttpError
 
-from crawlsuite.extract.articles.reading import Reading
+from crawlsuite.articles.reading.outcome import Reading
+from crawlsuite.articles.workers import ReadingFailed, readers
 from crawlsuite.extract.markup import clean
 from crawlsuite.extract.urls import page_key, site_of
 from crawlsuite.items import Article, Method
 from crawlsuite.middlewares.errors import Forbidden, Refused, describe
 from crawlsuite.middlewares.media import NotADocument
-from crawlsuite.readers import ReadingFailed, readers
 from crawlsuite.redact import redact
 from crawlsuite.runs import arguments
 

@@ -6,7 +6,7 @@ from scrapy import Request
 from scrapy.http import Response
 from twisted.python.failure import Failure
 
-from crawlsuite.extract.stories import Story, read_story
+from crawlsuite.articles.stories import Story, read_story
 from crawlsuite.runs import arguments
 from spiders.articles.base import ArticleSpider, Output
 

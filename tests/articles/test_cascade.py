@@ -7,8 +7,8 @@ from collections import Counter
 import pytest
 from aiohttp import web
 
+from crawlsuite.articles.workers import Readers, ReadingFailed
 from crawlsuite.demo.news import KINDS, News, paragraphs
-from crawlsuite.readers import Readers, ReadingFailed
 
 
 @pytest.fixture

@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from crawlsuite.extract.articles.features import Array, Page, block_features, context_features
-from crawlsuite.forest import Forest
+from crawlsuite.articles.reading.features import Array, Page, block_features, context_features
+from crawlsuite.extract.forest import Forest
 
 
 class Model(NamedTuple):

@@ -6,9 +6,9 @@ import pypdfium2
 import pytest
 from selectolax.lexbor import LexborHTMLParser
 
-from crawlsuite.extract.articles.markdown import cut
-from crawlsuite.extract.articles.metadata import Metadata
-from crawlsuite.extract.articles.page import read_fragment, read_markdown, read_page
+from crawlsuite.articles.reading.markdown import cut
+from crawlsuite.articles.reading.metadata import Metadata
+from crawlsuite.articles.reading.page import read_fragment, read_markdown, read_page
 
 URL = "https://news.test/story"
 STORY = "The harbour bridge reopened on Monday after two years of repairs. Buses return in May."

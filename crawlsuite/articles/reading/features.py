@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from crawlsuite.extract.articles.hints import (
+from crawlsuite.articles.reading.hints import (
     BODY,
     CLUTTER,
     NAME_HINTS,
@@ -15,7 +15,7 @@ from crawlsuite.extract.articles.hints import (
     name_hints,
     phrase_hints,
 )
-from crawlsuite.extract.articles.layout import HEADINGS, Block, Layout
+from crawlsuite.articles.reading.layout import HEADINGS, Block, Layout
 
 Array = NDArray[Any]
 

@@ -36,7 +36,7 @@ class Readers:
         self._threads.submit(self._call, 60, "read_page", (b"<p>Ready.</p>", "text/html", ""))
 
     async def call(self, seconds: float, function: str, *args: Any) -> Any:
-        """Call a function of `extract.articles.page`, and stop it after `seconds`."""
+        """Call a function of `reading.page`, and stop it after `seconds`."""
         return await asyncio.wrap_future(self._threads.submit(self._call, seconds, function, args))
 
     def _call(self, seconds: float, function: str, args: tuple[Any, ...]) -> Any:
@@ -82,7 +82,7 @@ readers = cache(Readers)
 
 
 def serve() -> None:
-    from crawlsuite.extract.articles import page
+    from crawlsuite.articles.reading import page
 
     answers, sys.stdout = sys.stdout.buffer, sys.stderr
     while sys.stdin.buffer.peek(1):  # type: ignore[union-attr]

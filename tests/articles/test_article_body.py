@@ -3,8 +3,8 @@ import random
 import pytest
 from selectolax.lexbor import LexborHTMLParser
 
-from crawlsuite.extract.articles.body import article_text, read_page
-from crawlsuite.extract.articles.second_opinion import readability_votes
+from crawlsuite.articles.reading.body import article_text, read_page
+from crawlsuite.articles.reading.second_opinion import readability_votes
 from scripts.benchmarks.article_scores import f1
 
 ENGLISH = [

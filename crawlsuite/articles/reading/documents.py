@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from crawlsuite.extract.articles.markdown import tidy
+from crawlsuite.articles.reading.markdown import tidy
 from crawlsuite.extract.markup import clean
 
 _LINE_END_HYPHEN = "\ufffe"  # How PDFium marks a word that it joined across lines.

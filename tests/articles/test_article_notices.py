@@ -1,6 +1,6 @@
 import pytest
 
-from crawlsuite.extract.articles.page import read_markdown, read_page
+from crawlsuite.articles.reading.page import read_markdown, read_page
 
 
 @pytest.mark.parametrize(

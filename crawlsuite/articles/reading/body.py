@@ -9,11 +9,11 @@ from itertools import compress
 import numpy as np
 from selectolax.lexbor import LexborHTMLParser
 
-from crawlsuite.extract.articles.features import Array, Page
-from crawlsuite.extract.articles.hints import CLUTTER, HIDDEN, NEVER_ARTICLE
-from crawlsuite.extract.articles.layout import Block, Layout, read_layout
-from crawlsuite.extract.articles.model import Model, trained_model
-from crawlsuite.extract.articles.second_opinion import readability_votes
+from crawlsuite.articles.reading.features import Array, Page
+from crawlsuite.articles.reading.hints import CLUTTER, HIDDEN, NEVER_ARTICLE
+from crawlsuite.articles.reading.layout import Block, Layout, read_layout
+from crawlsuite.articles.reading.model import Model, trained_model
+from crawlsuite.articles.reading.second_opinion import readability_votes
 
 _ALL_LINKED = 0.9
 _LIKELY = 0.45

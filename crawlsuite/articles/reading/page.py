@@ -6,12 +6,12 @@ from itertools import accumulate
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 from w3lib.encoding import html_to_unicode
 
-from crawlsuite.extract.articles.body import article_text
-from crawlsuite.extract.articles.documents import read_pdf
-from crawlsuite.extract.articles.markdown import first_heading, tidy, without_menus
-from crawlsuite.extract.articles.metadata import Metadata
-from crawlsuite.extract.articles.notices import Notice, find_notice, has_prose
-from crawlsuite.extract.articles.reading import Reading
+from crawlsuite.articles.reading.body import article_text
+from crawlsuite.articles.reading.documents import read_pdf
+from crawlsuite.articles.reading.markdown import first_heading, tidy, without_menus
+from crawlsuite.articles.reading.metadata import Metadata
+from crawlsuite.articles.reading.notices import Notice, find_notice, has_prose
+from crawlsuite.articles.reading.outcome import Reading
 from crawlsuite.extract.markup import clean, text_pieces
 
 MAX_DEPTH = 5000  # The parser's time grows with the square of the depth.

@@ -2,9 +2,9 @@
 
 from typing import Any
 
+from crawlsuite.directory.queries import save_attorneys, save_sightings, stored_attorneys
 from crawlsuite.items import Attorney, Sightings
 from crawlsuite.runs.run import NotForFeeds
-from crawlsuite.storage.attorneys import save_attorneys, save_sightings, stored_attorneys
 from pipelines.persist import Persist
 from spiders.cities.base import CitySpider
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from scrapy.exceptions import UsageError
 
 from crawlsuite.command import DatabaseCommand, add_hub_option
-from crawlsuite.extract.cities import read_city
+from crawlsuite.directory.cities import read_city
 from crawlsuite.reports import price_exports
 from crawlsuite.reports.export import WRITERS, write_export
 from crawlsuite.storage import exports

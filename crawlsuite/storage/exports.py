@@ -12,11 +12,11 @@ from peewee import JOIN
 
 from crawlsuite.articles.queries import ArticleRow
 from crawlsuite.articles.reading.markdown import cut
+from crawlsuite.directory.queries import LIST_COLUMNS, AttorneyRow, Sighting
 from crawlsuite.errors import CrawlsuiteError
 from crawlsuite.extract.cells import LIST_SEPARATOR
 from crawlsuite.items import Attorney
 from crawlsuite.runs.account import ITEM_OUTCOMES, PAGE_OUTCOMES
-from crawlsuite.storage.attorneys import LIST_COLUMNS, AttorneyRow, Sighting
 from crawlsuite.storage.bulk import chunked
 from crawlsuite.storage.currencies import PRODUCT_CURRENCY
 from crawlsuite.storage.database import db

@@ -8,7 +8,7 @@ from typing import Any
 from peewee import JOIN, fn
 
 from crawlsuite.articles.queries import ArticleRow
-from crawlsuite.storage.attorneys import AttorneyRow
+from crawlsuite.directory.queries import AttorneyRow
 from crawlsuite.storage.currencies import PRODUCT_CURRENCY
 from crawlsuite.storage.database import db
 from crawlsuite.storage.models import (

@@ -11,14 +11,14 @@ from scrapy.exceptions import IgnoreRequest, UsageError
 from scrapy.http import Response
 from twisted.python.failure import Failure
 
-from crawlsuite.coverage.areas import Page
-from crawlsuite.coverage.planner import Planner
-from crawlsuite.coverage.roster import Roster
-from crawlsuite.coverage.summary import describe_skips
-from crawlsuite.coverage.thresholds import ThresholdPlanner
-from crawlsuite.coverage.verified import VerifiedPlanner
-from crawlsuite.extract.directory import read_listing, uuid_in
-from crawlsuite.extract.profiles import read_profile
+from crawlsuite.directory.areas import Page
+from crawlsuite.directory.planner import Planner
+from crawlsuite.directory.roster import Roster
+from crawlsuite.directory.sources.listings import read_listing, uuid_in
+from crawlsuite.directory.sources.profiles import read_profile
+from crawlsuite.directory.summary import describe_skips
+from crawlsuite.directory.thresholds import ThresholdPlanner
+from crawlsuite.directory.verified import VerifiedPlanner
 from crawlsuite.extract.urls import site_of
 from crawlsuite.items import Attorney, Sightings
 from crawlsuite.middlewares.errors import Duplicate, FetchError

@@ -11,8 +11,8 @@ from scrapy.http import Response
 from slugify import slugify
 from twisted.python.failure import Failure
 
-from crawlsuite.extract.cities import nearest, read_city
-from crawlsuite.extract.directory import read_areas, read_cities
+from crawlsuite.directory.cities import nearest, read_city
+from crawlsuite.directory.sources.listings import read_areas, read_cities
 from crawlsuite.runs import arguments
 from crawlsuite.runs.spider import RunSpider, html_of, is_gone
 

@@ -3,12 +3,12 @@ from math import ceil
 
 import pytest
 
-from crawlsuite.coverage.areas import Page
-from crawlsuite.coverage.planner import Planner
-from crawlsuite.coverage.thresholds import ThresholdPlanner
-from crawlsuite.coverage.verified import VerifiedPlanner
 from crawlsuite.demo.directory import population
 from crawlsuite.demo.directory.simulation import simulate
+from crawlsuite.directory.areas import Page
+from crawlsuite.directory.planner import Planner
+from crawlsuite.directory.thresholds import ThresholdPlanner
+from crawlsuite.directory.verified import VerifiedPlanner
 
 PLANNERS = [Planner, VerifiedPlanner, ThresholdPlanner]
 

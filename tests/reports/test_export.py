@@ -6,6 +6,7 @@ from dataclasses import asdict
 import pytest
 from openpyxl import load_workbook
 
+from crawlsuite.directory.queries import AttorneyRow, Sighting
 from crawlsuite.errors import CrawlsuiteError
 from crawlsuite.items import Attorney, Product
 from crawlsuite.reports import workbook
@@ -13,7 +14,6 @@ from crawlsuite.reports.export import WRITERS, write_export
 from crawlsuite.reports.load import load_benchmarks
 from crawlsuite.runs.account import Account
 from crawlsuite.storage import exports
-from crawlsuite.storage.attorneys import AttorneyRow, Sighting
 from crawlsuite.storage.benchmarks import save_benchmarks
 from crawlsuite.storage.database import db, open_database
 from crawlsuite.storage.exports import Export

@@ -3,8 +3,8 @@
 import random
 from typing import Protocol
 
-from crawlsuite.coverage.areas import Page
 from crawlsuite.demo.directory.areas import page_count, page_of
+from crawlsuite.directory.areas import Page
 
 OUTSTANDING = 45
 _OVERTAKING = 8  # The next answer is to any of this many oldest requests.

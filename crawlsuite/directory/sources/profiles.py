@@ -6,7 +6,7 @@ from urllib.parse import unquote
 
 from selectolax.lexbor import LexborNode
 
-from crawlsuite.extract.directory import PLACE, SELECTION, people_in, phone_in, read_person
+from crawlsuite.directory.sources.listings import PLACE, SELECTION, people_in, phone_in, read_person
 from crawlsuite.extract.markup import Document, attribute, clean, text_of, text_pieces
 from crawlsuite.extract.urls import page_url, site_of
 from crawlsuite.items import Attorney

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from crawlsuite.coverage.planner import Planner
+from crawlsuite.directory.planner import Planner
 
 AREAS_SHOWN = 5
 

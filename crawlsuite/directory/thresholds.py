@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Iterator
 
-from crawlsuite.coverage.areas import Area
-from crawlsuite.coverage.planner import Planner
+from crawlsuite.directory.areas import Area
+from crawlsuite.directory.planner import Planner
 
 
 class ThresholdPlanner(Planner):

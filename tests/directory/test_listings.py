@@ -1,7 +1,7 @@
 import random
 from pathlib import Path
 
-from crawlsuite.extract.directory import read_areas, read_cities, read_listing
+from crawlsuite.directory.sources.listings import read_areas, read_cities, read_listing
 from crawlsuite.items import Attorney
 
 HTML = (Path(__file__).parents[2] / "fixtures/directory/listing.html").read_text()

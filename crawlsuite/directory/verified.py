@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 from math import ceil
 
-from crawlsuite.coverage.areas import Area
-from crawlsuite.coverage.planner import Planner
+from crawlsuite.directory.areas import Area
+from crawlsuite.directory.planner import Planner
 
 # A sample's least size beyond page 1, and its least share of the area's pages.
 SMALL_SAMPLE = 3, 1 / 8

@@ -1,6 +1,6 @@
 from pathlib import Path
 
-from crawlsuite.extract.profiles import read_profile
+from crawlsuite.directory.sources.profiles import read_profile
 from crawlsuite.items import Attorney
 
 HTML = (Path(__file__).parents[2] / "fixtures/directory/profile.html").read_text()

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from crawlsuite.extract.directory import Card
+from crawlsuite.directory.sources.listings import Card
 from crawlsuite.items import Attorney
 
 

@@ -144,7 +144,7 @@ def _either(choices: list[str]) -> str:
 
 @cache
 def _states() -> dict[str, _State]:
-    table = files("crawlsuite.extract").joinpath("cities.csv").read_text(encoding="utf-8")
+    table = files(__package__).joinpath("cities.csv").read_text(encoding="utf-8")
     return {
         _slug(row["state"]): _State(
             row["code"],

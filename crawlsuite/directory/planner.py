@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
-from crawlsuite.coverage.areas import Area, Page
+from crawlsuite.directory.areas import Area, Page
 
 
 class Planner:

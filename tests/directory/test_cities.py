@@ -1,6 +1,6 @@
 import pytest
 
-from crawlsuite.extract.cities import City, nearest, read_city
+from crawlsuite.directory.cities import City, nearest, read_city
 
 
 @pytest.mark.parametrize(

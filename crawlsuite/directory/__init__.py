@@ -1,0 +1,1 @@
+"""Every attorney of a city."""

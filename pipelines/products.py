@@ -2,17 +2,17 @@
 
 from typing import Any
 
-from crawlsuite.coverage.catalogue import (
+from crawlsuite.items import Product
+from crawlsuite.shops.catalogue import (
     MAX_SHRINK,
     SMALL_LOSS,
     WILD_PRICE_RATIO,
     Catalogue,
     Verdict,
 )
-from crawlsuite.coverage.markup import NO_PRICE
-from crawlsuite.items import Product
-from crawlsuite.storage import stores
-from crawlsuite.storage.products import ProductWriter, stored_items
+from crawlsuite.shops.pinned.watch import NO_PRICE
+from crawlsuite.shops.queries import stores
+from crawlsuite.shops.queries.products import ProductWriter, stored_items
 from pipelines.persist import Persist
 from spiders.stores.shop import ACCEPT, NOT_A_PRODUCT, ShopSpider
 

@@ -3,7 +3,7 @@ import argparse
 from scrapy.exceptions import UsageError
 
 from crawlsuite.command import DatabaseCommand, add_hub_option
-from crawlsuite.storage.stores import DEFAULT_HUB
+from crawlsuite.shops.queries.stores import DEFAULT_HUB
 from crawlsuite.vectors import Vectors
 
 

@@ -9,13 +9,13 @@ from twisted.python.failure import Failure
 
 from crawlsuite.command import PlainCommand
 from crawlsuite.errors import CrawlsuiteError
-from crawlsuite.extract.products import ProductPage
 from crawlsuite.extract.selectors import Selectors
-from crawlsuite.extract.shop_pages import read_by_selectors, rescue
 from crawlsuite.extract.urls import as_typed, site_of
 from crawlsuite.middlewares.errors import describe
 from crawlsuite.runs import arguments
 from crawlsuite.runs.spider import html_of
+from crawlsuite.shops.pinned.fallback import read_by_selectors, rescue
+from crawlsuite.shops.pinned.products import ProductPage
 
 WIDTH = 60
 
@@ -58,7 +58,7 @@ class Command(PlainCommand):
         parser.add_argument("--selectors", metavar="FILE", help="use those in this YAML file")
 
     def execute(self, args: list[str], opts: argparse.Namespace) -> None:
-        from crawlsuite.declarations import read_declaration
+        from crawlsuite.shops.declarations import read_declaration
 
         if len(args) != 1:
             raise UsageError("Give one product page's address.")

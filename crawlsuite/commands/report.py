@@ -4,8 +4,8 @@ from pathlib import Path
 from scrapy.exceptions import UsageError
 
 from crawlsuite.command import DatabaseCommand, add_hub_option
+from crawlsuite.shops.queries.stores import DEFAULT_HUB
 from crawlsuite.storage.exports import check_hub
-from crawlsuite.storage.stores import DEFAULT_HUB
 
 
 class Command(DatabaseCommand):

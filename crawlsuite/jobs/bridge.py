@@ -15,9 +15,9 @@ from crawlsuite.errors import CrawlsuiteError
 from crawlsuite.jobs.messages import BadMessage, MessageReader
 from crawlsuite.jobs.sockets import listening
 from crawlsuite.jobs.supervisor import Supervisor
+from crawlsuite.shops.queries.stores import stored_address
 from crawlsuite.storage.database import db, lock
 from crawlsuite.storage.jobs import Order, add_jobs
-from crawlsuite.storage.stores import stored_address
 
 logger = logging.getLogger("bridge")
 

@@ -7,11 +7,11 @@ from contextlib import suppress
 from time import monotonic
 
 from crawlsuite.jobs.nodes import Node, NodeError
+from crawlsuite.shops.queries.stores import hub_to_match
 from crawlsuite.storage import jobs, runs
 from crawlsuite.storage.database import transaction
 from crawlsuite.storage.flags import clear_stuck_flags, is_locked
 from crawlsuite.storage.jobs import CRAWL, HUB, Job, Order
-from crawlsuite.storage.stores import hub_to_match
 from crawlsuite.subjects import matching_lock
 
 logger = logging.getLogger("bridge")

@@ -5,11 +5,11 @@ from contextlib import contextmanager
 
 from peewee import JOIN
 
+from crawlsuite.shops.queries.products import ITS_ROW
 from crawlsuite.storage.bulk import chunked, execute_many, upsert
 from crawlsuite.storage.database import db, transaction
 from crawlsuite.storage.embeddings import EVIDENCE, Row
 from crawlsuite.storage.models import Benchmark, Category, CrawledProduct, ProductRow, Store
-from crawlsuite.storage.products import ITS_ROW
 from crawlsuite.storage.uploads import Saved, folded
 
 AUTOMATIC = "automatic"

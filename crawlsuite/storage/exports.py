@@ -17,13 +17,13 @@ from crawlsuite.errors import CrawlsuiteError
 from crawlsuite.extract.cells import LIST_SEPARATOR
 from crawlsuite.items import Attorney
 from crawlsuite.runs.account import ITEM_OUTCOMES, PAGE_OUTCOMES
+from crawlsuite.shops.queries.products import ITS_ROW
+from crawlsuite.shops.queries.stores import DEFAULT_HUB
 from crawlsuite.storage.bulk import chunked
 from crawlsuite.storage.currencies import PRODUCT_CURRENCY
 from crawlsuite.storage.database import db
 from crawlsuite.storage.models import Benchmark, CrawledProduct, ProductImage, ProductRow, Store
-from crawlsuite.storage.products import ITS_ROW
 from crawlsuite.storage.runs import RunRecord
-from crawlsuite.storage.stores import DEFAULT_HUB
 
 Row = Sequence[Any]  # Of text, numbers, booleans, lists of text and None.
 

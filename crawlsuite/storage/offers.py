@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from peewee import JOIN, Select, Value, Window, fn
 
+from crawlsuite.shops.queries.products import ITS_ROW
 from crawlsuite.storage.bulk import chunked
 from crawlsuite.storage.currencies import PRODUCT_CURRENCY
 from crawlsuite.storage.database import db
@@ -18,7 +19,6 @@ from crawlsuite.storage.models import (
     Store,
 )
 from crawlsuite.storage.pairs import MATCH, OTHER_SIZE, Pair, current_pairs
-from crawlsuite.storage.products import ITS_ROW
 
 
 class Ours(NamedTuple):

@@ -9,6 +9,7 @@ from peewee import JOIN, fn
 
 from crawlsuite.articles.queries import ArticleRow
 from crawlsuite.directory.queries import AttorneyRow
+from crawlsuite.shops.queries.products import ITS_ROW, OFFER
 from crawlsuite.storage.currencies import PRODUCT_CURRENCY
 from crawlsuite.storage.database import db
 from crawlsuite.storage.models import (
@@ -20,7 +21,6 @@ from crawlsuite.storage.models import (
     Store,
 )
 from crawlsuite.storage.pairs import NEAR_MISS, Pair, current_pairs
-from crawlsuite.storage.products import ITS_ROW, OFFER
 from crawlsuite.storage.runs import RunRecord
 
 Values = dict[str, Any]

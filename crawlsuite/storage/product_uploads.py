@@ -5,6 +5,8 @@ from typing import Any
 from urllib.parse import urljoin
 
 from crawlsuite.extract.quantities import read_quantity
+from crawlsuite.shops.queries.products import record_prices
+from crawlsuite.shops.queries.stores import DEFAULT_HUB
 from crawlsuite.storage.currencies import keep_currency, loaded_currency
 from crawlsuite.storage.database import db, lock, transaction
 from crawlsuite.storage.models import (
@@ -13,8 +15,6 @@ from crawlsuite.storage.models import (
     ProductRow,
     Store,
 )
-from crawlsuite.storage.products import record_prices
-from crawlsuite.storage.stores import DEFAULT_HUB
 from crawlsuite.storage.uploads import Given, Row, Saved, Upload, folded
 from crawlsuite.subjects import store_lock
 from crawlsuite.timestamps import timestamp

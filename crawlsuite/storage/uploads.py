@@ -9,13 +9,13 @@ from unicodedata import normalize
 
 from crawlsuite.extract.quantities import read_quantity
 from crawlsuite.matching.entries import pack_size
+from crawlsuite.shops.queries.products import STAND_IN, stand_in_sku
 from crawlsuite.storage.bulk import upsert
 from crawlsuite.storage.database import db
 from crawlsuite.storage.models import (
     Benchmark,
     ProductRow,
 )
-from crawlsuite.storage.products import STAND_IN, stand_in_sku
 from crawlsuite.storage.verdicts import follow_sku
 from crawlsuite.timestamps import timestamp
 

@@ -10,22 +10,22 @@ from scrapy.http import Response
 from scrapy.spidermiddlewares.httperror import HttpError
 from twisted.python.failure import Failure
 
-from crawlsuite.declarations import read_declaration
-from crawlsuite.extract.product_feeds import find_feed
-from crawlsuite.extract.shop_links import (
-    is_next_page,
-    listing_of,
-    product_sitemaps,
-    shop_links,
-    worth_visiting,
-)
-from crawlsuite.extract.shop_pages import read_by_selectors
 from crawlsuite.extract.sitemaps import read_sitemap
 from crawlsuite.extract.urls import as_typed, home_of, on_site, page_key, site_of
 from crawlsuite.middlewares.errors import Forbidden, Refused, describe
 from crawlsuite.middlewares.robots import robots_rules
 from crawlsuite.runs import arguments
 from crawlsuite.runs.spider import html_of
+from crawlsuite.shops.declarations import read_declaration
+from crawlsuite.shops.discovery.addresses import (
+    is_next_page,
+    listing_of,
+    product_sitemaps,
+    shop_links,
+    worth_visiting,
+)
+from crawlsuite.shops.pinned.fallback import read_by_selectors
+from crawlsuite.shops.platforms.product_feeds import find_feed
 from spiders.stores.base import StoreSpider
 from spiders.stores.shop import Output
 

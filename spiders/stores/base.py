@@ -8,13 +8,13 @@ from scrapy import Request
 from scrapy.http import Response
 from twisted.python.failure import Failure
 
-from crawlsuite.coverage.paging import PagerWatch
-from crawlsuite.extract.listings import Listing, read_categories, read_listing
-from crawlsuite.extract.pagers import page_number
 from crawlsuite.extract.sitemaps import read_sitemap
 from crawlsuite.extract.urls import home_of, on_site, page_key, section_of
 from crawlsuite.middlewares.robots import robots_rules
 from crawlsuite.runs.spider import html_of, is_gone
+from crawlsuite.shops.discovery.paging import PagerWatch
+from crawlsuite.shops.pinned.listings import Listing, read_categories, read_listing
+from crawlsuite.shops.pinned.pagers import page_number
 from spiders.stores.shop import ACCEPT, Output, ShopSpider
 
 MAX_LISTINGS = 50_000

@@ -10,18 +10,18 @@ from scrapy.exceptions import UsageError
 from scrapy.http import Response
 from twisted.python.failure import Failure
 
-from crawlsuite.coverage.catalogue import Catalogue
-from crawlsuite.coverage.markup import NO_PRICE, SelectorWatch
-from crawlsuite.extract.products import ProductPage
 from crawlsuite.extract.selectors import Selectors
-from crawlsuite.extract.shop_links import shop_links, worth_visiting
-from crawlsuite.extract.shop_pages import read_by_selectors, rescue
 from crawlsuite.extract.urls import belongs_to, home_of, page_key, page_url
 from crawlsuite.items import Product
 from crawlsuite.middlewares.errors import Duplicate, Forbidden
 from crawlsuite.runs import arguments
 from crawlsuite.runs.run import ENOUGH
 from crawlsuite.runs.spider import RunSpider, html_of, is_gone, is_moved_for_good
+from crawlsuite.shops.catalogue import Catalogue
+from crawlsuite.shops.discovery.addresses import shop_links, worth_visiting
+from crawlsuite.shops.pinned.fallback import read_by_selectors, rescue
+from crawlsuite.shops.pinned.products import ProductPage
+from crawlsuite.shops.pinned.watch import NO_PRICE, SelectorWatch
 from crawlsuite.subjects import store_lock
 
 Output = Request | Product

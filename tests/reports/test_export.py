@@ -13,13 +13,13 @@ from crawlsuite.reports import workbook
 from crawlsuite.reports.export import WRITERS, write_export
 from crawlsuite.reports.load import load_benchmarks
 from crawlsuite.runs.account import Account
+from crawlsuite.shops.queries.products import ProductWriter
+from crawlsuite.shops.queries.stores import open_store
 from crawlsuite.storage import exports
 from crawlsuite.storage.benchmarks import save_benchmarks
 from crawlsuite.storage.database import db, open_database
 from crawlsuite.storage.exports import Export
-from crawlsuite.storage.products import ProductWriter
 from crawlsuite.storage.runs import finish_run, start_run
-from crawlsuite.storage.stores import open_store
 
 
 @pytest.fixture

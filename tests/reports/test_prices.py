@@ -6,6 +6,7 @@ from crawlsuite.items import Product
 from crawlsuite.reports.comparison import print_comparison
 from crawlsuite.reports.price_exports import changes
 from crawlsuite.reports.prices import compare
+from crawlsuite.shops.queries.products import ProductWriter, record_prices, stored_products
 from crawlsuite.storage.database import db, open_database
 from crawlsuite.storage.models import (
     Benchmark,
@@ -16,7 +17,6 @@ from crawlsuite.storage.models import (
     Store,
 )
 from crawlsuite.storage.pairs import Pair
-from crawlsuite.storage.products import ProductWriter, record_prices, stored_products
 
 serial = count()
 

@@ -4,14 +4,14 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from crawlsuite.extract import offers
-from crawlsuite.extract.anyshop import words
-from crawlsuite.extract.anyshop.claims import Claim, words_in
-from crawlsuite.extract.anyshop.price import Sum
-from crawlsuite.extract.anyshop.view import View, names_of
 from crawlsuite.extract.json_values import objects
 from crawlsuite.extract.markup import attribute, text_of
 from crawlsuite.items import Availability
+from crawlsuite.shops.pinned import offers
+from crawlsuite.shops.reading import words
+from crawlsuite.shops.reading.claims import Claim, words_in
+from crawlsuite.shops.reading.price import Sum
+from crawlsuite.shops.reading.view import View, names_of
 
 _SIZE_LABEL = re.compile(r"(?:вес|масса|объ[её]м|фасовка|net weight|volume|inhalt|contenu)\b", re.I)
 _OPTION_CLASS = re.compile(

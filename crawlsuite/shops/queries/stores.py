@@ -4,8 +4,15 @@ from collections.abc import Collection, Mapping
 
 from peewee import Case, fn
 
-from crawlsuite.coverage.catalogue import Known
 from crawlsuite.errors import CrawlsuiteError
+from crawlsuite.shops.catalogue import Known
+from crawlsuite.shops.queries.products import (
+    HUB_COLUMNS,
+    ITS_ROW,
+    OFFER,
+    record_prices,
+    stored_products,
+)
 from crawlsuite.storage.bulk import chunked
 from crawlsuite.storage.matches import count_matches
 from crawlsuite.storage.models import (
@@ -19,7 +26,6 @@ from crawlsuite.storage.models import (
     Store,
 )
 from crawlsuite.storage.pairs import Pair
-from crawlsuite.storage.products import HUB_COLUMNS, ITS_ROW, OFFER, record_prices, stored_products
 from crawlsuite.subjects import STORE
 from crawlsuite.timestamps import timestamp
 

@@ -5,12 +5,12 @@ from dataclasses import dataclass, field
 
 from selectolax.lexbor import LexborNode
 
-from crawlsuite.extract import offers
 from crawlsuite.extract.markup import Document, attribute, text_of, without_frame
-from crawlsuite.extract.ownership import Ownership
 from crawlsuite.extract.selectors import Selectors
-from crawlsuite.extract.variants import expand, read_product_json
 from crawlsuite.items import Product
+from crawlsuite.shops.pinned import offers
+from crawlsuite.shops.pinned.ownership import Ownership
+from crawlsuite.shops.variants import expand, read_product_json
 
 _TELLING_FIELDS = ("price", "sku", "size", "amount", "images", "variants")
 _FIELDS = (*_TELLING_FIELDS, "units", "description")

@@ -6,7 +6,7 @@ import pytest
 
 from crawlsuite.demo.server import serve
 from crawlsuite.demo.webshop import WebShop, data
-from crawlsuite.extract.product_feeds import find_feed
+from crawlsuite.shops.platforms.product_feeds import find_feed
 
 HOME = "https://shop.example/"
 SHOPIFY = find_feed('<script>Shopify.currency = {"active":"GBP"}</script>', HOME)

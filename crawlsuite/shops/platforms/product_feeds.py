@@ -11,12 +11,12 @@ from selectolax.lexbor import LexborHTMLParser
 
 from crawlsuite.extract.json_values import objects, plain_text
 from crawlsuite.extract.markup import absolute_url, text_of
-from crawlsuite.extract.offers import read_size
 from crawlsuite.extract.prices import plain_price
-from crawlsuite.extract.products import ProductPage
 from crawlsuite.extract.urls import home_of, on_site
-from crawlsuite.extract.variants import ProductJson, expand
 from crawlsuite.items import Product
+from crawlsuite.shops.pinned.offers import read_size
+from crawlsuite.shops.pinned.products import ProductPage
+from crawlsuite.shops.variants import ProductJson, expand
 
 _SHOPIFY = re.compile(r"cdn\.shopify\.com|/cdn/shop/|\bShopify\.(?:shop|theme|currency)\b")
 _SHOPIFY_CURRENCIES = (

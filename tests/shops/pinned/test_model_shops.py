@@ -8,8 +8,8 @@ import pytest
 
 from crawlsuite.demo.server import serve
 from crawlsuite.demo.shops import NAMES, Shop
-from crawlsuite.extract.listings import read_categories, read_listing
-from crawlsuite.extract.products import read_product
+from crawlsuite.shops.pinned.listings import read_categories, read_listing
+from crawlsuite.shops.pinned.products import read_product
 from spiders.stores import gutenberg, rusteaco, tea101, teanadin, wintergreen
 
 SPIDERS = (

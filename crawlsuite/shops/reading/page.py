@@ -5,17 +5,17 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from crawlsuite.extract.anyshop import claims as markup
-from crawlsuite.extract.anyshop import details, words
-from crawlsuite.extract.anyshop.claims import Claim
-from crawlsuite.extract.anyshop.embedded import Scripts, forms_with
-from crawlsuite.extract.anyshop.price import Sum, choose_price, on_request, shown_sums
-from crawlsuite.extract.anyshop.sku import choose_sku
-from crawlsuite.extract.anyshop.view import View, likeness
 from crawlsuite.extract.markup import Document, attribute, text_of
-from crawlsuite.extract.products import ProductPage
-from crawlsuite.extract.variants import ProductJson, expand, read_product_json
 from crawlsuite.items import Product
+from crawlsuite.shops.pinned.products import ProductPage
+from crawlsuite.shops.reading import claims as markup
+from crawlsuite.shops.reading import details, words
+from crawlsuite.shops.reading.claims import Claim
+from crawlsuite.shops.reading.embedded import Scripts, forms_with
+from crawlsuite.shops.reading.price import Sum, choose_price, on_request, shown_sums
+from crawlsuite.shops.reading.sku import choose_sku
+from crawlsuite.shops.reading.view import View, likeness
+from crawlsuite.shops.variants import ProductJson, expand, read_product_json
 
 _TAG_WORDS = 6
 _STORY_TYPE = re.compile(r"Article|BlogPosting")

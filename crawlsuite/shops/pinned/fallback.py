@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from crawlsuite.extract.products import ProductPage, read_product
 from crawlsuite.extract.selectors import Selectors
+from crawlsuite.shops.pinned.products import ProductPage, read_product
 
 # The fields of a product that each selector gives.
 _FIELDS = {
@@ -65,6 +65,6 @@ def _copy(source: ProductPage, target: ProductPage, selector_names: Sequence[str
 
 
 def _read_any(html: str, url: str) -> ProductPage:
-    from crawlsuite.extract.anyshop.page import read_any_product  # Slow to import.
+    from crawlsuite.shops.reading.page import read_any_product  # Slow to import.
 
     return read_any_product(html, url)

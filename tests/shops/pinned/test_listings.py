@@ -2,8 +2,8 @@ import random
 
 import pytest
 
-from crawlsuite.extract.listings import read_categories, read_listing
-from crawlsuite.extract.pagers import MAX_PAGES, page_number
+from crawlsuite.shops.pinned.listings import read_categories, read_listing
+from crawlsuite.shops.pinned.pagers import MAX_PAGES, page_number
 from spiders.stores.wintergreen import Wintergreen
 
 SELECTORS = Wintergreen.selectors

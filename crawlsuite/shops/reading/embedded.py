@@ -7,10 +7,10 @@ from typing import Any
 
 from selectolax.lexbor import LexborNode
 
-from crawlsuite.extract.anyshop.claims import Claim, image_urls, load_json, words_in
 from crawlsuite.extract.json_values import objects
 from crawlsuite.extract.markup import Document, attribute
 from crawlsuite.extract.prices import plain_price
+from crawlsuite.shops.reading.claims import Claim, image_urls, load_json, words_in
 
 _VARIANTS = re.compile(r'"variants"\s*+:\s*+(?=\[\s*+\{)')
 _PRICE = re.compile(r"""rice["']?\s?:\s?["']?(\d{1,9}(?:\.\d{1,4})?)(?![\d,]\d)""")

@@ -7,8 +7,8 @@ from urllib.parse import urlsplit
 from selectolax.lexbor import LexborNode
 
 from crawlsuite.extract.markup import Document, attribute
-from crawlsuite.extract.pagers import is_show_all, other_pages, page_number, page_url
 from crawlsuite.extract.selectors import Selectors
+from crawlsuite.shops.pinned.pagers import is_show_all, other_pages, page_number, page_url
 
 
 @dataclass(frozen=True, slots=True)

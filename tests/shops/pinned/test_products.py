@@ -4,8 +4,8 @@ from html import escape
 
 import pytest
 
-from crawlsuite.extract.products import read_product
 from crawlsuite.items import Product
+from crawlsuite.shops.pinned.products import read_product
 from spiders.stores.gutenberg import Gutenberg
 from spiders.stores.rusteaco import Rusteaco
 from spiders.stores.tea101 import Tea101

@@ -9,11 +9,11 @@ from typing import Any
 
 from selectolax.lexbor import LexborNode
 
-from crawlsuite.extract.anyshop.view import View
 from crawlsuite.extract.json_values import Thing, linked_things, objects, several
 from crawlsuite.extract.markup import Document, attribute, clean, text_of
 from crawlsuite.extract.prices import plain_price
 from crawlsuite.items import Availability
+from crawlsuite.shops.reading.view import View
 
 _PRODUCT_TYPE = re.compile(r"\b(?:(?:Individual)?Product(?:Group|Model)?|Book|Vehicle)\b", re.I)
 _NOT_CURRENT = re.compile(r"ListPrice|Strikethrough|MSRP|SRP")

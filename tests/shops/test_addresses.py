@@ -4,7 +4,7 @@ import pytest
 
 from crawlsuite.demo.server import serve
 from crawlsuite.demo.webshop import WebShop
-from crawlsuite.extract.shop_links import (
+from crawlsuite.shops.discovery.addresses import (
     is_next_page,
     product_sitemaps,
     shop_links,

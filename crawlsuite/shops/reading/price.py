@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import islice
 
-from crawlsuite.extract.anyshop import words
-from crawlsuite.extract.anyshop.claims import Claim
-from crawlsuite.extract.anyshop.view import View, names_of
 from crawlsuite.extract.markup import attribute
 from crawlsuite.extract.numbers import NUMBER, to_number
 from crawlsuite.extract.prices import SIGN, read_currency
+from crawlsuite.shops.reading import words
+from crawlsuite.shops.reading.claims import Claim
+from crawlsuite.shops.reading.view import View, names_of
 
 # Cents may be in an element of their own, before or after the sign.
 _SUM = re.compile(

@@ -8,8 +8,8 @@ from math import log2
 
 from selectolax.lexbor import LexborNode
 
-from crawlsuite.extract.anyshop import words
 from crawlsuite.extract.markup import Document, attribute, clean, lineage, text_of
+from crawlsuite.shops.reading import words
 
 _UNSEEN = ["script", "style", "noscript", "svg", "select", "textarea", "iframe"]
 _WORD = re.compile(r"[\u2e80-\u9fff]|\w+")

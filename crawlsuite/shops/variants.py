@@ -9,9 +9,9 @@ from selectolax.lexbor import LexborNode
 
 from crawlsuite.extract.json_values import objects, plain_text
 from crawlsuite.extract.markup import attribute
-from crawlsuite.extract.offers import Size, read_size
 from crawlsuite.extract.prices import plain_price
 from crawlsuite.items import Product
+from crawlsuite.shops.pinned.offers import Size, read_size
 
 _CHOSEN = "input[name=variant_id], select[name=variant_id] option[selected]"
 

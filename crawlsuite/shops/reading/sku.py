@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from urllib.parse import urlsplit
 
-from crawlsuite.extract.anyshop import words
-from crawlsuite.extract.anyshop.claims import Claim
-from crawlsuite.extract.anyshop.embedded import Scripts
-from crawlsuite.extract.anyshop.view import View, names_of
 from crawlsuite.extract.markup import attribute
+from crawlsuite.shops.reading import words
+from crawlsuite.shops.reading.claims import Claim
+from crawlsuite.shops.reading.embedded import Scripts
+from crawlsuite.shops.reading.view import View, names_of
 
 _VALUE = r"(?P<value>[^\W_](?:[\w./-]{0,38}[^\W_])?)"
 _LABELLED = re.compile(

@@ -2,8 +2,8 @@ import random
 
 import pytest
 
-from crawlsuite.coverage.catalogue import Catalogue, Known, Verdict
 from crawlsuite.extract.urls import page_key, page_url
+from crawlsuite.shops.catalogue import Catalogue, Known, Verdict
 
 SITE = "https://shop.test"
 

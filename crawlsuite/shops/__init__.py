@@ -1,0 +1,1 @@
+"""A web shop's products: finding, reading, identifying and storing them."""

@@ -1,0 +1,1 @@
+"""What is particular to one shop software, a file each."""

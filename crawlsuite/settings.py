@@ -13,7 +13,7 @@ BOT_NAME = "crawlsuite"
 SPIDER_MODULES = ["spiders"]
 COMMANDS_MODULE = "crawlsuite.commands"
 ADDONS = {"crawlsuite.middlewares.addon.Fetching": 0}
-EXTENSIONS = {"crawlsuite.runs.run.Run": 100}
+EXTENSIONS = {"crawlsuite.runs.run.Run": 100, "crawlsuite.jobs.claim.ClaimJob": 110}
 
 ROBOTSTXT_OBEY = True
 DOWNLOAD_VERIFY_CERTIFICATES = True
@@ -35,7 +35,7 @@ SPIDER_MIDDLEWARES = {
 }
 
 FEED_EXPORT_ENCODING = "utf-8"
-FEED_EXPORTERS = {"csv": "crawlsuite.feeds.SpreadsheetExporter"}
+FEED_EXPORTERS = {"csv": "crawlsuite.runs.output.SpreadsheetExporter"}
 
 # A run shows its own progress and ends with its own account.
 LOG_LEVEL = "INFO"

@@ -8,7 +8,7 @@ from peewee import PeeweeException
 from scrapy.crawler import Crawler
 
 from crawlsuite.errors import CrawlsuiteError
-from crawlsuite.matcher import Matcher
+from crawlsuite.matching.matcher import Matcher
 from crawlsuite.runs.run import Run, run_closed
 from spiders.stores.shop import ShopSpider
 

@@ -6,7 +6,7 @@ import subprocess
 import sys
 
 from crawlsuite import settings
-from crawlsuite.chromium import find_chromium
+from crawlsuite.middlewares.browser.chromium import find_chromium
 
 ADVICE = """\
 No browser was found, so pages behind a challenge will be reported as blocked.

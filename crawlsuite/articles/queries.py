@@ -10,7 +10,7 @@ from crawlsuite.items import Article
 from crawlsuite.storage.bulk import chunked, upsert
 from crawlsuite.storage.database import db
 from crawlsuite.storage.models import Table
-from crawlsuite.timestamps import timestamp
+from crawlsuite.storage.timestamps import timestamp
 
 COLUMNS = tuple(column.name for column in fields(Article))
 STORY_COLUMNS = ("rank", "score", "item_id")

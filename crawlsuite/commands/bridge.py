@@ -3,9 +3,9 @@ import argparse
 from scrapy.exceptions import UsageError
 from scrapy.utils.conf import arglist_to_dict
 
-from crawlsuite.command import DatabaseCommand
+from crawlsuite.cli.base import DatabaseCommand
 from crawlsuite.errors import CrawlsuiteError
-from crawlsuite.matcher import Matcher
+from crawlsuite.matching.matcher import Matcher
 
 
 class Command(DatabaseCommand):

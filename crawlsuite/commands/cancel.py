@@ -2,8 +2,8 @@ import argparse
 
 from scrapy.exceptions import UsageError
 
-from crawlsuite.command import DatabaseCommand, read_ids
-from crawlsuite.storage import jobs
+from crawlsuite.cli.base import DatabaseCommand, read_ids
+from crawlsuite.jobs.queries import jobs
 
 
 class Command(DatabaseCommand):

@@ -2,9 +2,9 @@ import argparse
 
 from scrapy.exceptions import UsageError
 
-from crawlsuite.command import DatabaseCommand, add_hub_option
-from crawlsuite.shops.queries.stores import DEFAULT_HUB
-from crawlsuite.vectors import Vectors
+from crawlsuite.cli.base import DatabaseCommand, add_hub_option
+from crawlsuite.matching.vectors import Vectors
+from crawlsuite.storage.models import DEFAULT_HUB
 
 
 class Command(DatabaseCommand):
@@ -21,7 +21,7 @@ class Command(DatabaseCommand):
         add_hub_option(parser, "(default: 1)", DEFAULT_HUB)
 
     def execute(self, args: list[str], opts: argparse.Namespace) -> None:
-        from crawlsuite.categoriser import categorise
+        from crawlsuite.matching.categoriser import categorise
 
         if args:
             raise UsageError(f"categorise takes no {args[0]!r}.")

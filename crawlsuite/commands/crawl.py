@@ -12,11 +12,11 @@ from scrapy.crawler import Crawler
 from scrapy.exceptions import UsageError
 from scrapy.settings import Settings
 
-from crawlsuite.call import check_call, check_writable
+from crawlsuite.cli.call import check_call, check_writable
 from crawlsuite.errors import CrawlsuiteError
 from crawlsuite.extract.urls import without_password
+from crawlsuite.jobs.queries import jobs
 from crawlsuite.middlewares.proxy import clean_proxy_url
-from crawlsuite.storage import jobs
 from crawlsuite.storage.database import db, open_database
 
 

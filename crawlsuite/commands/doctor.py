@@ -1,6 +1,6 @@
 import argparse
 
-from crawlsuite.command import PlainCommand
+from crawlsuite.cli.base import PlainCommand
 from crawlsuite.errors import CrawlsuiteError
 from crawlsuite.redact import redact
 
@@ -12,7 +12,7 @@ class Command(PlainCommand):
     """
 
     def execute(self, args: list[str], opts: argparse.Namespace) -> None:
-        from crawlsuite.checkup import CHECKS
+        from crawlsuite.cli.checkup import CHECKS
 
         for check in CHECKS:
             try:

@@ -8,11 +8,11 @@ from pathlib import Path
 
 from scrapy.exceptions import UsageError
 
-from crawlsuite.command import DatabaseCommand, add_hub_option
+from crawlsuite.cli.base import DatabaseCommand, add_hub_option
 from crawlsuite.directory.cities import read_city
 from crawlsuite.reports import price_exports
 from crawlsuite.reports.export import WRITERS, write_export
-from crawlsuite.storage import exports
+from crawlsuite.reports.queries import exports
 
 # A function's parameters are the filters that its export takes.
 EXPORTS: dict[str, Callable[..., exports.Export]] = {

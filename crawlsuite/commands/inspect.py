@@ -7,7 +7,7 @@ from scrapy.exceptions import UsageError
 from scrapy.http import Response
 from twisted.python.failure import Failure
 
-from crawlsuite.command import PlainCommand
+from crawlsuite.cli.base import PlainCommand
 from crawlsuite.errors import CrawlsuiteError
 from crawlsuite.extract.selectors import Selectors
 from crawlsuite.extract.urls import as_typed, site_of

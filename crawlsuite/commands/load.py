@@ -3,10 +3,10 @@ import sys
 
 from scrapy.exceptions import UsageError
 
-from crawlsuite.command import DatabaseCommand, add_hub_option
+from crawlsuite.cli.base import DatabaseCommand, add_hub_option
 from crawlsuite.errors import CrawlsuiteError
-from crawlsuite.reports.load import load_benchmarks, load_categories, load_products
-from crawlsuite.shops.queries.stores import DEFAULT_HUB
+from crawlsuite.loading.load import load_benchmarks, load_categories, load_products
+from crawlsuite.storage.models import DEFAULT_HUB
 
 
 class Command(DatabaseCommand):

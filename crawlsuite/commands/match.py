@@ -1,8 +1,8 @@
 import argparse
 
-from crawlsuite.command import DatabaseCommand, read_ids
-from crawlsuite.matcher import Matcher
-from crawlsuite.storage.benchmarks import benchmarks_by_hub
+from crawlsuite.cli.base import DatabaseCommand, read_ids
+from crawlsuite.matching.matcher import Matcher
+from crawlsuite.matching.queries.benchmarks import benchmarks_by_hub
 
 
 class Command(DatabaseCommand):

@@ -3,9 +3,9 @@ from pathlib import Path
 
 from scrapy.exceptions import UsageError
 
-from crawlsuite.command import DatabaseCommand, add_hub_option
-from crawlsuite.shops.queries.stores import DEFAULT_HUB
-from crawlsuite.storage.exports import check_hub
+from crawlsuite.cli.base import DatabaseCommand, add_hub_option
+from crawlsuite.reports.queries.exports import check_hub
+from crawlsuite.storage.models import DEFAULT_HUB
 
 
 class Command(DatabaseCommand):

@@ -2,8 +2,8 @@ import argparse
 
 from scrapy.exceptions import UsageError
 
-from crawlsuite.command import DatabaseCommand, read_ids
-from crawlsuite.matcher import Matcher
+from crawlsuite.cli.base import DatabaseCommand, read_ids
+from crawlsuite.matching.matcher import Matcher
 
 VERDICTS = {"confirm": True, "reject": False, "undo": None}
 OUTCOMES = {

@@ -4,7 +4,7 @@ import sys
 
 from scrapy.exceptions import UsageError
 
-from crawlsuite.command import PlainCommand
+from crawlsuite.cli.base import PlainCommand
 
 
 class Command(PlainCommand):

@@ -3,9 +3,9 @@ import json
 
 from scrapy.exceptions import UsageError
 
-from crawlsuite.command import DatabaseCommand
+from crawlsuite.cli.base import DatabaseCommand
 from crawlsuite.extract.markup import clean
-from crawlsuite.storage.status import current_status
+from crawlsuite.jobs.queries.status import current_status
 
 TITLES = {"stores": "Stores", "jobs": "Latest jobs", "runs": "Latest runs"}
 ONLY_IN_JSON = ("messages", "node", "spider")

@@ -12,7 +12,7 @@ from crawlsuite.items import Attorney, Sightings
 from crawlsuite.storage.bulk import chunked, upsert
 from crawlsuite.storage.database import db
 from crawlsuite.storage.models import Table
-from crawlsuite.timestamps import timestamp
+from crawlsuite.storage.timestamps import timestamp
 
 COLUMNS = tuple(column.name for column in fields(Attorney))
 LIST_COLUMNS = frozenset(c.name for c in fields(Attorney) if c.default_factory is list)

@@ -13,11 +13,11 @@ from scrapy.settings import BaseSettings
 
 from crawlsuite.errors import CrawlsuiteError
 from crawlsuite.jobs.messages import BadMessage, MessageReader
+from crawlsuite.jobs.queries.jobs import Order, add_jobs
 from crawlsuite.jobs.sockets import listening
 from crawlsuite.jobs.supervisor import Supervisor
 from crawlsuite.shops.queries.stores import stored_address
 from crawlsuite.storage.database import db, lock
-from crawlsuite.storage.jobs import Order, add_jobs
 
 logger = logging.getLogger("bridge")
 

@@ -7,12 +7,13 @@ from contextlib import suppress
 from time import monotonic
 
 from crawlsuite.jobs.nodes import Node, NodeError
+from crawlsuite.jobs.queries import jobs
+from crawlsuite.jobs.queries.flags import clear_stuck_flags, is_locked
+from crawlsuite.jobs.queries.jobs import CRAWL, HUB, Job, Order
+from crawlsuite.runs import queries
 from crawlsuite.shops.queries.stores import hub_to_match
-from crawlsuite.storage import jobs, runs
 from crawlsuite.storage.database import transaction
-from crawlsuite.storage.flags import clear_stuck_flags, is_locked
-from crawlsuite.storage.jobs import CRAWL, HUB, Job, Order
-from crawlsuite.subjects import matching_lock
+from crawlsuite.storage.locks import matching_lock
 
 logger = logging.getLogger("bridge")
 
@@ -39,7 +40,7 @@ class Dispatcher:
                 self._follow_start(job, is_stopping)
             elif not is_locked(job.subject):
                 self._settle(job, is_stopping)
-            elif runs.RunRecord.get_by_id(job.run_id).status != "running":
+            elif queries.RunRecord.get_by_id(job.run_id).status != "running":
                 self._settle(job, is_stopping)  # The lock has passed to another run.
 
     def start_waiting(self) -> None:
@@ -75,14 +76,14 @@ class Dispatcher:
 
     def _settle(self, job: Job, is_stopping: bool) -> None:
         self._queued.discard(job.ticket)
-        run = runs.RunRecord.get_by_id(job.run_id)
+        run = queries.RunRecord.get_by_id(job.run_id)
         if run.status in ("running", "interrupted"):
             # A run that wound itself up, on a node that lives on, was cancelled there.
             state = self._state(job) if run.finished_at and not is_stopping else None
             if state == "finished":
                 self._finish(job, "cancelled", "cancelled")
             elif state != "running":
-                runs.mark_interrupted(run.id)
+                queries.mark_interrupted(run.id)
                 self._retry(job, f"its run on {job.node} died", is_stopping)
             return
         account = json.loads(run.account)
@@ -103,7 +104,7 @@ class Dispatcher:
             jobs.put_back(job)
             return
         node_lives = self._state(job) not in (None, "unknown")  # If not, the job died with it.
-        if jobs.retry(job, cause, runs.count_checkpoints(job.subject), is_to_blame=node_lives):
+        if jobs.retry(job, cause, queries.count_checkpoints(job.subject), is_to_blame=node_lives):
             logger.warning("Job %s, %s, is %s: %s.", job.id, job.subject, job.status, job.outcome)
 
     def _cancel(self, job: Job) -> None:

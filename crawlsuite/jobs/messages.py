@@ -9,9 +9,9 @@ from scrapy.settings import BaseSettings
 from scrapy.spiderloader import SpiderLoader
 
 from crawlsuite.extract.urls import belongs_to, is_web_url
+from crawlsuite.jobs.queries.jobs import BENCHMARK, CATEGORIES, CRAWL, Order
 from crawlsuite.runs.spider import RunSpider
-from crawlsuite.storage.benchmarks import LARGEST_ID
-from crawlsuite.storage.jobs import BENCHMARK, CATEGORIES, CRAWL, Order
+from crawlsuite.storage.models import LARGEST_ID
 
 MAX_BYTES = 32 * 1024 * 1024
 NOT_FOR_MESSAGES = {"base_url", "selectors"}

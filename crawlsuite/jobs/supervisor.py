@@ -16,8 +16,8 @@ from crawlsuite.jobs import worker
 from crawlsuite.jobs.children import Child
 from crawlsuite.jobs.dispatcher import Dispatcher
 from crawlsuite.jobs.nodes import Node, OwnNode
+from crawlsuite.jobs.queries import jobs
 from crawlsuite.runs import arguments
-from crawlsuite.storage import jobs
 from crawlsuite.storage.database import database_url, db, side_folder
 
 logger = logging.getLogger("bridge")

@@ -11,15 +11,15 @@ from scrapy.settings import Settings
 from scrapy.utils.log import configure_logging
 from scrapy.utils.project import get_project_settings
 
-from crawlsuite.categoriser import categorise
 from crawlsuite.errors import CrawlsuiteError
-from crawlsuite.matcher import Matcher
+from crawlsuite.jobs.queries import jobs
+from crawlsuite.jobs.queries.flags import clear_stuck_flags, is_being_crawled
+from crawlsuite.jobs.queries.jobs import BENCHMARK, CATEGORIES, HUB, Job
+from crawlsuite.matching.categoriser import categorise
+from crawlsuite.matching.matcher import Matcher
+from crawlsuite.matching.queries.matches import hubs_of
 from crawlsuite.redact import keep_secret, redact
-from crawlsuite.storage import jobs
 from crawlsuite.storage.database import Busy, lock, open_database, transaction
-from crawlsuite.storage.flags import clear_stuck_flags, is_being_crawled
-from crawlsuite.storage.jobs import BENCHMARK, CATEGORIES, HUB, Job
-from crawlsuite.storage.matches import hubs_of
 
 logger = logging.getLogger("bridge")
 

@@ -11,9 +11,9 @@ from tempfile import TemporaryDirectory
 
 from crawlsuite.errors import CrawlsuiteError
 from crawlsuite.extract.cells import LIST_SEPARATOR, guard_formula
-from crawlsuite.reports.numbers import read_number
+from crawlsuite.loading.numbers import read_number
+from crawlsuite.reports.queries.exports import Export, Row, is_database
 from crawlsuite.reports.workbook import write_xlsx
-from crawlsuite.storage.exports import Export, Row, is_database
 
 
 def write_export(export: Export, path: Path) -> tuple[int, list[str]]:

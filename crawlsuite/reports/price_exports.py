@@ -11,9 +11,9 @@ from crawlsuite.reports.prices import (
     known_price,
     size_label,
 )
-from crawlsuite.shops.queries.stores import DEFAULT_HUB
-from crawlsuite.storage.exports import Export, Row, chosen_stores, other_hubs
-from crawlsuite.storage.offers import Listing, price_changes
+from crawlsuite.reports.queries.exports import Export, Row, chosen_stores, other_hubs
+from crawlsuite.reports.queries.offers import Listing, price_changes
+from crawlsuite.storage.models import DEFAULT_HUB
 
 OURS = (
     *("benchmark_id", "sku", "name", "our_price", "our_currency", "our_size", "unit"),

@@ -6,10 +6,10 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
 from crawlsuite.extract.quantities import Quantity
+from crawlsuite.loading.queries.currencies import loaded_currency
 from crawlsuite.matching.entries import pack_size, same_size
-from crawlsuite.storage.currencies import loaded_currency
+from crawlsuite.reports.queries.offers import Ours, Theirs, benchmarks_with_offers, currencies
 from crawlsuite.storage.models import HAND_MADE
-from crawlsuite.storage.offers import Ours, Theirs, benchmarks_with_offers, currencies
 from crawlsuite.storage.pairs import OTHER_SIZE
 
 UNITS = {"g": ("100 g", 100), "ml": ("100 ml", 100), "pcs": ("piece", 1)}

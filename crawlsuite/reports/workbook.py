@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from crawlsuite.extract.cells import LIST_SEPARATOR
-from crawlsuite.storage.exports import Export
+from crawlsuite.reports.queries.exports import Export
 
 SHEET_ROWS = 1_048_575  # Below the header.
 CELL_LENGTH = 32_767  # In UTF-16 units, so an emoji counts twice.

@@ -4,7 +4,7 @@ import asyncio
 import json
 import logging
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import AsyncExitStack
 from typing import Any, Protocol, Self
 
@@ -17,13 +17,13 @@ from twisted.python.failure import Failure
 
 from crawlsuite.errors import CrawlsuiteError
 from crawlsuite.middlewares.errors import Blocked, Duplicate, HostDown, describe
+from crawlsuite.runs import queries
 from crawlsuite.runs.account import Account
 from crawlsuite.runs.progress import show_progress
 from crawlsuite.runs.spider import RunSpider
 from crawlsuite.runs.writer import Writer
-from crawlsuite.storage import jobs, runs
 from crawlsuite.storage.database import db, lock, open_database, side_folder, transaction
-from crawlsuite.subjects import STORE
+from crawlsuite.storage.locks import STORE
 
 logger = logging.getLogger("crawlsuite")
 
@@ -51,6 +51,7 @@ class Run:
         self.account = Account()
         self.writer = Writer(self._commit, self._abort)
         self.keeper: Keeper | None = None
+        self.on_start: list[Callable[[int], None]] = []  # Given its id, as it is recorded.
         self.done: dict[str, Any] = {}  # The checkpoints of the run that this one resumes.
         self.status = "running"
         self.is_trial = False  # Whether it has stopped short because it has `max_results`.
@@ -133,13 +134,13 @@ class Run:
     def _begin(self) -> None:
         spider = self.spider
         with transaction():
-            self._id = runs.start_run(spider.name, spider.subject)
-            if ticket := self.crawler.settings["APP_JOB"]:
-                jobs.claim(ticket, self._id)
+            self._id = queries.start_run(spider.name, spider.subject)
+            for hook in self.on_start:
+                hook(self._id)
             if spider.task and spider.force:
-                runs.clear_checkpoints(spider.task)
+                queries.clear_checkpoints(spider.task)
             elif spider.task:
-                self.done = runs.load_checkpoints(spider.task, spider.resume_within)
+                self.done = queries.load_checkpoints(spider.task, spider.resume_within)
             if self.keeper:
                 self.keeper.begin()
 
@@ -148,7 +149,7 @@ class Run:
             if self.keeper and items:
                 self.keeper.write(items)
             if self.spider.task:
-                runs.save_checkpoints(self.spider.task, checkpoints)
+                queries.save_checkpoints(self.spider.task, checkpoints)
 
     def _idle(self) -> None:
         try:
@@ -193,11 +194,11 @@ class Run:
                 self.keeper.end(finished)
             self.status = self._judge(reason)
             if spider.task and finished and not (self.account.problems and spider.retry_failures):
-                runs.clear_checkpoints(spider.task)
+                queries.clear_checkpoints(spider.task)
             elif spider.task and self.status == "interrupted":
                 self.account.note("Run the same command again to continue.")
             account = self.account.as_record() | {"succeeded": self._has_succeeded(reason)}
-            runs.finish_run(run_id, self.status, json.dumps(account, ensure_ascii=False))
+            queries.finish_run(run_id, self.status, json.dumps(account, ensure_ascii=False))
 
     def _judge(self, reason: str) -> str:
         if reason not in ("finished", "failed", "start_error", ENOUGH):

@@ -13,8 +13,10 @@ from peewee import (
 )
 
 from crawlsuite.storage.database import db
-from crawlsuite.timestamps import timestamp
+from crawlsuite.storage.timestamps import timestamp
 
+DEFAULT_HUB = 1
+LARGEST_ID = 2**31 - 1  # The hub reads ids as 32-bit integers.
 HAND_MADE = 1.0  # The `distance` that marks a match added by a person.
 
 
@@ -144,3 +146,8 @@ class PriceEvent(Table):
 
     class Meta:
         table_name = "crawlsuite_prices"
+
+
+ITS_ROW = (ProductRow.crawler_id == CrawledProduct.crawler_id) & (
+    ProductRow.url == CrawledProduct.url
+)

@@ -1,10 +1,13 @@
 """What the last match made of each benchmark and product, beyond what the hub's table can hold."""
 
+from collections.abc import Iterable
 from typing import Any
 
-from peewee import CompositeKey, FloatField, IntegerField, TextField
+from peewee import CompositeKey, FloatField, IntegerField, TextField, fn
 
-from crawlsuite.storage.models import Benchmark, ProductRow, Table
+from crawlsuite.storage.bulk import chunked
+from crawlsuite.storage.models import Benchmark, Match, ProductRow, Table
+from crawlsuite.storage.timestamps import timestamp
 
 MATCH, OTHER_SIZE, NEAR_MISS = "match", "other_size", "near_miss"
 
@@ -35,3 +38,11 @@ def current_pairs(*columns: Any) -> Any:
     )
     query = Pair.select(*columns).join_from(Pair, Benchmark, on=its_benchmark)
     return query.join_from(Pair, ProductRow, on=its_product)
+
+
+def count_matches(benchmark_ids: Iterable[int]) -> None:
+    count = Match.select(fn.COUNT(Match.product_id)).where(Match.benchmark_id == Benchmark.id)
+    for ids in chunked(benchmark_ids):
+        Benchmark.update(num_products=count, updated_at=timestamp()).where(
+            Benchmark.id.in_(ids)
+        ).execute()

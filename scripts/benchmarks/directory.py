@@ -11,10 +11,10 @@ import psutil
 from crawlsuite.demo.challenge import Challenge
 from crawlsuite.demo.directory import KINDS, City, population
 from crawlsuite.demo.directory.areas import page_count
-from crawlsuite.demo.directory.simulation import simulate
 from crawlsuite.demo.server import Site, serve
 from crawlsuite.directory.verified import VerifiedPlanner
 from scripts.benchmarks.harness import PEERS, Bench, Timing, crawlsuite, peer_spider, report
+from scripts.benchmarks.simulation import simulate
 
 CITIES = 20
 PAGE_KB = 270

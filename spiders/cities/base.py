@@ -24,7 +24,7 @@ from crawlsuite.items import Attorney, Sightings
 from crawlsuite.middlewares.errors import Duplicate, FetchError
 from crawlsuite.runs import arguments
 from crawlsuite.runs.spider import html_of, is_gone, is_moved_for_good
-from crawlsuite.timestamps import timestamp
+from crawlsuite.storage.timestamps import timestamp
 from spiders.cities.index import CityIndexSpider
 
 PLANNERS = {"verified": VerifiedPlanner, "complete": Planner, "fast": ThresholdPlanner}

@@ -22,7 +22,7 @@ from crawlsuite.shops.discovery.addresses import shop_links, worth_visiting
 from crawlsuite.shops.pinned.fallback import read_by_selectors, rescue
 from crawlsuite.shops.pinned.products import ProductPage
 from crawlsuite.shops.pinned.watch import NO_PRICE, SelectorWatch
-from crawlsuite.subjects import store_lock
+from crawlsuite.storage.locks import store_lock
 
 Output = Request | Product
 

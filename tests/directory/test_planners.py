@@ -4,11 +4,11 @@ from math import ceil
 import pytest
 
 from crawlsuite.demo.directory import population
-from crawlsuite.demo.directory.simulation import simulate
 from crawlsuite.directory.areas import Page
 from crawlsuite.directory.planner import Planner
 from crawlsuite.directory.thresholds import ThresholdPlanner
 from crawlsuite.directory.verified import VerifiedPlanner
+from scripts.benchmarks.simulation import simulate
 
 PLANNERS = [Planner, VerifiedPlanner, ThresholdPlanner]
 

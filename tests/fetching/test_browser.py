@@ -4,9 +4,9 @@ import gzip
 import pytest
 from aiohttp import web
 
-from crawlsuite.chromium import find_chromium
 from crawlsuite.demo.challenge import Challenge
 from crawlsuite.demo.server import serve
+from crawlsuite.middlewares.browser.chromium import find_chromium
 from tests.fetching.harness import Site, cookie_gate, crawl, html, pages, redirect, wall
 
 

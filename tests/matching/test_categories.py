@@ -5,16 +5,16 @@ import numpy as np
 import pytest
 from scrapy.settings import Settings
 
-from crawlsuite import categoriser
-from crawlsuite.categoriser import categorise
 from crawlsuite.errors import CrawlsuiteError
-from crawlsuite.matcher import matching_lock
+from crawlsuite.matching import categoriser
 from crawlsuite.matching.categories import choose_categories
+from crawlsuite.matching.categoriser import categorise
 from crawlsuite.matching.embedder import SMALL_MODEL
 from crawlsuite.matching.entries import Entry
+from crawlsuite.matching.matcher import matching_lock
+from crawlsuite.matching.vectors import Vectors
 from crawlsuite.storage.database import Busy, db, lock, open_database
 from crawlsuite.storage.models import Benchmark, Category, ProductRow, Store
-from crawlsuite.vectors import Vectors
 
 SETS = Path(__file__).parents[2] / "fixtures" / "matching" / "categories"
 NAMES = ["Чай", "Чай / Зелёный", "Чай / Пуэр", "Чай / Пуэр / Шэн", "Чайники", "Мёд и варенье"]

@@ -7,10 +7,10 @@ from array import array
 import pytest
 from scrapy.settings import Settings
 
-from crawlsuite import matcher
 from crawlsuite.errors import CrawlsuiteError
-from crawlsuite.matcher import Matcher
+from crawlsuite.matching import matcher
 from crawlsuite.matching.embedder import SMALL_MODEL, Embedder, cache_folder
+from crawlsuite.matching.matcher import Matcher
 from crawlsuite.storage.database import db, open_database
 from crawlsuite.storage.models import Benchmark, CrawledProduct, Match, ProductRow, Store
 from crawlsuite.storage.pairs import OTHER_SIZE, Pair

@@ -9,17 +9,17 @@ from openpyxl import load_workbook
 from crawlsuite.directory.queries import AttorneyRow, Sighting
 from crawlsuite.errors import CrawlsuiteError
 from crawlsuite.items import Attorney, Product
+from crawlsuite.loading.load import load_benchmarks
+from crawlsuite.loading.queries.benchmarks import save_benchmarks
 from crawlsuite.reports import workbook
 from crawlsuite.reports.export import WRITERS, write_export
-from crawlsuite.reports.load import load_benchmarks
+from crawlsuite.reports.queries import exports
+from crawlsuite.reports.queries.exports import Export
 from crawlsuite.runs.account import Account
+from crawlsuite.runs.queries import finish_run, start_run
 from crawlsuite.shops.queries.products import ProductWriter
 from crawlsuite.shops.queries.stores import open_store
-from crawlsuite.storage import exports
-from crawlsuite.storage.benchmarks import save_benchmarks
 from crawlsuite.storage.database import db, open_database
-from crawlsuite.storage.exports import Export
-from crawlsuite.storage.runs import finish_run, start_run
 
 
 @pytest.fixture

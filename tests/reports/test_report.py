@@ -5,17 +5,17 @@ import json
 import pytest
 from playwright.sync_api import sync_playwright
 
-from crawlsuite.chromium import LAUNCH_FLAGS, find_chromium
+from crawlsuite.loading.queries.benchmarks import save_benchmarks
+from crawlsuite.loading.queries.product_uploads import save_products
+from crawlsuite.middlewares.browser.chromium import LAUNCH_FLAGS, find_chromium
 from crawlsuite.reports.page.data import gather
 from crawlsuite.reports.page.render import write_page
 from crawlsuite.runs.account import Account
+from crawlsuite.runs.queries import finish_run, start_run
 from crawlsuite.shops.queries.products import record_prices
-from crawlsuite.storage.benchmarks import save_benchmarks
 from crawlsuite.storage.database import db, open_database
 from crawlsuite.storage.models import Benchmark, CrawledProduct, Match, ProductRow, Store
 from crawlsuite.storage.pairs import MATCH, NEAR_MISS, OTHER_SIZE, Pair
-from crawlsuite.storage.product_uploads import save_products
-from crawlsuite.storage.runs import finish_run, start_run
 
 MARKUP = "</script><!--<script><img src=x onerror=alert(1)> {{ 7*7 }} &amp;"
 

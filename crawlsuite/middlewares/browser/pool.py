@@ -15,8 +15,8 @@ from scrapy.crawler import Crawler
 from scrapy.exceptions import DownloadFailedError
 from scrapy.utils.httpobj import urlparse_cached
 
-from crawlsuite.chromium import find_chromium
 from crawlsuite.extract.blocks import Block
+from crawlsuite.middlewares.browser.chromium import find_chromium
 from crawlsuite.middlewares.browser.gateway import Gateway, Upstream
 from crawlsuite.middlewares.browser.session import Session
 from crawlsuite.middlewares.browser.tab import NavigationFailed, Tab, Visit

@@ -11,7 +11,7 @@ from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy_playwright.handler import ScrapyPlaywrightDownloadHandler  # type: ignore[import-untyped]
 
-from crawlsuite.chromium import LAUNCH_FLAGS
+from crawlsuite.middlewares.browser.chromium import LAUNCH_FLAGS
 
 _PATIENCE = 10
 _HEARTBEAT = 0.5

@@ -5,11 +5,11 @@ from typing import Any
 
 from crawlsuite.matching.entries import pack_size
 from crawlsuite.reports.prices import compare, size_label
+from crawlsuite.reports.queries import overview
+from crawlsuite.reports.queries.overview import Values
 from crawlsuite.runs.account import ITEM_OUTCOMES, PAGE_OUTCOMES, URLS_SHOWN
-from crawlsuite.storage import overview
 from crawlsuite.storage.database import db
-from crawlsuite.storage.overview import Values
-from crawlsuite.timestamps import timestamp
+from crawlsuite.storage.timestamps import timestamp
 
 RUNS_PER_SUBJECT = 20
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from jinja2 import Environment, StrictUndefined
 
 from crawlsuite.reports.export import replacing
-from crawlsuite.storage.overview import Values
+from crawlsuite.reports.queries.overview import Values
 
 SCRIPTS = ("elements.js", "prices.js", "crawls.js", "main.js")
 

@@ -11,14 +11,11 @@ from peewee import JOIN
 from crawlsuite.items import Product
 from crawlsuite.storage.bulk import chunked, upsert
 from crawlsuite.storage.database import db
-from crawlsuite.storage.models import CrawledProduct, PriceEvent, ProductImage, ProductRow
-from crawlsuite.timestamps import timestamp
+from crawlsuite.storage.models import ITS_ROW, CrawledProduct, PriceEvent, ProductImage, ProductRow
+from crawlsuite.storage.timestamps import timestamp
 
 Values = dict[str, Any]
 
-ITS_ROW = (ProductRow.crawler_id == CrawledProduct.crawler_id) & (
-    ProductRow.url == CrawledProduct.url
-)
 HUB_COLUMNS = ("url", "name", "sku", "price", "category", "amount", "units", "description")
 OWN_COLUMNS = ("key", "status", "currency", "availability", "sku_known", "size_known")
 STAND_IN = "auto-"

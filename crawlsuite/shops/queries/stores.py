@@ -6,17 +6,13 @@ from peewee import Case, fn
 
 from crawlsuite.errors import CrawlsuiteError
 from crawlsuite.shops.catalogue import Known
-from crawlsuite.shops.queries.products import (
-    HUB_COLUMNS,
-    ITS_ROW,
-    OFFER,
-    record_prices,
-    stored_products,
-)
+from crawlsuite.shops.queries.products import HUB_COLUMNS, OFFER, record_prices, stored_products
 from crawlsuite.storage.bulk import chunked
-from crawlsuite.storage.matches import count_matches
+from crawlsuite.storage.locks import STORE
 from crawlsuite.storage.models import (
+    DEFAULT_HUB,
     HAND_MADE,
+    ITS_ROW,
     Benchmark,
     CrawledProduct,
     Match,
@@ -25,11 +21,8 @@ from crawlsuite.storage.models import (
     ProductRow,
     Store,
 )
-from crawlsuite.storage.pairs import Pair
-from crawlsuite.subjects import STORE
-from crawlsuite.timestamps import timestamp
-
-DEFAULT_HUB = 1
+from crawlsuite.storage.pairs import Pair, count_matches
+from crawlsuite.storage.timestamps import timestamp
 
 
 def find_store(selector: str) -> Store | None:

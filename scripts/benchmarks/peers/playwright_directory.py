@@ -6,7 +6,7 @@ from scrapy import Request
 from scrapy.http import Response
 from scrapy_playwright.page import PageMethod  # type: ignore[import-untyped]
 
-from crawlsuite.chromium import LAUNCH_FLAGS, find_chromium
+from crawlsuite.middlewares.browser.chromium import LAUNCH_FLAGS, find_chromium
 from scripts.benchmarks.peers import plain_directory
 
 

@@ -4,15 +4,15 @@ import pytest
 
 from crawlsuite.errors import CrawlsuiteError
 from crawlsuite.items import Product
-from crawlsuite.reports import sheets
+from crawlsuite.loading import sheets
+from crawlsuite.loading.load import load_benchmarks, load_categories, load_products
+from crawlsuite.matching.queries.verdicts import decide, learn_from_hub, verdicts
 from crawlsuite.reports.export import write_export
-from crawlsuite.reports.load import load_benchmarks, load_categories, load_products
+from crawlsuite.reports.queries import exports
+from crawlsuite.reports.queries.offers import price_changes
 from crawlsuite.shops.queries.products import ProductWriter
 from crawlsuite.shops.queries.stores import open_store
-from crawlsuite.storage import exports
 from crawlsuite.storage.database import Busy, db, lock, open_database
-from crawlsuite.storage.offers import price_changes
-from crawlsuite.storage.verdicts import decide, learn_from_hub, verdicts
 
 PRODUCTS = "SELECT sku, name, category, units, price, amount, description, url FROM products"
 

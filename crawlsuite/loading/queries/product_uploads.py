@@ -5,19 +5,19 @@ from typing import Any
 from urllib.parse import urljoin
 
 from crawlsuite.extract.quantities import read_quantity
+from crawlsuite.loading.queries.currencies import keep_currency, loaded_currency
+from crawlsuite.loading.queries.uploads import Given, Row, Saved, Upload, folded
 from crawlsuite.shops.queries.products import record_prices
-from crawlsuite.shops.queries.stores import DEFAULT_HUB
-from crawlsuite.storage.currencies import keep_currency, loaded_currency
 from crawlsuite.storage.database import db, lock, transaction
+from crawlsuite.storage.locks import store_lock
 from crawlsuite.storage.models import (
+    DEFAULT_HUB,
     CrawledProduct,
     PriceEvent,
     ProductRow,
     Store,
 )
-from crawlsuite.storage.uploads import Given, Row, Saved, Upload, folded
-from crawlsuite.subjects import store_lock
-from crawlsuite.timestamps import timestamp
+from crawlsuite.storage.timestamps import timestamp
 
 OPTIONAL = ("category", "description", "amount", "units", "url")
 

@@ -1,32 +1,12 @@
-"""Our own products, which the stores' products are compared with."""
+"""The benchmarks that a match works on."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 
 from crawlsuite.errors import CrawlsuiteError
 from crawlsuite.storage.bulk import chunked
-from crawlsuite.storage.currencies import keep_currency
 from crawlsuite.storage.database import transaction
 from crawlsuite.storage.models import Benchmark
-from crawlsuite.storage.pairs import Pair
-from crawlsuite.storage.uploads import Saved, Upload
-
-Values = Mapping[str, str | float]
-
-LARGEST_ID = 2**31 - 1  # The hub reads ids as 32-bit integers.
-
-# What stands in for a value that the hub forbids to be blank.
-PLACEHOLDERS: Values = {"category": "-", "description": "-", "amount": 1.0, "units": "шт"}
-
-
-def save_benchmarks(hub_id: int, rows: Iterable[Values], currency: str | None = None) -> Saved:
-    """Add or update by SKU, leaving alone the columns that a row lacks."""
-    blank = {**PLACEHOLDERS, "price": 0.0}
-    with transaction():
-        keep_currency("hub", hub_id, currency)
-        # A new row may get the id of a deleted one, whose lost matches would read as rejections.
-        Pair.delete().where(Pair.benchmark_id.not_in(Benchmark.select(Benchmark.id))).execute()
-        return Upload(Benchmark, "hub_id", hub_id, blank).save(rows)
 
 
 def benchmarks_by_hub(ids: Collection[int] = ()) -> dict[int, list[int]]:

@@ -5,18 +5,18 @@ from dataclasses import dataclass
 
 from crawlsuite.errors import CrawlsuiteError
 from crawlsuite.matching.entries import Entry, make_entry
-from crawlsuite.storage.categories import (
+from crawlsuite.matching.queries.categories import (
     assign_categories,
     automatic_products,
     categories_of,
     hub_processing,
     selectors_of,
 )
+from crawlsuite.matching.queries.embeddings import Row
+from crawlsuite.matching.vectors import Vectors
 from crawlsuite.storage.database import lock
-from crawlsuite.storage.embeddings import Row
+from crawlsuite.storage.locks import matching_lock, store_lock
 from crawlsuite.storage.models import Category, ProductRow
-from crawlsuite.subjects import matching_lock, store_lock
-from crawlsuite.vectors import Vectors
 
 
 @dataclass

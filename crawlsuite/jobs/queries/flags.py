@@ -3,8 +3,8 @@
 from contextlib import suppress
 
 from crawlsuite.storage.database import Busy, lock
+from crawlsuite.storage.locks import matching_lock, store_lock
 from crawlsuite.storage.models import Benchmark, Store
-from crawlsuite.subjects import matching_lock, store_lock
 
 
 def is_locked(name: str) -> bool:

@@ -9,13 +9,13 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from crawlsuite.reports import titles
-from crawlsuite.reports.rows import PriceList, Values
-from crawlsuite.reports.sheets import Cell, Sheet, read_sheet
-from crawlsuite.storage.benchmarks import save_benchmarks
-from crawlsuite.storage.categories import save_categories
-from crawlsuite.storage.product_uploads import save_products
-from crawlsuite.storage.uploads import Saved
+from crawlsuite.loading import titles
+from crawlsuite.loading.queries.benchmarks import save_benchmarks
+from crawlsuite.loading.queries.categories import save_categories
+from crawlsuite.loading.queries.product_uploads import save_products
+from crawlsuite.loading.queries.uploads import Saved
+from crawlsuite.loading.rows import PriceList, Values
+from crawlsuite.loading.sheets import Cell, Sheet, read_sheet
 
 _MAYBE_STOCK = re.compile("кол|quantity|qty", re.IGNORECASE)
 _TOTAL = re.compile(r"(?:итого?|всего|(?:grand |sub)?totals?):?", re.IGNORECASE)

@@ -9,8 +9,8 @@ from scrapy.settings import BaseSettings
 from crawlsuite.errors import CrawlsuiteError
 from crawlsuite.matching.entries import Entry
 from crawlsuite.matching.prompts import PROMPTS
+from crawlsuite.matching.queries.embeddings import Embedded, Owner, save_vectors, stored_vectors
 from crawlsuite.storage.bulk import chunked
-from crawlsuite.storage.embeddings import Embedded, Owner, save_vectors, stored_vectors
 
 if TYPE_CHECKING:
     import numpy as np

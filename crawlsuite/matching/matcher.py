@@ -9,15 +9,15 @@ from typing import TYPE_CHECKING
 from scrapy.settings import BaseSettings
 
 from crawlsuite.errors import CrawlsuiteError
-from crawlsuite.storage.benchmarks import processing
+from crawlsuite.matching.queries.benchmarks import processing
+from crawlsuite.matching.queries.embeddings import Owner, Row, benchmarks_of, products_on_sale
+from crawlsuite.matching.queries.matches import Found, replace_matches, store_ids
+from crawlsuite.matching.queries.verdicts import decide, forget_pair, hub_of_pair, learn_from_hub
+from crawlsuite.matching.vectors import Vectors
 from crawlsuite.storage.database import lock, transaction
-from crawlsuite.storage.embeddings import Owner, Row, benchmarks_of, products_on_sale
-from crawlsuite.storage.matches import Found, replace_matches, store_ids
+from crawlsuite.storage.locks import matching_lock
 from crawlsuite.storage.models import Benchmark, ProductRow
 from crawlsuite.storage.pairs import MATCH, NEAR_MISS, OTHER_SIZE
-from crawlsuite.storage.verdicts import decide, forget_pair, hub_of_pair, learn_from_hub
-from crawlsuite.subjects import matching_lock
-from crawlsuite.vectors import Vectors
 
 if TYPE_CHECKING:
     from crawlsuite.matching.index import Index

@@ -11,11 +11,11 @@ from scrapy.exceptions import UsageError
 from scrapy.settings import Settings
 from scrapy.utils.log import configure_logging
 
-from crawlsuite.call import check_call
+from crawlsuite.cli.call import check_call
 from crawlsuite.errors import CrawlsuiteError
 from crawlsuite.redact import keep_secret, redact
-from crawlsuite.storage.benchmarks import LARGEST_ID
 from crawlsuite.storage.database import open_database
+from crawlsuite.storage.models import LARGEST_ID
 
 
 class HelpFormatter(ScrapyHelpFormatter, argparse.RawDescriptionHelpFormatter):

@@ -8,9 +8,9 @@ from urllib.parse import urlsplit
 
 from crawlsuite.extract.prices import read_currency
 from crawlsuite.extract.quantities import read_quantity
+from crawlsuite.loading.numbers import read_number
+from crawlsuite.loading.sheets import Cell, Sheet
 from crawlsuite.matching.entries import known
-from crawlsuite.reports.numbers import read_number
-from crawlsuite.reports.sheets import Cell, Sheet
 
 Values = dict[str, Any]
 

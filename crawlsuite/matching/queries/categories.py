@@ -5,12 +5,17 @@ from contextlib import contextmanager
 
 from peewee import JOIN
 
-from crawlsuite.shops.queries.products import ITS_ROW
-from crawlsuite.storage.bulk import chunked, execute_many, upsert
+from crawlsuite.matching.queries.embeddings import EVIDENCE, Row
+from crawlsuite.storage.bulk import chunked, execute_many
 from crawlsuite.storage.database import db, transaction
-from crawlsuite.storage.embeddings import EVIDENCE, Row
-from crawlsuite.storage.models import Benchmark, Category, CrawledProduct, ProductRow, Store
-from crawlsuite.storage.uploads import Saved, folded
+from crawlsuite.storage.models import (
+    ITS_ROW,
+    Benchmark,
+    Category,
+    CrawledProduct,
+    ProductRow,
+    Store,
+)
 
 AUTOMATIC = "automatic"
 
@@ -23,19 +28,6 @@ def selectors_of(hub_id: int) -> dict[int, str]:
 def categories_of(hub_id: int) -> dict[int, str]:
     query = Category.select(Category.id, Category.name).where(Category.hub_id == hub_id)
     return dict(db.execute(query.order_by(Category.id)))
-
-
-def save_categories(hub_id: int, names: Iterable[str]) -> Saved:
-    """Add the names that the hub lacks. SQLite's own lower() knows only Latin letters."""
-    with transaction():
-        query = Category.select(Category.name).where(Category.hub_id == hub_id)
-        stored = set(map(folded, query.scalars()))
-        given: dict[str, str] = {}
-        for name in names:
-            given.setdefault(folded(name), name)
-        new = [name for key, name in given.items() if key not in stored]
-        upsert(Category, ({"hub_id": hub_id, "name": name} for name in new))
-    return Saved(added=len(new), unchanged=len(given) - len(new))
 
 
 def automatic_products(store_id: int) -> list[Row]:

@@ -8,7 +8,7 @@ from peewee import AutoField, CompositeKey, DateTimeField, TextField
 
 from crawlsuite.storage.bulk import upsert
 from crawlsuite.storage.models import Table
-from crawlsuite.timestamps import timestamp
+from crawlsuite.storage.timestamps import timestamp
 
 STALE_AFTER = timedelta(days=7)  # Or one dead page would keep a crawl resuming for ever.
 

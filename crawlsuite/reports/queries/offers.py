@@ -6,11 +6,11 @@ from typing import Any, NamedTuple
 
 from peewee import JOIN, Select, Value, Window, fn
 
-from crawlsuite.shops.queries.products import ITS_ROW
+from crawlsuite.loading.queries.currencies import PRODUCT_CURRENCY
 from crawlsuite.storage.bulk import chunked
-from crawlsuite.storage.currencies import PRODUCT_CURRENCY
 from crawlsuite.storage.database import db
 from crawlsuite.storage.models import (
+    ITS_ROW,
     Benchmark,
     CrawledProduct,
     Match,

@@ -12,7 +12,7 @@ from crawlsuite.errors import CrawlsuiteError
 from crawlsuite.storage.bulk import chunked, upsert
 from crawlsuite.storage.database import db, transaction
 from crawlsuite.storage.models import Table
-from crawlsuite.timestamps import timestamp
+from crawlsuite.storage.timestamps import timestamp
 
 CRAWL, BENCHMARK, HUB, CATEGORIES = "crawl", "benchmark", "hub", "categories"
 MAX_STRIKES = 10  # Attempts in a row that die by themselves without getting any further.

@@ -12,7 +12,7 @@ from crawlsuite.storage.bulk import chunked
 from crawlsuite.storage.database import db
 from crawlsuite.storage.models import HAND_MADE, Benchmark, Match, ProductRow, Store, Table
 from crawlsuite.storage.pairs import MATCH, Pair, current_pairs
-from crawlsuite.timestamps import timestamp
+from crawlsuite.storage.timestamps import timestamp
 
 Ids = tuple[int, int]  # A benchmark's, then a product's.
 

@@ -9,6 +9,7 @@ from unicodedata import normalize
 
 from crawlsuite.extract.quantities import read_quantity
 from crawlsuite.matching.entries import pack_size
+from crawlsuite.matching.queries.verdicts import follow_sku
 from crawlsuite.shops.queries.products import STAND_IN, stand_in_sku
 from crawlsuite.storage.bulk import upsert
 from crawlsuite.storage.database import db
@@ -16,8 +17,7 @@ from crawlsuite.storage.models import (
     Benchmark,
     ProductRow,
 )
-from crawlsuite.storage.verdicts import follow_sku
-from crawlsuite.timestamps import timestamp
+from crawlsuite.storage.timestamps import timestamp
 
 Given = Mapping[str, Any]  # A name, and whichever other columns the file fills.
 Row = dict[str, Any]

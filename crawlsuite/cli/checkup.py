@@ -9,11 +9,11 @@ from playwright.sync_api import Error as PlaywrightError
 from playwright.sync_api import sync_playwright
 from scrapy.settings import BaseSettings
 
-from crawlsuite.chromium import LAUNCH_FLAGS, find_chromium
 from crawlsuite.errors import CrawlsuiteError
 from crawlsuite.jobs.nodes import Node, NodeError
 from crawlsuite.matching.embedder import Embedder
 from crawlsuite.middlewares.addon import ZYTE_URL
+from crawlsuite.middlewares.browser.chromium import LAUNCH_FLAGS, find_chromium
 from crawlsuite.middlewares.proxy import clean_proxy_url
 from crawlsuite.storage.database import database_url, open_database, transaction
 

@@ -5,10 +5,16 @@ from typing import Any, NamedTuple
 
 from peewee import JOIN, CompositeKey, IntegerField, TextField
 
-from crawlsuite.shops.queries.products import ITS_ROW
 from crawlsuite.storage.bulk import chunked, execute_many, upsert
 from crawlsuite.storage.database import db, transaction
-from crawlsuite.storage.models import Benchmark, Category, CrawledProduct, ProductRow, Table
+from crawlsuite.storage.models import (
+    ITS_ROW,
+    Benchmark,
+    Category,
+    CrawledProduct,
+    ProductRow,
+    Table,
+)
 
 Owner = type[Benchmark] | type[ProductRow] | type[Category]
 Row = tuple[Any, ...]  # An id, then the arguments of `make_entry`.

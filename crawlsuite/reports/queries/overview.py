@@ -9,10 +9,12 @@ from peewee import JOIN, fn
 
 from crawlsuite.articles.queries import ArticleRow
 from crawlsuite.directory.queries import AttorneyRow
-from crawlsuite.shops.queries.products import ITS_ROW, OFFER
-from crawlsuite.storage.currencies import PRODUCT_CURRENCY
+from crawlsuite.loading.queries.currencies import PRODUCT_CURRENCY
+from crawlsuite.runs.queries import RunRecord
+from crawlsuite.shops.queries.products import OFFER
 from crawlsuite.storage.database import db
 from crawlsuite.storage.models import (
+    ITS_ROW,
     Benchmark,
     CrawledProduct,
     Match,
@@ -21,7 +23,6 @@ from crawlsuite.storage.models import (
     Store,
 )
 from crawlsuite.storage.pairs import NEAR_MISS, Pair, current_pairs
-from crawlsuite.storage.runs import RunRecord
 
 Values = dict[str, Any]
 

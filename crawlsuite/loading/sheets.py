@@ -15,7 +15,7 @@ from typing import Any
 
 from crawlsuite.errors import CrawlsuiteError
 from crawlsuite.extract.cells import unguard_formula
-from crawlsuite.reports.titles import Titles
+from crawlsuite.loading.titles import Titles
 
 Cell = str | float
 Line = tuple[int, Sequence[Cell]]  # Its number in the file, and its cells.

@@ -4,11 +4,11 @@ from typing import Any
 
 from peewee import fn
 
+from crawlsuite.jobs.queries.flags import is_locked
+from crawlsuite.jobs.queries.jobs import Job
+from crawlsuite.runs.queries import RunRecord
 from crawlsuite.storage.database import db
-from crawlsuite.storage.flags import is_locked
-from crawlsuite.storage.jobs import Job
 from crawlsuite.storage.models import Store
-from crawlsuite.storage.runs import RunRecord
 
 LATEST = 20
 

@@ -5,8 +5,8 @@ import xlsxwriter
 from openpyxl import Workbook
 
 from crawlsuite.errors import CrawlsuiteError
-from crawlsuite.reports.load import load_benchmarks
-from crawlsuite.reports.numbers import read_number
+from crawlsuite.loading.load import load_benchmarks
+from crawlsuite.loading.numbers import read_number
 from crawlsuite.storage.database import db, open_database
 
 HEADER = "sku,name,category,units,price,amount,description\n"

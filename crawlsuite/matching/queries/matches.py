@@ -4,15 +4,12 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Mapping
 from typing import Any, NamedTuple
 
-from peewee import fn
-
 from crawlsuite.matching.entries import pack_size, same_size
+from crawlsuite.matching.queries.verdicts import Ids, learn_from_hub, verdicts
 from crawlsuite.storage.bulk import chunked, upsert
 from crawlsuite.storage.database import db, transaction
 from crawlsuite.storage.models import HAND_MADE, Benchmark, Match, ProductRow, Store
-from crawlsuite.storage.pairs import MATCH, NEAR_MISS, OTHER_SIZE, Pair
-from crawlsuite.storage.verdicts import Ids, learn_from_hub, verdicts
-from crawlsuite.timestamps import timestamp
+from crawlsuite.storage.pairs import MATCH, NEAR_MISS, OTHER_SIZE, Pair, count_matches
 
 NEAR_MISSES_KEPT = 3  # For each benchmark and store.
 
@@ -63,14 +60,6 @@ def replace_matches(
                     pairs[benchmark_id, product_id] = kind, score
         _write(ours, theirs, pairs)
     return Counter(kind for kind, _ in pairs.values())
-
-
-def count_matches(benchmark_ids: Iterable[int]) -> None:
-    count = Match.select(fn.COUNT(Match.product_id)).where(Match.benchmark_id == Benchmark.id)
-    for ids in chunked(benchmark_ids):
-        Benchmark.update(num_products=count, updated_at=timestamp()).where(
-            Benchmark.id.in_(ids)
-        ).execute()
 
 
 class _Row(NamedTuple):

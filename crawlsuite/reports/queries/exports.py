@@ -16,14 +16,20 @@ from crawlsuite.directory.queries import LIST_COLUMNS, AttorneyRow, Sighting
 from crawlsuite.errors import CrawlsuiteError
 from crawlsuite.extract.cells import LIST_SEPARATOR
 from crawlsuite.items import Attorney
+from crawlsuite.loading.queries.currencies import PRODUCT_CURRENCY
 from crawlsuite.runs.account import ITEM_OUTCOMES, PAGE_OUTCOMES
-from crawlsuite.shops.queries.products import ITS_ROW
-from crawlsuite.shops.queries.stores import DEFAULT_HUB
+from crawlsuite.runs.queries import RunRecord
 from crawlsuite.storage.bulk import chunked
-from crawlsuite.storage.currencies import PRODUCT_CURRENCY
 from crawlsuite.storage.database import db
-from crawlsuite.storage.models import Benchmark, CrawledProduct, ProductImage, ProductRow, Store
-from crawlsuite.storage.runs import RunRecord
+from crawlsuite.storage.models import (
+    DEFAULT_HUB,
+    ITS_ROW,
+    Benchmark,
+    CrawledProduct,
+    ProductImage,
+    ProductRow,
+    Store,
+)
 
 Row = Sequence[Any]  # Of text, numbers, booleans, lists of text and None.
 

@@ -1,0 +1,1 @@
+"""What the commands share. Scrapy would take any module in commands/ for a command."""

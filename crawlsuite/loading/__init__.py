@@ -1,0 +1,1 @@
+"""Price lists and other tables in."""

@@ -1,0 +1,25 @@
+"""Our own products, which the stores' products are compared with."""
+
+from collections.abc import Iterable, Mapping
+
+from crawlsuite.loading.queries.currencies import keep_currency
+from crawlsuite.loading.queries.uploads import Saved, Upload
+from crawlsuite.storage.database import transaction
+from crawlsuite.storage.models import Benchmark
+from crawlsuite.storage.pairs import Pair
+
+Values = Mapping[str, str | float]
+
+
+# What stands in for a value that the hub forbids to be blank.
+PLACEHOLDERS: Values = {"category": "-", "description": "-", "amount": 1.0, "units": "шт"}
+
+
+def save_benchmarks(hub_id: int, rows: Iterable[Values], currency: str | None = None) -> Saved:
+    """Add or update by SKU, leaving alone the columns that a row lacks."""
+    blank = {**PLACEHOLDERS, "price": 0.0}
+    with transaction():
+        keep_currency("hub", hub_id, currency)
+        # A new row may get the id of a deleted one, whose lost matches would read as rejections.
+        Pair.delete().where(Pair.benchmark_id.not_in(Benchmark.select(Benchmark.id))).execute()
+        return Upload(Benchmark, "hub_id", hub_id, blank).save(rows)

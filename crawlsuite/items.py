@@ -4,19 +4,29 @@ import math
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
-Availability = Literal["InStock", "OutOfStock"]
+Availability = Literal["InStock", "OutOfStock", "PreOrder"]
 
 
 @dataclass(slots=True)
 class Product:
-    """One thing that a shop sells. Each variant is a product, with `#sku` after its URL."""
+    """One thing that a shop sells. Each variant is a product, with `#sku` after its URL.
+
+    Storage, comparison and exports follow from these fields. A new one needs only a migration that
+    adds its column to `crawlsuite_products`, and a reader that fills it.
+    """
 
     url: str
     name: str | None = None
+    variant: str | None = None  # Its own options, such as "UK 8 / Silver".
     sku: str | None = None
+    gtin: str | None = None
+    mpn: str | None = None
+    brand: str | None = None
+    platform_id: str | None = None  # The shop software's own number for this product or variant.
     price: float | None = None
+    regular_price: float | None = None  # The crossed-out one.
     currency: str | None = None
-    availability: Availability = "InStock"
+    availability: Availability | None = None
     category: str | None = None
     amount: float = 1
     units: str = "шт"

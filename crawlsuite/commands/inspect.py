@@ -14,8 +14,8 @@ from crawlsuite.extract.urls import as_typed, site_of
 from crawlsuite.middlewares.errors import describe
 from crawlsuite.runs import arguments
 from crawlsuite.runs.spider import html_of
+from crawlsuite.shops.page import ProductPage
 from crawlsuite.shops.pinned.fallback import read_by_selectors, rescue
-from crawlsuite.shops.pinned.products import ProductPage
 
 WIDTH = 60
 

@@ -1,6 +1,7 @@
 """The variants in an InSales product's JSON."""
 
 import json
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from typing import Any
 from urllib.parse import parse_qs, urlsplit
@@ -8,7 +9,7 @@ from urllib.parse import parse_qs, urlsplit
 from selectolax.lexbor import LexborNode
 
 from crawlsuite.extract.json_values import objects, plain_text
-from crawlsuite.extract.markup import attribute
+from crawlsuite.extract.markup import Document, attribute
 from crawlsuite.extract.prices import plain_price
 from crawlsuite.items import Product
 from crawlsuite.shops.pinned.offers import Size, read_size
@@ -89,3 +90,7 @@ def _fragments(variants: list[dict[str, Any]]) -> list[str]:
         fragments[n] = next((text for text in spellings if text not in taken), spellings[-1])
         taken.add(fragments[n])
     return fragments
+
+
+def forms_with(page: Document, name: str) -> Iterator[LexborNode]:
+    return (form for form in page.tree.tags("form") if name in form.attrs)

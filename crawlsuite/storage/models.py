@@ -1,7 +1,11 @@
 """The tables shared with the hub, and what crawlsuite knows about their products."""
 
+from dataclasses import fields
+from typing import Any
+
 from peewee import (
     AutoField,
+    BareField,
     BlobField,
     BooleanField,
     CompositeKey,
@@ -12,6 +16,7 @@ from peewee import (
     TextField,
 )
 
+from crawlsuite.items import Product
 from crawlsuite.storage.database import db
 from crawlsuite.storage.timestamps import timestamp
 
@@ -118,14 +123,21 @@ class CrawledProduct(Table):
     key = TextField()  # Stays the same whichever URL leads to the product.
     url = TextField()
     status = TextField()  # listed; unpriced, when the stored price is out of date; or gone
-    currency = TextField(null=True)
-    availability = TextField()
     sku_known = BooleanField()
-    size_known = BooleanField()
 
     class Meta:
         table_name = "crawlsuite_products"
         primary_key = CompositeKey("crawler_id", "key")
+
+
+_FIELDS = [field.name for field in fields(Product) if field.name != "images"]
+HUB_FIELDS = tuple(name for name in _FIELDS if name in ProductRow._meta.fields)
+# The hub's tables have no column for a product's other fields.
+OWN_FIELDS: dict[str, Any] = {
+    name: BareField(null=True) for name in _FIELDS if name not in HUB_FIELDS
+}
+for _name, _column in OWN_FIELDS.items():
+    CrawledProduct._meta.add_field(_name, _column)
 
 
 class PriceEvent(Table):

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from crawlsuite.demo.server import serve
 from crawlsuite.demo.webshop import KINDS, WebShop
-from crawlsuite.shops.reading.page import read_any_product
+from crawlsuite.shops.any_page import read_any_product
 from scripts.benchmarks.articles import OFFLINE, saved_site, url_file
 from scripts.benchmarks.harness import Bench, crawlsuite, report
 from scripts.benchmarks.product_scores import scores

@@ -19,8 +19,8 @@ from crawlsuite.runs.run import ENOUGH
 from crawlsuite.runs.spider import RunSpider, html_of, is_gone, is_moved_for_good
 from crawlsuite.shops.catalogue import Catalogue
 from crawlsuite.shops.discovery.addresses import shop_links, worth_visiting
+from crawlsuite.shops.page import ProductPage
 from crawlsuite.shops.pinned.fallback import read_by_selectors, rescue
-from crawlsuite.shops.pinned.products import ProductPage
 from crawlsuite.shops.pinned.watch import NO_PRICE, SelectorWatch
 from crawlsuite.storage.locks import store_lock
 

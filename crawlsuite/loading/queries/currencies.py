@@ -6,7 +6,7 @@ from peewee import CompositeKey, IntegerField, TextField, fn
 
 from crawlsuite.errors import CrawlsuiteError
 from crawlsuite.storage.bulk import upsert
-from crawlsuite.storage.models import CrawledProduct, ProductRow, Table
+from crawlsuite.storage.models import OWN_FIELDS, CrawledProduct, ProductRow, Table
 
 Owner = Literal["store", "hub"]
 
@@ -27,7 +27,7 @@ def _of(owner: Owner, owner_id: Any) -> Any:
 
 
 # For a query that joins products to what has been crawled of them.
-PRODUCT_CURRENCY = fn.COALESCE(CrawledProduct.currency, _of("store", ProductRow.crawler_id))
+PRODUCT_CURRENCY = fn.COALESCE(OWN_FIELDS["currency"], _of("store", ProductRow.crawler_id))
 
 
 def loaded_currency(owner: Owner, owner_id: int) -> str | None:
@@ -40,7 +40,7 @@ def keep_currency(owner: Owner, owner_id: int, currency: str | None) -> None:
         return
     earlier = loaded_currency(owner, owner_id)
     if owner == "store":
-        crawled = CrawledProduct.select(CrawledProduct.currency).distinct()
+        crawled = CrawledProduct.select(OWN_FIELDS["currency"]).distinct()
         seen = set(crawled.where(CrawledProduct.crawler_id == owner_id).scalars()) - {None}
         earlier = " and ".join(sorted(seen)) if seen and currency not in seen else earlier
     if earlier not in (None, currency):

@@ -12,6 +12,7 @@ from crawlsuite.storage.database import db, lock, transaction
 from crawlsuite.storage.locks import store_lock
 from crawlsuite.storage.models import (
     DEFAULT_HUB,
+    OWN_FIELDS,
     CrawledProduct,
     PriceEvent,
     ProductRow,
@@ -54,7 +55,7 @@ def save_products(
 
 def _record_history(store_id: int, upload: Upload, key_of: dict[str, str]) -> None:
     """A loaded price is a price seen, as a crawled one is."""
-    own = CrawledProduct.select(CrawledProduct.url, CrawledProduct.currency)
+    own = CrawledProduct.select(CrawledProduct.url, OWN_FIELDS["currency"])
     currencies = dict(db.execute(own.where(CrawledProduct.crawler_id == store_id)).fetchall())
     loaded = loaded_currency("store", store_id)
 

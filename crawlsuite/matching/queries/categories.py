@@ -10,6 +10,7 @@ from crawlsuite.storage.bulk import chunked, execute_many
 from crawlsuite.storage.database import db, transaction
 from crawlsuite.storage.models import (
     ITS_ROW,
+    OWN_FIELDS,
     Benchmark,
     Category,
     CrawledProduct,
@@ -32,7 +33,7 @@ def categories_of(hub_id: int) -> dict[int, str]:
 
 def automatic_products(store_id: int) -> list[Row]:
     columns = (getattr(ProductRow, name) for name in EVIDENCE)
-    query = ProductRow.select(*columns, CrawledProduct.size_known)
+    query = ProductRow.select(*columns, OWN_FIELDS["size_known"])
     query = query.join(CrawledProduct, JOIN.LEFT_OUTER, on=ITS_ROW)
     is_automatic = ProductRow.category_assignment_source == AUTOMATIC
     return sorted(db.execute(query.where(ProductRow.crawler_id == store_id, is_automatic)))

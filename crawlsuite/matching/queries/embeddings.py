@@ -9,6 +9,7 @@ from crawlsuite.storage.bulk import chunked, execute_many, upsert
 from crawlsuite.storage.database import db, transaction
 from crawlsuite.storage.models import (
     ITS_ROW,
+    OWN_FIELDS,
     Benchmark,
     Category,
     CrawledProduct,
@@ -48,7 +49,7 @@ def benchmarks_of(hub_id: int) -> list[Row]:
 
 def products_on_sale(store_id: int) -> list[Row]:
     columns = (getattr(ProductRow, name) for name in EVIDENCE)
-    query = ProductRow.select(*columns, CrawledProduct.size_known)
+    query = ProductRow.select(*columns, OWN_FIELDS["size_known"])
     query = query.join(CrawledProduct, JOIN.LEFT_OUTER, on=ITS_ROW)
     return sorted(db.execute(query.where(ProductRow.crawler_id == store_id, ON_SALE)))
 

@@ -24,6 +24,7 @@ from crawlsuite.storage.database import db
 from crawlsuite.storage.models import (
     DEFAULT_HUB,
     ITS_ROW,
+    OWN_FIELDS,
     Benchmark,
     CrawledProduct,
     ProductImage,
@@ -78,29 +79,36 @@ def articles(max_length: int | None = None) -> Export:
 
 
 def products(store: str | None = None, hub: int | None = None) -> Export:
-    columns: list[Any] = [
-        ProductRow.id,
-        Store.name.alias("store"),
-        *(getattr(ProductRow, name) for name in (*PRICE_LIST, "url", "updated_at")),
-        PRODUCT_CURRENCY.alias("currency"),
-        CrawledProduct.availability,
-        CrawledProduct.status,
-    ]
+    columns: dict[str, Any] = {
+        "id": ProductRow.id,
+        "store": Store.name,
+        **{name: getattr(ProductRow, name) for name in (*PRICE_LIST, "url", "updated_at")},
+        "currency": PRODUCT_CURRENCY,
+        "availability": OWN_FIELDS["availability"],
+        "status": CrawledProduct.status,
+        "size_known": OWN_FIELDS["size_known"],
+    }
+    # Later fields come after the images, so that the released columns keep their places.
+    at_images = len(columns)
+    columns |= {name: column for name, column in OWN_FIELDS.items() if name not in columns}
     query = (
-        ProductRow.select(*columns, CrawledProduct.size_known)
+        ProductRow.select(*columns.values())
         .join(Store, on=Store.id == ProductRow.crawler_id)
         .join(CrawledProduct, JOIN.LEFT_OUTER, on=ITS_ROW)
+        .where(chosen_stores(store, hub))
         .order_by(ProductRow.id)
     )
-    query = query.where(chosen_stores(store, hub))
 
     def rows() -> Iterator[Row]:
         for chunk in chunked(db.execute(query)):
             images = _images([row[0] for row in chunk])
-            for *row, size_known in chunk:
-                yield *row, None if size_known is None else bool(size_known), images[row[0]]
+            for row in chunk:
+                *released, size_known = row[:at_images]
+                size_known = None if size_known is None else bool(size_known)
+                yield *released, size_known, images[row[0]], *row[at_images:]
 
-    return Export([*(column.name for column in columns), "size_known", "images"], rows())
+    names = list(columns)
+    return Export([*names[:at_images], "images", *names[at_images:]], rows())
 
 
 def benchmarks(hub: int = DEFAULT_HUB) -> Export:

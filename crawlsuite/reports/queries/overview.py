@@ -15,6 +15,7 @@ from crawlsuite.shops.queries.products import OFFER
 from crawlsuite.storage.database import db
 from crawlsuite.storage.models import (
     ITS_ROW,
+    OWN_FIELDS,
     Benchmark,
     CrawledProduct,
     Match,
@@ -79,7 +80,7 @@ def near_misses(hub_id: int) -> list[Values]:
         "currency": PRODUCT_CURRENCY,
         "amount": ProductRow.amount,
         "units": ProductRow.units,
-        "size_known": CrawledProduct.size_known,
+        "size_known": OWN_FIELDS["size_known"],
         "url": ProductRow.url,
         "store": Store.name,
     }

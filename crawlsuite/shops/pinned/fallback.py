@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from crawlsuite.extract.selectors import Selectors
-from crawlsuite.shops.pinned.products import ProductPage, read_product
+from crawlsuite.shops.page import ProductPage
+from crawlsuite.shops.pinned.products import read_product
 
 # The fields of a product that each selector gives.
 _FIELDS = {
@@ -65,6 +66,6 @@ def _copy(source: ProductPage, target: ProductPage, selector_names: Sequence[str
 
 
 def _read_any(html: str, url: str) -> ProductPage:
-    from crawlsuite.shops.reading.page import read_any_product  # Slow to import.
+    from crawlsuite.shops.any_page import read_any_product  # Slow to import.
 
     return read_any_product(html, url)

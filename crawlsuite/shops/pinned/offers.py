@@ -83,7 +83,7 @@ def chosen_option(nodes: Iterable[LexborNode]) -> LexborNode | None:
     return next(marked, options[0] if options else None)
 
 
-def availability(labels: Iterable[LexborNode]) -> Availability:
+def availability(labels: Iterable[LexborNode]) -> Availability | None:
     for node in labels:
         is_label = len(node.text(strip=True)) <= _MAX_STOCK_LABEL
         if not is_label or any(map(_is_hidden, islice(lineage(node), 2))):
@@ -93,8 +93,8 @@ def availability(labels: Iterable[LexborNode]) -> Availability:
         if _SOLD_OUT.search(said):
             return "OutOfStock"
         if _IN_STOCK.search(said):
-            break
-    return "InStock"
+            return "InStock"
+    return None
 
 
 def article_number(node: LexborNode | None) -> str | None:

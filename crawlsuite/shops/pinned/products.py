@@ -1,13 +1,13 @@
 """A shop's product page, read with the shop's selectors."""
 
 import re
-from dataclasses import dataclass, field
 
 from selectolax.lexbor import LexborNode
 
 from crawlsuite.extract.markup import Document, attribute, text_of, without_frame
 from crawlsuite.extract.selectors import Selectors
 from crawlsuite.items import Product
+from crawlsuite.shops.page import ProductPage
 from crawlsuite.shops.pinned import offers
 from crawlsuite.shops.pinned.ownership import Ownership
 from crawlsuite.shops.variants import expand, read_product_json
@@ -16,16 +16,6 @@ _TELLING_FIELDS = ("price", "sku", "size", "amount", "images", "variants")
 _FIELDS = (*_TELLING_FIELDS, "units", "description")
 _IMAGE_SOURCES = ("data-src", "src", "content", "href")
 _SPINNER = re.compile(r"(?:spinner|loader|loading|double_ring)[^/]{0,20}\.(?:gif|svg)$")
-
-
-@dataclass(frozen=True, slots=True)
-class ProductPage:
-    products: list[Product]  # Never empty. The variant that the page shows is first.
-    unmatched: set[str]  # Selectors that matched nothing, or only other products.
-    canonical: str | None
-    is_product: bool
-    needs_browser: bool = False  # It is a JavaScript shell.
-    sources: dict[str, str] = field(default_factory=dict)  # Where each field's value came from.
 
 
 def read_product(html: str, url: str, selectors: Selectors) -> ProductPage:

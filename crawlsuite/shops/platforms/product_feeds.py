@@ -14,8 +14,8 @@ from crawlsuite.extract.markup import absolute_url, text_of
 from crawlsuite.extract.prices import plain_price
 from crawlsuite.extract.urls import home_of, on_site
 from crawlsuite.items import Product
+from crawlsuite.shops.page import ProductPage
 from crawlsuite.shops.pinned.offers import read_size
-from crawlsuite.shops.pinned.products import ProductPage
 from crawlsuite.shops.variants import ProductJson, expand
 
 _SHOPIFY = re.compile(r"cdn\.shopify\.com|/cdn/shop/|\bShopify\.(?:shop|theme|currency)\b")

@@ -11,13 +11,20 @@ from peewee import JOIN
 from crawlsuite.items import Product
 from crawlsuite.storage.bulk import chunked, upsert
 from crawlsuite.storage.database import db
-from crawlsuite.storage.models import ITS_ROW, CrawledProduct, PriceEvent, ProductImage, ProductRow
+from crawlsuite.storage.models import (
+    HUB_FIELDS,
+    ITS_ROW,
+    OWN_FIELDS,
+    CrawledProduct,
+    PriceEvent,
+    ProductImage,
+    ProductRow,
+)
 from crawlsuite.storage.timestamps import timestamp
 
 Values = dict[str, Any]
 
-HUB_COLUMNS = ("url", "name", "sku", "price", "category", "amount", "units", "description")
-OWN_COLUMNS = ("key", "status", "currency", "availability", "sku_known", "size_known")
+OWN_COLUMNS = ("key", "status", "sku_known", *OWN_FIELDS)
 STAND_IN = "auto-"
 OFFER = ("price", "currency", "amount", "units")
 
@@ -70,8 +77,8 @@ class ProductWriter:
     def _save(self, new: list[Values], changed: list[Values], unchanged: list[Values]) -> None:
         store, now = {"crawler_id": self.store_id}, timestamp()
         seen = store | {"updated_at": now}
-        upsert(ProductRow, (_pick(v, HUB_COLUMNS) | seen for v in new))
-        upsert(ProductRow, (_pick(v, ("id", *HUB_COLUMNS)) | seen for v in changed), key=["id"])
+        upsert(ProductRow, (_pick(v, HUB_FIELDS) | seen for v in new))
+        upsert(ProductRow, (_pick(v, ("id", *HUB_FIELDS)) | seen for v in changed), key=["id"])
         upsert(
             CrawledProduct,
             (_pick(values, ("url", *OWN_COLUMNS)) | store for values in new + changed),
@@ -117,7 +124,7 @@ def stand_in_sku(text: str) -> str:
 
 
 def _select(store_id: int, column: Any, wanted: Iterable[str]) -> list[Values]:
-    columns = [getattr(ProductRow, name) for name in ("id", *HUB_COLUMNS)]
+    columns = [getattr(ProductRow, name) for name in ("id", *HUB_FIELDS)]
     columns += [getattr(CrawledProduct, name) for name in OWN_COLUMNS]
     query = ProductRow.select(*columns).join(CrawledProduct, JOIN.LEFT_OUTER, on=ITS_ROW)
     names = [column.name for column in columns]

@@ -6,12 +6,13 @@ from peewee import Case, fn
 
 from crawlsuite.errors import CrawlsuiteError
 from crawlsuite.shops.catalogue import Known
-from crawlsuite.shops.queries.products import HUB_COLUMNS, OFFER, record_prices, stored_products
+from crawlsuite.shops.queries.products import OFFER, record_prices, stored_products
 from crawlsuite.storage.bulk import chunked
 from crawlsuite.storage.locks import STORE
 from crawlsuite.storage.models import (
     DEFAULT_HUB,
     HAND_MADE,
+    HUB_FIELDS,
     ITS_ROW,
     Benchmark,
     CrawledProduct,
@@ -114,7 +115,7 @@ def hand_over(store_id: int, new_keys: Mapping[str, str]) -> None:
         images = ProductImage.update(product_id=old["id"])
         images.where(ProductImage.product_id == new["id"]).execute()
         ProductRow.delete().where(ProductRow.id == new["id"]).execute()
-        values = {name: new[name] for name in HUB_COLUMNS if new[name] is not None}
+        values = {name: new[name] for name in HUB_FIELDS if new[name] is not None}
         ProductRow.update(updated_at=timestamp(), **values).where(
             ProductRow.id == old["id"]
         ).execute()

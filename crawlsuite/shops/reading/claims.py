@@ -39,6 +39,9 @@ class Claim:
     variants: list["Claim"] = field(default_factory=list)
     id: str | None = None
     mpn: str | None = None
+    gtin: str | None = None
+    brand: str | None = None
+    regular_price: float | None = None
 
 
 def load_json(text: str) -> Any:

@@ -5,14 +5,11 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import Any
 
-from selectolax.lexbor import LexborNode
-
 from crawlsuite.extract.json_values import objects
-from crawlsuite.extract.markup import Document, attribute
+from crawlsuite.extract.markup import Document
 from crawlsuite.extract.prices import plain_price
 from crawlsuite.shops.reading.claims import Claim, image_urls, load_json, words_in
 
-_VARIANTS = re.compile(r'"variants"\s*+:\s*+(?=\[\s*+\{)')
 _PRICE = re.compile(r"""rice["']?\s?:\s?["']?(\d{1,9}(?:\.\d{1,4})?)(?![\d,]\d)""")
 _SKU = re.compile(r"""(?:sku|SKU|Sku)["']?\s?[:=]\s?["']?([\w./-]{3,40})""")
 _MAX_TRACKER = 20_000  # Characters. Longer scripts are libraries, or hold the whole catalogue.
@@ -40,55 +37,7 @@ class Scripts:
         return found[0] if found and 2 * found.count(found[0]) >= len(found) else None
 
     def products(self) -> list[Claim]:
-        return [*self._woocommerce(), *islice(self._shopify(), 1), *islice(self._state(), 5)]
-
-    def _woocommerce(self) -> Iterator[Claim]:
-        for form in islice(forms_with(self._page, "data-product_variations"), 1):
-            variants = [
-                Claim(
-                    "WooCommerce variations",
-                    name=" ".join(
-                        str(label).replace("-", " ")
-                        for chosen in objects(item.get("attributes"))
-                        for label in chosen.values()
-                    ),
-                    sku=words_in(item, "sku"),
-                    price=plain_price(item.get("display_price")),
-                    availability="InStock" if item.get("is_in_stock", True) else "OutOfStock",
-                    id=words_in(item, "variation_id"),
-                )
-                for item in objects(load_json(attribute(form, "data-product_variations")))
-            ]
-            if variants:
-                yield Claim(variants[0].source, price=variants[0].price, variants=variants)
-
-    def _shopify(self) -> Iterator[Claim]:
-        """A theme's own product JSON knows the stock, so it goes before that of analytics."""
-        texts = [
-            text
-            for _, text in self._scripts
-            if len(text) < 10 * _MAX_TRACKER and '"public_title"' in text
-        ]
-        for text in sorted(texts, key=lambda text: '"available"' not in text):
-            lists = list(_VARIANTS.finditer(text))
-            if len(lists) != 1:  # A collection.
-                continue
-            variants = [
-                Claim(
-                    "Shopify product JSON",
-                    name=words_in(item, "public_title"),
-                    sku=words_in(item, "sku"),
-                    price=_from_cents(item.get("price")),
-                    availability="InStock" if item.get("available", True) else "OutOfStock",
-                    id=words_in(item, "id"),
-                )
-                for item in objects(load_json(text[lists[0].end() :]))
-            ]
-            if len(variants) == 1:
-                variants[0].name = None
-                yield variants[0]
-            elif variants:
-                yield Claim(variants[0].source, price=variants[0].price, variants=variants)
+        return list(islice(self._state(), 5))
 
     def _state(self) -> Iterator[Claim]:
         for node, text in self._scripts:
@@ -102,10 +51,6 @@ class Scripts:
                     queue.append(value)
                     if re.search("product|item", key, re.I) and (claim := _in_state(value)):
                         yield claim
-
-
-def forms_with(page: Document, name: str) -> Iterator[LexborNode]:
-    return (form for form in page.tree.tags("form") if name in form.attrs)
 
 
 def _in_state(item: dict[str, Any]) -> Claim | None:
@@ -125,8 +70,3 @@ def _in_state(item: dict[str, Any]) -> Claim | None:
         images=image_urls(item.get("images")),
     )
     return claim if claim.name and claim.price else None
-
-
-def _from_cents(value: object) -> float | None:
-    price = plain_price(value)
-    return price / 100 if price and isinstance(value, int) else price

@@ -161,8 +161,8 @@ def test_text_is_what_a_reader_sees():
     [
         ('<link itemprop="availability" href="https://schema.org/OutOfStock">', "OutOfStock"),
         ('<div class="item-stock">Нет в наличии</div>', "OutOfStock"),
-        ('<div class="item-stock" style="display: none">Нет в наличии</div>', "InStock"),
-        ('<div class="similar"><div class="item-stock">Нет в наличии</div></div>', "InStock"),
+        ('<div class="item-stock" style="display: none">Нет в наличии</div>', None),
+        ('<div class="similar"><div class="item-stock">Нет в наличии</div></div>', None),
     ],
 )
 def test_availability(html, availability):

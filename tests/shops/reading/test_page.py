@@ -6,7 +6,7 @@ from html import escape
 import pytest
 
 from crawlsuite.demo.shops import NAMES, Shop, pages
-from crawlsuite.shops.reading.page import read_any_product
+from crawlsuite.shops.any_page import read_any_product
 
 URL = "https://shop.example/kettle"
 BUY = "<button>Add to cart</button>"

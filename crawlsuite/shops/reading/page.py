@@ -24,4 +24,6 @@ def read_page(page: Document, url: str, told: Sequence[Claim] = ()) -> ProductPa
         is_product=is_product,
         needs_browser=reading.has_scripts and is_bare and is_empty,
         sources={name: source for name, source in reading.sources.items() if getattr(shown, name)},
+        tags=reading.price_tags,
+        is_price_sure=reading.is_price_sure,
     )

@@ -9,6 +9,7 @@ from itertools import islice
 from crawlsuite.extract.markup import attribute
 from crawlsuite.extract.numbers import NUMBER, to_number
 from crawlsuite.extract.prices import SIGN, read_currency
+from crawlsuite.shops.page import PriceTag
 from crawlsuite.shops.reading import words
 from crawlsuite.shops.reading.claims import Claim
 from crawlsuite.shops.reading.view import View, names_of
@@ -85,6 +86,27 @@ def choose_price(view: View, sums: list[Sum], claims: Sequence[Claim], tracked: 
         return Sum()
     rival = next((one for one in ranked if one.value != best.value), None)
     return Sum() if rival and best.score - rival.score < _CLEAR_LEAD else best
+
+
+def price_tags(view: View, sums: list[Sum], price: Sum) -> list[PriceTag]:
+    """Every sum that could be the price, the likeliest first."""
+    tags = (
+        PriceTag(one.value, one.currency, view.place(one.index))
+        for one in sorted(_candidates(sums), key=lambda one: (one is not price, -one.score))
+        if one.value and one.index is not None
+    )
+    return list(dict.fromkeys(tags))
+
+
+def is_sure(price: Sum, sums: list[Sum]) -> bool:
+    """Markup states the price and the page agrees, or the page has no other to offer."""
+    credible = {one.value for one in _candidates(sums) if one.score > _CREDIBLE}
+    is_backed = price.source != Sum().source and price.index is not None
+    return bool(price.value) and (is_backed or credible <= {price.value})
+
+
+def _candidates(sums: list[Sum]) -> list[Sum]:
+    return [one for one in sums if not (one.is_old or one.in_card or one.is_aside)]
 
 
 def on_request(view: View) -> Iterator[int]:

@@ -6,11 +6,12 @@ from typing import Any
 
 from crawlsuite.extract.markup import Document, attribute, text_of
 from crawlsuite.items import Product
+from crawlsuite.shops.page import PriceTag
 from crawlsuite.shops.reading import claims as markup
 from crawlsuite.shops.reading import details
 from crawlsuite.shops.reading.claims import Claim
 from crawlsuite.shops.reading.embedded import Scripts
-from crawlsuite.shops.reading.price import Sum, choose_price, shown_sums
+from crawlsuite.shops.reading.price import Sum, choose_price, is_sure, price_tags, shown_sums
 from crawlsuite.shops.reading.sku import choose_sku
 from crawlsuite.shops.reading.view import View, likeness
 
@@ -30,6 +31,8 @@ class Reading:
     tags: dict[str, str]
     things: list[dict[str, Any]]
     has_scripts: bool
+    price_tags: list[PriceTag]
+    is_price_sure: bool
 
 
 def read_shown(page: Document, url: str, told: Sequence[Claim] = ()) -> Reading:
@@ -58,7 +61,19 @@ def read_shown(page: Document, url: str, told: Sequence[Claim] = ()) -> Reading:
     shown.url = url
     shown.sku, sources["sku"] = choose_sku(view, claims, scripts, addresses)
     return Reading(
-        shown, sources, canonical, addresses, claims, view, price, sums, tags, things, scripts.exist
+        shown,
+        sources,
+        canonical,
+        addresses,
+        claims,
+        view,
+        price,
+        sums,
+        tags,
+        things,
+        scripts.exist,
+        price_tags=price_tags(view, sums, price),
+        is_price_sure=is_sure(price, sums),
     )
 
 

@@ -18,6 +18,7 @@ _MAX_DEPTH = 40
 _MAX_TITLES = 20
 _MAX_CARD = 400  # Characters of text.
 _MAX_CARD_DEPTH = 7
+_PLACE_DEPTH = 4
 
 
 def likeness(one: str, other: str) -> float:
@@ -77,6 +78,11 @@ class View:
             if element.mem_id in self._spine:
                 return
             yield element
+
+    def place(self, index: int) -> str:
+        """Where a piece stands, in words that every page of its template shares."""
+        elements = islice(lineage(self.nodes[index].parent), _PLACE_DEPTH)
+        return " > ".join(reversed([_step(element) for element in elements]))
 
     def is_hidden(self, node: LexborNode) -> bool:
         return self._inherited(node, self._hidden, _is_hidden)
@@ -176,6 +182,12 @@ class View:
 def _position(texts: list[LexborNode], element: LexborNode) -> int:
     inside = {node.mem_id for node in element.traverse(include_text=True)}
     return next((n for n, node in enumerate(texts) if node.mem_id in inside), 0)
+
+
+def _step(element: LexborNode) -> str:
+    """Later classes tend to tell of the product's state, and numbered ones of the product."""
+    names = [name for name in attribute(element, "class").split() if not re.search(r"\d", name)]
+    return ".".join([element.tag or "", *names[:1]])
 
 
 def _has_own_price(link: LexborNode, block: LexborNode) -> bool:

@@ -1,4 +1,4 @@
-"""What spiders yield, and so what feeds hold."""
+"""What spiders yield, and so what a crawl's output holds."""
 
 import math
 from dataclasses import dataclass, field, replace
@@ -96,12 +96,12 @@ class Attorney:
 
 @dataclass(slots=True)
 class Sightings:
-    """Who a listing page showed. It is stored, but is no part of a feed."""
+    """Who a listing page showed. It is stored, but is no part of the output."""
 
     city: str
     area: str
     uuids: list[str]
-    drafts: list[Attorney]  # Records that are not, or not yet, the ones for the feed.
+    drafts: list[Attorney]  # Records that are not, or not yet, the ones for the output.
 
 
 Method = Literal["fetch", "browser", "meta", "crawler_api", "none"]

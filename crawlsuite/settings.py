@@ -12,8 +12,7 @@ os.environ.setdefault("TLDEXTRACT_PUBLIC_SUFFIX_LIST_URLS", "")
 BOT_NAME = "crawlsuite"
 SPIDER_MODULES = ["spiders"]
 COMMANDS_MODULE = "crawlsuite.commands"
-ADDONS = {"crawlsuite.middlewares.addon.Fetching": 0}
-EXTENSIONS = {"crawlsuite.runs.run.Run": 100, "crawlsuite.jobs.claim.ClaimJob": 110}
+ADDONS = {"crawlsuite.middlewares.addon.Fetching": 0, "crawlsuite.runs.addon.Runs": 1}
 
 ROBOTSTXT_OBEY = True
 DOWNLOAD_VERIFY_CERTIFICATES = True
@@ -28,14 +27,8 @@ REMOTE_CONTROL_ENABLED = False
 # Each of these costs time on every page or at start-up, for nothing that our spiders use.
 REFERER_ENABLED = False
 WARN_ON_GENERATOR_RETURN_VALUE = False
-SPIDER_MIDDLEWARES = {
-    "scrapy.spidermiddlewares.depth.DepthMiddleware": None,
-    "scrapy.spidermiddlewares.metacopy.MetaCopyDetectionMiddleware": None,
-    "scrapy.spidermiddlewares.urllength.UrlLengthMiddleware": None,
-}
 
 FEED_EXPORT_ENCODING = "utf-8"
-FEED_EXPORTERS = {"csv": "crawlsuite.runs.output.SpreadsheetExporter"}
 
 # A run shows its own progress and ends with its own account.
 LOG_LEVEL = "INFO"

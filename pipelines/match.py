@@ -1,33 +1,31 @@
-"""Refreshes the hub's matches once a store's rows are committed and its lock is released."""
+"""Refreshes a hub's matches once a run's rows are committed and its lock is released."""
 
 import asyncio
 import logging
-from typing import Self, cast
 
 from peewee import PeeweeException
-from scrapy.crawler import Crawler
 
 from crawlsuite.errors import CrawlsuiteError
-from crawlsuite.matching.matcher import Matcher
 from crawlsuite.runs.run import Run, run_closed
-from spiders.stores.shop import ShopSpider
+from pipelines.base import RunPipeline
 
 logger = logging.getLogger("crawlsuite")
 
 
-class MatchProducts:
-    @classmethod
-    def from_crawler(cls, crawler: Crawler) -> Self:
-        pipeline = cls()
-        crawler.signals.connect(pipeline.match, run_closed)
-        return pipeline
+class Match(RunPipeline):
+    def __init__(self, run: Run) -> None:
+        super().__init__(run)
+        run.crawler.signals.connect(self.match, run_closed)
 
-    async def match(self, run: Run) -> None:
-        if run.status == "failed" or run.crawler.settings["APP_JOB"]:  # The bridge matches then.
+    async def match(self) -> None:
+        settings, hub_id = self.run.crawler.settings, self.run.ledger.hub_to_match
+        # The bridge matches after a job of its own.
+        if hub_id is None or self.run.status == "failed" or settings["APP_JOB"]:
             return
-        hub_id = cast(ShopSpider, run.spider).hub_id
+        from crawlsuite.matching.matcher import Matcher
+
         try:
-            summary = await asyncio.to_thread(Matcher(run.crawler.settings).match, hub_id)
+            summary = await asyncio.to_thread(Matcher(settings).match, hub_id)
         except (CrawlsuiteError, PeeweeException) as error:
             logger.error("The products are stored, but were not matched: %s", error)
         else:

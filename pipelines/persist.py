@@ -1,35 +1,16 @@
-"""The base of the pipelines that store items, through the run's batching writer."""
+"""Hands each item to the run's ledger, as the pipelines before this one have left it."""
 
-from typing import Any, Generic, Self, TypeVar, cast
+from typing import Any
 
-from scrapy.crawler import Crawler
-
-from crawlsuite.runs.spider import RunSpider
-
-SpiderType = TypeVar("SpiderType", bound=RunSpider)
+from crawlsuite.runs.run import Run
+from pipelines.base import RunPipeline
 
 
-class Persist(Generic[SpiderType]):
-    """`begin`, `write` and `end` each run in a transaction, on the database thread."""
-
-    def __init__(self, spider: SpiderType) -> None:
-        self.spider = spider
-        self.account = spider.run.account
-        spider.run.keeper = self
-
-    @classmethod
-    def from_crawler(cls, crawler: Crawler) -> Self:
-        return cls(cast(SpiderType, crawler.spider))
+class Persist(RunPipeline):
+    def __init__(self, run: Run) -> None:
+        super().__init__(run)
+        run.has_storage = True
 
     async def process_item(self, item: Any) -> Any:
-        await self.spider.run.writer.save(item)
+        await self.run.writer.save(self.valid_record(item))
         return item
-
-    def begin(self) -> None:
-        """The run has its lock and has fetched nothing yet."""
-
-    def write(self, items: list[Any]) -> None:
-        raise NotImplementedError
-
-    def end(self, finished: bool) -> None:
-        """Every item is written. Unless `finished`, the crawl was cut short."""

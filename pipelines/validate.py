@@ -1,12 +1,11 @@
-"""Drops what must not be stored. The run counts each drop by its reason."""
+"""Drops what must not be stored, before any other pipeline sees it. The run counts each drop."""
 
-from scrapy.exceptions import DropItem
+from typing import Any
 
-from crawlsuite.items import Product
+from pipelines.base import RunPipeline
 
 
-class ValidateProducts:
-    def process_item(self, item: Product) -> Product:
-        if fault := item.fault():
-            raise DropItem(fault)
+class Validate(RunPipeline):
+    def process_item(self, item: Any) -> Any:
+        self.valid_record(item)
         return item

@@ -21,7 +21,7 @@ from crawlsuite.storage.database import db, open_database
 
 
 class Command(crawl.Command):
-    """Scrapy's own, but a wrong spider or argument is a wrong call, and a lost feed a failure."""
+    """Scrapy's own, but a wrong spider or argument is a wrong call, and lost output a failure."""
 
     settings: Settings
 
@@ -41,7 +41,7 @@ class Command(crawl.Command):
             )
         for target, options in self.settings["FEEDS"].items():
             if not re.search(r"^\w\w+:|%\(", str(target)):  # Not a URI, nor a pattern for a name.
-                _check_feed(Path(target), options, is_appending=target in (opts.output or ()))
+                _check_output(Path(target), options, is_appending=target in (opts.output or ()))
 
     def run(self, args: list[str], opts: argparse.Namespace) -> None:
         if self.settings["APP_JOB"]:
@@ -100,7 +100,7 @@ class Command(crawl.Command):
         spidercls.from_crawler(Crawler(spidercls, self.settings), **arguments)
 
 
-def _check_feed(path: Path, options: dict[str, Any], *, is_appending: bool) -> None:
+def _check_output(path: Path, options: dict[str, Any], *, is_appending: bool) -> None:
     check_writable(path)
     if path.is_file():
         options.setdefault("store_empty", False)  # A run that gets nothing must not wipe it.

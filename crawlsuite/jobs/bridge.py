@@ -63,7 +63,7 @@ class Bridge:
                 add_jobs(orders)
                 if orders:
                     more = f" and {len(orders) - 1} more" * (len(orders) > 1)
-                    logger.info("Received: %s%s.", orders[0].subject, more)
+                    logger.info("Received: %s%s.", orders[0].lock_name, more)
                 return
             except PeeweeException as error:
                 logger.error("Cannot record %d messages yet: %s", len(messages), error)

@@ -38,7 +38,7 @@ class Dispatcher:
                 self._cancel(job)
             if job.run_id is None:
                 self._follow_start(job, is_stopping)
-            elif not is_locked(job.subject):
+            elif not is_locked(job.lock_name):
                 self._settle(job, is_stopping)
             elif queries.RunRecord.get_by_id(job.run_id).status != "running":
                 self._settle(job, is_stopping)  # The lock has passed to another run.
@@ -52,13 +52,13 @@ class Dispatcher:
             node = min(loads, key=loads.__getitem__, default=None)
             if node is None or loads[node] >= self._per_node:
                 return
-            if is_locked(job.subject) or not jobs.start(job, node.name):
+            if is_locked(job.lock_name) or not jobs.start(job, node.name):
                 continue
             loads[node] += 1
             try:
                 node.schedule(job.name, job.ticket, {**self._settings, "APP_JOB": job.ticket})
                 self._queued.add(job.ticket)
-                logger.info("Job %s, %s, starts on %s.", job.id, job.subject, node.name)
+                logger.info("Job %s, %s, starts on %s.", job.id, job.lock_name, node.name)
             except NodeError as error:
                 self._retry(job, str(error))
                 del loads[node]
@@ -90,13 +90,13 @@ class Dispatcher:
         outcome = "; ".join([run.status, *account["problems"]])[:2000]
         with transaction():
             self._finish(job, "done" if account["succeeded"] else "failed", outcome)
-            if run.status != "failed" and (hub_id := hub_to_match(job.subject)):
+            if run.status != "failed" and (hub_id := hub_to_match(job.lock_name)):
                 jobs.add_jobs([Order(HUB, str(hub_id), matching_lock(hub_id))])
 
     def _finish(self, job: Job, status: str, outcome: str) -> None:
         if jobs.finish(job, status, outcome):
             level = logging.ERROR if status == "failed" else logging.INFO
-            logger.log(level, "Job %s, %s, is %s (%s).", job.id, job.subject, status, outcome)
+            logger.log(level, "Job %s, %s, is %s (%s).", job.id, job.lock_name, status, outcome)
 
     def _retry(self, job: Job, cause: str, is_stopping: bool = False) -> None:
         clear_stuck_flags()
@@ -104,8 +104,8 @@ class Dispatcher:
             jobs.put_back(job)
             return
         node_lives = self._state(job) not in (None, "unknown")  # If not, the job died with it.
-        if jobs.retry(job, cause, queries.count_checkpoints(job.subject), is_to_blame=node_lives):
-            logger.warning("Job %s, %s, is %s: %s.", job.id, job.subject, job.status, job.outcome)
+        if jobs.retry(job, cause, queries.count_checkpoints(job.lock_name), is_to_blame=node_lives):
+            logger.warning("Job %s, %s, is %s: %s.", job.id, job.lock_name, job.status, job.outcome)
 
     def _cancel(self, job: Job) -> None:
         """Ask once, and insist after a while."""

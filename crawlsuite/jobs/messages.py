@@ -90,10 +90,10 @@ class MessageReader:
             if address and not belongs_to(url, address):
                 raise BadMessage(f"{url[:200]} does not belong to {store}, at {address}")
         try:
-            subject = spidercls(**arguments).subject
+            lock_name = spidercls(**arguments).lock_name
         except (UsageError, ValueError) as error:
             raise BadMessage(str(error)[:500]) from None
-        return Order(CRAWL, name, subject, json.dumps(arguments, sort_keys=True))
+        return Order(CRAWL, name, lock_name, json.dumps(arguments, sort_keys=True))
 
 
 def _only_entry(value: Any) -> tuple[str, Any] | None:

@@ -1,4 +1,4 @@
-"""Scrapy's CSV feed, safe to open in a spreadsheet."""
+"""Scrapy's CSV output, safe to open in a spreadsheet."""
 
 from collections.abc import Mapping
 from typing import Any

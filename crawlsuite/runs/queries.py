@@ -16,7 +16,7 @@ STALE_AFTER = timedelta(days=7)  # Or one dead page would keep a crawl resuming 
 class RunRecord(Table):
     id = AutoField()
     spider = TextField()
-    subject = TextField()
+    subject = TextField()  # The run's lock name.
     status = TextField(default="running")
     started_at = DateTimeField(default=timestamp)
     finished_at = DateTimeField(null=True)
@@ -27,22 +27,22 @@ class RunRecord(Table):
 
 
 class Checkpoint(Table):
-    task = TextField()
+    resume_key = TextField(column_name="task")
     key = TextField()
     value = TextField()
     saved_at = DateTimeField()
 
     class Meta:
         table_name = "crawlsuite_checkpoints"
-        primary_key = CompositeKey("task", "key")
+        primary_key = CompositeKey("resume_key", "key")
 
 
-def start_run(spider: str, subject: str) -> int:
-    """The caller holds the subject's lock, so any other run of it that seems alive was killed."""
+def start_run(spider: str, lock_name: str) -> int:
+    """The caller holds the lock, so any other run under it that seems alive was killed."""
     RunRecord.update(status="interrupted").where(
-        RunRecord.subject == subject, RunRecord.status == "running"
+        RunRecord.subject == lock_name, RunRecord.status == "running"
     ).execute()
-    return int(RunRecord.create(spider=spider, subject=subject).id)
+    return int(RunRecord.create(spider=spider, subject=lock_name).id)
 
 
 def finish_run(run_id: int, status: str, account: str) -> None:
@@ -51,30 +51,32 @@ def finish_run(run_id: int, status: str, account: str) -> None:
     ).execute()
 
 
-def load_checkpoints(task: str, within: timedelta | None) -> dict[str, Any]:
-    """A task's progress, unless its last step is older than `within` or its first is stale."""
-    saved = Checkpoint.select(Checkpoint.key, Checkpoint.value).where(Checkpoint.task == task)
+def load_checkpoints(resume_key: str, within: timedelta | None) -> dict[str, Any]:
+    """Saved progress, unless its last step is older than `within` or its first is stale."""
+    saved = Checkpoint.select(Checkpoint.key, Checkpoint.value).where(
+        Checkpoint.resume_key == resume_key
+    )
     is_idle = within and not saved.where(Checkpoint.saved_at >= timestamp(ago=within)).exists()
     if is_idle or saved.where(Checkpoint.saved_at < timestamp(ago=STALE_AFTER)).exists():
-        clear_checkpoints(task)
+        clear_checkpoints(resume_key)
     return {key: json.loads(value) for key, value in saved.tuples().iterator()}
 
 
-def save_checkpoints(task: str, checkpoints: dict[str, Any]) -> None:
+def save_checkpoints(resume_key: str, checkpoints: dict[str, Any]) -> None:
     now = timestamp()
     rows = (
-        {"task": task, "key": key, "value": json.dumps(value), "saved_at": now}
+        {"task": resume_key, "key": key, "value": json.dumps(value), "saved_at": now}
         for key, value in checkpoints.items()
     )
     upsert(Checkpoint, rows, key=("task", "key"))
 
 
-def clear_checkpoints(task: str) -> None:
-    Checkpoint.delete().where(Checkpoint.task == task).execute()
+def clear_checkpoints(resume_key: str) -> None:
+    Checkpoint.delete().where(Checkpoint.resume_key == resume_key).execute()
 
 
-def count_checkpoints(subject: str) -> int:
-    return int(Checkpoint.select().where(Checkpoint.task.startswith(f"{subject} ")).count())
+def count_checkpoints(lock_name: str) -> int:
+    return int(Checkpoint.select().where(Checkpoint.resume_key.startswith(f"{lock_name} ")).count())
 
 
 def mark_interrupted(run_id: int) -> None:

@@ -6,12 +6,12 @@ import logging
 import time
 from collections.abc import Callable, Sequence
 from contextlib import AsyncExitStack
-from typing import Any, Protocol, Self
+from typing import Any, Self
 
 from peewee import PeeweeException
 from scrapy import Request, signals
 from scrapy.crawler import Crawler
-from scrapy.exceptions import CloseSpider, DontCloseSpider, DropItem, NotConfigured
+from scrapy.exceptions import CloseSpider, DontCloseSpider, NotConfigured
 from scrapy.http import Response
 from twisted.python.failure import Failure
 
@@ -32,16 +32,10 @@ run_closed = object()  # A signal: the run's rows are committed and its lock is 
 ENOUGH = "max_results"  # The close reason of a trial that has what was asked for.
 
 
-class NotForFeeds(DropItem):
-    """The item is stored, and goes no further."""
-
-
-class Keeper(Protocol):
-    """The pipeline that stores a run's items. These are called in a transaction, off the loop."""
-
-    def begin(self) -> None: ...
-    def write(self, items: list[Any]) -> None: ...
-    def end(self, finished: bool) -> None: ...
+NO_STORAGE = (
+    "nothing would be stored, because pipelines.persist.Persist is switched off. "
+    "Remove its entry from ITEM_PIPELINES."
+)
 
 
 class Run:
@@ -50,7 +44,7 @@ class Run:
         self.spider = spider
         self.account = Account()
         self.writer = Writer(self._commit, self._abort)
-        self.keeper: Keeper | None = None
+        self.has_storage = False  # Whether a pipeline hands the items to the writer.
         self.on_start: list[Callable[[int], None]] = []  # Given its id, as it is recorded.
         self.done: dict[str, Any] = {}  # The checkpoints of the run that this one resumes.
         self.status = "running"
@@ -60,24 +54,25 @@ class Run:
         self._started = time.monotonic()
         self._held = AsyncExitStack()
         self._stopping: asyncio.Task[None] | None = None
+        spider.run = self
+        self.ledger = spider.open_ledger(self)
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
         if not isinstance(crawler.spider, RunSpider):
             raise NotConfigured
-        run = crawler.spider.run = cls(crawler, crawler.spider)
+        run = cls(crawler, crawler.spider)
         crawler.signals.connect(run._open, signals.spider_opened)
         crawler.signals.connect(run._idle, signals.spider_idle)
         crawler.signals.connect(run._close, signals.spider_closed)
         crawler.signals.connect(run._fetched, signals.response_received)
-        crawler.signals.connect(run._dropped, signals.item_dropped)
         crawler.signals.connect(run._crashed, signals.spider_error)
         crawler.signals.connect(run._crashed, signals.item_error)
         return run
 
     def checkpoint(self, key: str, value: Any, items: Sequence[Any] = ()) -> None:
         """Mark `key` as done, in the same commit as the rows of `items` or a later one."""
-        if self.spider.task:
+        if self.spider.resume_key:
             self.writer.checkpoint(key, value, items)
 
     def missed(self, url: str, error: BaseException | None) -> None:
@@ -103,7 +98,7 @@ class Run:
         path = (
             side_folder()
             / "pages"
-            / f"{slugify(self.spider.subject.removeprefix(STORE))}-{name}.html"
+            / f"{slugify(self.spider.lock_name.removeprefix(STORE))}-{name}.html"
         )
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(response.body)
@@ -118,7 +113,9 @@ class Run:
     async def _open(self) -> None:
         try:
             await self.writer.call(open_database, self.crawler.settings["APP_DATABASE_URL"])
-            held = lock(self.spider.subject, patience=0.3)  # The bridge tests it now and then.
+            if not self.has_storage:
+                raise CrawlsuiteError(NO_STORAGE)
+            held = lock(self.spider.lock_name, patience=0.3)  # The bridge tests it now and then.
             await self.writer.call(held.__enter__)
             self._held.push_async_callback(self.writer.call, held.__exit__, None, None, None)
             await self.writer.call(self._begin)
@@ -134,22 +131,21 @@ class Run:
     def _begin(self) -> None:
         spider = self.spider
         with transaction():
-            self._id = queries.start_run(spider.name, spider.subject)
+            self._id = queries.start_run(spider.name, spider.lock_name)
             for hook in self.on_start:
                 hook(self._id)
-            if spider.task and spider.force:
-                queries.clear_checkpoints(spider.task)
-            elif spider.task:
-                self.done = queries.load_checkpoints(spider.task, spider.resume_within)
-            if self.keeper:
-                self.keeper.begin()
+            if spider.resume_key and spider.force:
+                queries.clear_checkpoints(spider.resume_key)
+            elif spider.resume_key:
+                self.done = queries.load_checkpoints(spider.resume_key, spider.resume_within)
+            self.ledger.begin()
 
     def _commit(self, items: list[Any], checkpoints: dict[str, Any]) -> None:
         with transaction():
-            if self.keeper and items:
-                self.keeper.write(items)
-            if self.spider.task:
-                queries.save_checkpoints(self.spider.task, checkpoints)
+            if items:
+                self.ledger.write(items)
+            if self.spider.resume_key:
+                queries.save_checkpoints(self.spider.resume_key, checkpoints)
 
     def _idle(self) -> None:
         try:
@@ -179,7 +175,7 @@ class Run:
         succeeded = self._has_succeeded(reason)
         self.crawler.stats.set_value("finish_reason_error", not succeeded)
         seconds = time.monotonic() - self._started
-        heading = f"{self.spider.subject}: {self.status}, {seconds:.1f} s"
+        heading = f"{self.spider.lock_name}: {self.status}, {seconds:.1f} s"
         level = logging.INFO if succeeded else logging.ERROR
         logger.log(level, "%s", "\n  ".join([heading, *self.account.lines()]))
         if self._id is not None and self.status != "interrupted":
@@ -190,12 +186,15 @@ class Run:
         with transaction():
             if finished:
                 spider.conclude()
-            if self.keeper:
-                self.keeper.end(finished)
+            self.ledger.end(finished)
             self.status = self._judge(reason)
-            if spider.task and finished and not (self.account.problems and spider.retry_failures):
-                queries.clear_checkpoints(spider.task)
-            elif spider.task and self.status == "interrupted":
+            if (
+                spider.resume_key
+                and finished
+                and not (self.account.problems and spider.retry_failures)
+            ):
+                queries.clear_checkpoints(spider.resume_key)
+            elif spider.resume_key and self.status == "interrupted":
                 self.account.note("Run the same command again to continue.")
             account = self.account.as_record() | {"succeeded": self._has_succeeded(reason)}
             queries.finish_run(run_id, self.status, json.dumps(account, ensure_ascii=False))
@@ -216,11 +215,6 @@ class Run:
     def _fetched(self, request: Request) -> None:
         if not request.meta.get("housekeeping"):
             self.account.pages["fetched"] += 1
-
-    def _dropped(self, item: Any, exception: Exception) -> None:
-        if not isinstance(exception, NotForFeeds):
-            self.account.drop(str(exception))
-            self.writer.settle(item)
 
     def _crashed(self, failure: Failure, response: Response | None) -> None:
         self._has_crashed = True

@@ -10,8 +10,13 @@ from scrapy import Request, Spider
 from scrapy.crawler import Crawler
 from scrapy.exceptions import UsageError
 from scrapy.http import Response, TextResponse
+from scrapy.settings import BaseSettings
 from scrapy.spidermiddlewares.httperror import HttpError
 from twisted.python.failure import Failure
+
+from crawlsuite.middlewares.addon import Fetching
+from crawlsuite.runs.addon import Runs
+from crawlsuite.runs.ledger import Ledger
 
 if TYPE_CHECKING:
     from crawlsuite.runs.run import Run
@@ -21,8 +26,8 @@ class RunSpider(Spider):
     """A subclass takes its arguments as keyword parameters, and raises UsageError on a bad one."""
 
     run: "Run"
-    subject: str  # What the run works on. Runs with one subject never overlap.
-    task: str | None = None  # The name of the checkpoints. Without one, a run cannot resume.
+    lock_name: str  # What the run works on. Two runs with one lock name never overlap.
+    resume_key: str | None = None  # Names the checkpoints. Without one, a run cannot resume.
     resume_within: timedelta | None = None
     retry_failures = False  # Whether a run that ended with problems is resumed too.
     tolerates_gaps = False  # Whether an incomplete run exits 0 all the same.
@@ -32,6 +37,13 @@ class RunSpider(Spider):
     @classmethod
     def arguments(cls) -> list[str]:
         return list(inspect.signature(cls).parameters)
+
+    @classmethod
+    def update_settings(cls, settings: BaseSettings) -> None:
+        """`custom_settings` and `-s` replace a whole table, so ADDONS may have lost ours."""
+        super().update_settings(settings)
+        for order, addon in enumerate((Fetching, Runs)):
+            settings.setdefault_in_component_priority_dict("ADDONS", addon, order)
 
     @classmethod
     def from_crawler(cls, crawler: Crawler, *args: Any, **kwargs: Any) -> Self:
@@ -46,9 +58,14 @@ class RunSpider(Spider):
         """Give a setting a default of the spider's own, which the user's configuration outranks."""
         self.settings.set(setting, value, "addon")
 
-    def name_task(self, *arguments: object) -> None:
-        """Let the run resume one that had the same subject and these same arguments."""
-        self.task = f"{self.subject} {hashlib.sha256(repr(arguments).encode()).hexdigest()[:16]}"
+    def make_resumable(self, *arguments: object) -> None:
+        """Let the run resume one that had the same lock name and these same arguments."""
+        digest = hashlib.sha256(repr(arguments).encode()).hexdigest()[:16]
+        self.resume_key = f"{self.lock_name} {digest}"
+
+    def open_ledger(self, run: "Run") -> Ledger:
+        """Make what stores the run's items. The database is not open yet."""
+        raise NotImplementedError
 
     def request(
         self, url: str, callback: Any, errback: Any = None, *, priority: int = 0, **meta: Any

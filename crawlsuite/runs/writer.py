@@ -39,10 +39,14 @@ class Writer:
     async def call(self, function: Callable[..., T], *args: Any) -> T:
         return await asyncio.wrap_future(self._thread.submit(function, *args))
 
-    async def save(self, item: Any) -> None:
-        self._items.append(item)
-        self.settle(item)
+    def add(self, record: Any) -> None:
+        """Queue a record for the ledger."""
+        self._items.append(record)
         self._flush_soon()
+
+    async def save(self, record: Any) -> None:
+        """The same, but wait if the database has fallen behind."""
+        self.add(record)
         if len(self._items) >= MAX_BACKLOG:
             await self.drain()
 

@@ -2,7 +2,7 @@
 
 import logging
 from collections import Counter
-from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Iterator
+from collections.abc import AsyncIterator, Iterator
 from typing import Any, Self
 
 from scrapy import Request, signals
@@ -11,11 +11,13 @@ from scrapy.http import Response
 from twisted.python.failure import Failure
 
 from crawlsuite.articles.lanes import Lanes
+from crawlsuite.articles.ledger import ArticleLedger
 from crawlsuite.extract.urls import as_typed, site_of
 from crawlsuite.items import Article
 from crawlsuite.middlewares.errors import Blocked
 from crawlsuite.middlewares.fallback import browser_needed
 from crawlsuite.runs import arguments
+from crawlsuite.runs.run import Run
 from crawlsuite.runs.spider import RunSpider
 from spiders.articles.cascade import Cascade, is_final
 
@@ -23,6 +25,7 @@ logger = logging.getLogger("articles")
 
 Output = Request | Article
 
+DOCUMENTS_ONLY = "crawlsuite.middlewares.media.DocumentsOnly"
 METHOD_LABELS = {
     "fetch": "Default Fetch",
     "browser": "Browser",
@@ -32,14 +35,10 @@ METHOD_LABELS = {
 
 
 class ArticleSpider(RunSpider):
-    recall: Callable[[Iterable[str]], Awaitable[dict[str, Article]]]  # Stored articles, by URL.
+    ledger: ArticleLedger
     cascade: Cascade
     _lanes: Lanes[tuple[Article, str]]
     tolerates_gaps = True
-    custom_settings = {  # noqa: RUF012
-        "ITEM_PIPELINES": {"pipelines.articles.PersistArticles": 200},
-        "DOWNLOADER_MIDDLEWARES": {"crawlsuite.middlewares.media.DocumentsOnly": 595},
-    }
 
     def __init__(self) -> None:
         super().__init__()
@@ -56,6 +55,7 @@ class ArticleSpider(RunSpider):
         per_host = arguments.count("ARTICLE_BATCH_SIZE", settings["ARTICLE_BATCH_SIZE"]) or 1
         spider.suggest("CONCURRENT_REQUESTS_PER_DOMAIN", per_host)
         spider.suggest("CONCURRENT_REQUESTS", 100)
+        settings["DOWNLOADER_MIDDLEWARES_BASE"].set(DOCUMENTS_ONLY, 595, "addon")
         per_host = min(per_host, settings.getint("CONCURRENT_REQUESTS_PER_DOMAIN"))
         spider._lanes = Lanes(per_host, settings.getint("CONCURRENT_REQUESTS"))
         settings.set("CHALLENGE_TIMEOUT", spider.cascade.timeout, "spider")
@@ -63,9 +63,15 @@ class ArticleSpider(RunSpider):
         crawler.signals.connect(spider._log_browser, browser_needed)
         return spider
 
+    def open_ledger(self, run: Run) -> ArticleLedger:
+        self.ledger = ArticleLedger(run)
+        return self.ledger
+
     async def get(self, articles: list[Article]) -> AsyncIterator[Output]:
         """Yield each article as it is stored, or else set about fetching it."""
-        stored = {} if self.force else await self.recall([article.url for article in articles])
+        stored = (
+            {} if self.force else await self.ledger.recall([article.url for article in articles])
+        )
         for article in articles:
             earlier = stored.get(article.url)
             if earlier and is_final(earlier):
@@ -89,7 +95,7 @@ class ArticleSpider(RunSpider):
             yield request
         self.finished(article, is_blocked=isinstance(outcome, Blocked))
         if self.force or not article.content:
-            article = article.or_richer((await self.recall([article.url])).get(article.url))
+            article = article.or_richer((await self.ledger.recall([article.url])).get(article.url))
         yield article
 
     def finished(self, article: Article, remark: str = "", *, is_blocked: bool = False) -> Article:

@@ -17,7 +17,7 @@ class HackerNews(ArticleSpider):
     """The articles of the top stories."""
 
     name = "hackernews"
-    subject = "Hacker News"
+    lock_name = "Hacker News"
 
     def __init__(self, *, limit: str = "30", force: str = "0", base_url: str | None = None) -> None:
         super().__init__()

@@ -8,7 +8,7 @@ from crawlsuite.items import Article
 from crawlsuite.runs import arguments
 from spiders.articles.base import ArticleSpider, Output
 
-AT_A_TIME = 200  # Stored texts held in memory on their way to the feed.
+AT_A_TIME = 200  # Stored texts held in memory on their way to the output.
 
 
 class Links(ArticleSpider):
@@ -23,7 +23,7 @@ class Links(ArticleSpider):
             raise UsageError("give -a urls= a URL, a JSON list, or a file with one URL a line")
         self.force = arguments.flag("force", force)
         self.named_urls += filter(None, map(as_typed, self.urls))
-        self.subject = f"article list {crc32(ascii(self.urls).encode()):08x}"
+        self.lock_name = f"article list {crc32(ascii(self.urls).encode()):08x}"
 
     async def start(self) -> AsyncIterator[Output]:
         self.announce(len(self.urls))

@@ -12,6 +12,7 @@ from scrapy.http import Response
 from twisted.python.failure import Failure
 
 from crawlsuite.directory.areas import Page
+from crawlsuite.directory.ledger import DirectoryLedger
 from crawlsuite.directory.planner import Planner
 from crawlsuite.directory.roster import Roster
 from crawlsuite.directory.sources.listings import read_listing, uuid_in
@@ -23,6 +24,7 @@ from crawlsuite.extract.urls import site_of
 from crawlsuite.items import Attorney, Sightings
 from crawlsuite.middlewares.errors import Duplicate, FetchError
 from crawlsuite.runs import arguments
+from crawlsuite.runs.run import Run
 from crawlsuite.runs.spider import html_of, is_gone, is_moved_for_good
 from crawlsuite.storage.timestamps import timestamp
 from spiders.cities.index import CityIndexSpider
@@ -31,7 +33,7 @@ PLANNERS = {"verified": VerifiedPlanner, "complete": Planner, "fast": ThresholdP
 PAGE_SIZE = 25
 LOOKAHEAD = 1.5  # Requests beyond the connections, so that a retry's pause leaves none idle.
 
-Output = Iterator[Request | Attorney | Sightings]
+Output = Iterator[Request | Attorney]
 
 
 class CitySpider(CityIndexSpider):
@@ -39,7 +41,6 @@ class CitySpider(CityIndexSpider):
 
     _window: int
     _thresholds: list[float]
-    custom_settings = {"ITEM_PIPELINES": {"pipelines.attorneys.PersistAttorneys": 200}}  # noqa: RUF012
 
     def __init__(
         self,
@@ -58,9 +59,9 @@ class CitySpider(CityIndexSpider):
         self.max_results = arguments.count("max_results", max_results)
         self.profiles = arguments.flag("profiles", profiles)
         self.force = arguments.flag("force", force)
-        self.subject = f"attorneys of {self.city.label}"
+        self.lock_name = f"attorneys of {self.city.label}"
         if not self.max_results:
-            self.name_task(self.base_url, self.asked_areas, self.coverage, self.profiles)
+            self.make_resumable(self.base_url, self.asked_areas, self.coverage, self.profiles)
         self.roster = Roster(self.max_results)
         self.planner = Planner([])
         self._gone: dict[tuple[str, int], BaseException | None] = {}
@@ -84,9 +85,8 @@ class CitySpider(CityIndexSpider):
         ]
         return spider
 
-    def seen_before(self) -> set[str]:
-        """Everybody whom the run that this one resumes had seen."""
-        return {uuid for step in self.run.done.values() for uuid in step.get("uuids", ())}
+    def open_ledger(self, run: Run) -> DirectoryLedger:
+        return DirectoryLedger(run, self.roster)
 
     async def start(self) -> AsyncIterator[Any]:
         index = self.run.done.get("index")
@@ -123,12 +123,11 @@ class CitySpider(CityIndexSpider):
         ready, drafts = self.roster.read(listing.cards, timestamp())
         uuids = list(dict.fromkeys(card.uuid for card in listing.cards if card.uuid in self.roster))
         drafts, final = (drafts + ready, []) if self.profiles else (drafts, ready)
-        sightings = Sightings(self.city.label, slug, uuids, drafts)
+        self.run.writer.add(Sightings(self.city.label, slug, uuids, drafts))
         step = {"area": slug, "number": number, "page": page, "uuids": uuids}
         self._steps += 1  # A page may be read more than once, and the order matters.
-        self.run.checkpoint(f"page {self._steps:09}", step, [sightings, *final])
+        self.run.checkpoint(f"page {self._steps:09}", step, final)
         yield from self._advance()
-        yield sightings
         yield from self._complete(ready)
 
     def parse_profile(self, response: Response) -> Output:

@@ -13,9 +13,10 @@ from crawlsuite.extract.urls import home_of, on_site, page_key, section_of
 from crawlsuite.middlewares.robots import robots_rules
 from crawlsuite.runs.spider import html_of, is_gone
 from crawlsuite.shops.discovery.paging import PagerWatch
+from crawlsuite.shops.ledger import ACCEPT
 from crawlsuite.shops.pinned.listings import Listing, read_categories, read_listing
 from crawlsuite.shops.pinned.pagers import page_number
-from spiders.stores.shop import ACCEPT, Output, ShopSpider
+from spiders.stores.shop import Output, ShopSpider
 
 MAX_LISTINGS = 50_000
 

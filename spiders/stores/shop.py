@@ -15,10 +15,11 @@ from crawlsuite.extract.urls import belongs_to, home_of, page_key, page_url
 from crawlsuite.items import Product
 from crawlsuite.middlewares.errors import Duplicate, Forbidden
 from crawlsuite.runs import arguments
-from crawlsuite.runs.run import ENOUGH
+from crawlsuite.runs.run import ENOUGH, Run
 from crawlsuite.runs.spider import RunSpider, html_of, is_gone, is_moved_for_good
 from crawlsuite.shops.catalogue import Catalogue
 from crawlsuite.shops.discovery.addresses import shop_links, worth_visiting
+from crawlsuite.shops.ledger import ACCEPT, NOT_A_PRODUCT, ShopLedger
 from crawlsuite.shops.page import ProductPage
 from crawlsuite.shops.pinned.fallback import read_by_selectors, rescue
 from crawlsuite.shops.pinned.watch import NO_PRICE, SelectorWatch
@@ -27,8 +28,6 @@ from crawlsuite.storage.locks import store_lock
 Output = Request | Product
 
 LEAST_ON_A_SHELF = 3  # Any page may advertise a product or two.
-NOT_A_PRODUCT = "not a product page"
-ACCEPT = "If the store really has changed so, run again with -a accept_shrink=1"
 
 
 class ShopSpider(RunSpider):
@@ -38,16 +37,8 @@ class ShopSpider(RunSpider):
     identity: str | None = None  # A pattern for the part of a URL's path that names the product.
 
     store: str  # Its `crawlers.selector`.
-    hub_id: int
     new_address: str | None = None  # It becomes the store's own, once it has proved good.
     resume_within = timedelta(days=1)
-    custom_settings = {  # noqa: RUF012
-        "ITEM_PIPELINES": {
-            "pipelines.validate.ValidateProducts": 100,
-            "pipelines.products.PersistProducts": 200,
-            "pipelines.match.MatchProducts": 300,
-        }
-    }
 
     def __init__(
         self,
@@ -72,9 +63,9 @@ class ShopSpider(RunSpider):
         self.accept_shrink = arguments.flag("accept_shrink", accept_shrink)
         self.base_url = arguments.address("base_url", base_url) if base_url else None
         self.store = getattr(self, "store", self.name)
-        self.subject = store_lock(self.store)
+        self.lock_name = store_lock(self.store)
         if not self.max_results:
-            self.name_task(self.base_url, self.urls)
+            self.make_resumable(self.base_url, self.urls)
         self.catalogue = Catalogue()
         self.watch: SelectorWatch[Response] = SelectorWatch()
         self.resumed_products: Iterable[Product] = ()
@@ -90,6 +81,9 @@ class ShopSpider(RunSpider):
         per_host = settings.getint("CONCURRENT_REQUESTS_PER_DOMAIN")
         spider.suggest("CONCURRENT_REQUESTS", 2 * per_host)
         return spider
+
+    def open_ledger(self, run: Run) -> ShopLedger:
+        return ShopLedger(run)
 
     def prepare(self, stored_address: str, catalogue: Catalogue) -> None:
         """Take in what the database knows, and what an interrupted run had done."""

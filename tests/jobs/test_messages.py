@@ -33,9 +33,9 @@ def products(*urls):
     return {"Crawler": {"SelectorProducts": ["teanadin", urls]}}
 
 
-@pytest.mark.parametrize(("message", "subject"), GOOD)
-def test_good_messages(message, subject):
-    assert read(message).subject == subject
+@pytest.mark.parametrize(("message", "lock_name"), GOOD)
+def test_good_messages(message, lock_name):
+    assert read(message).lock_name == lock_name
 
 
 def test_an_empty_list_asks_for_nothing_and_a_long_one_fits():

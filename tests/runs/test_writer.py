@@ -10,9 +10,11 @@ def test_a_checkpoint_is_never_committed_before_its_items():
         first, second, dropped = ["first"], ["second"], ["dropped"]
         writer.checkpoint("page", 1, [first, second, dropped])
         await writer.save(first)
+        writer.settle(first)
         writer.settle(dropped)
         await writer.drain()
         await writer.save(second)
+        writer.settle(second)
         await writer.drain()
         return commits
 

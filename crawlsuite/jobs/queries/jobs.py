@@ -24,7 +24,7 @@ class Order(NamedTuple):
 
     kind: str
     name: str
-    subject: str
+    lock_name: str
     arguments: str = "{}"
 
     @property
@@ -36,7 +36,7 @@ class Job(Table):
     id = AutoField()
     kind = TextField()
     name = TextField()
-    subject = TextField()
+    lock_name = TextField(column_name="subject")
     digest = TextField()
     status = TextField()  # waiting, running, cancelling; done, failed or cancelled
     messages = IntegerField()  # How many have merged into it.
@@ -74,16 +74,20 @@ def add_jobs(orders: Iterable[Order]) -> None:
                     merge = f"UPDATE crawlsuite_jobs SET messages = messages + {counts[order]}"
                     db.execute_sql(f"{merge} WHERE id = {id_}")
         now = dict.fromkeys(("created_at", "updated_at"), timestamp())
-        upsert(
-            Job, (o._asdict() | now | {"digest": d, "messages": counts[o]} for d, o in new.items())
+        rows = (
+            {"kind": order.kind, "name": order.name, "subject": order.lock_name}
+            | {"arguments": order.arguments, "digest": digest, "messages": counts[order]}
+            | now
+            for digest, order in new.items()
         )
+        upsert(Job, rows)
 
 
 def next_in_line(*kinds: str, limit: int) -> list[Job]:
-    """The oldest waiting job of each subject that has none running."""
-    busy = Job.select(Job.subject).where(Job.status.in_(["running", "cancelling"]))
+    """The oldest waiting job of each lock that has none running."""
+    busy = Job.select(Job.lock_name).where(Job.status.in_(["running", "cancelling"]))
     waiting = Job.select(fn.MIN(Job.id)).where(Job.status == "waiting", Job.kind.in_(kinds))
-    oldest = waiting.where(Job.subject.not_in(busy)).group_by(Job.subject)
+    oldest = waiting.where(Job.lock_name.not_in(busy)).group_by(Job.lock_name)
     return list(Job.select(*_LIGHT).where(Job.id.in_(oldest)).order_by(Job.id).limit(limit))
 
 

@@ -19,7 +19,7 @@ def current_status() -> dict[str, Any]:
     for row in stores:
         row["processing"] = bool(row["processing"])
 
-    job = Job.id, Job.subject, Job.status, Job.messages, Job.attempts, Job.node, Job.outcome
+    job = Job.id, Job.lock_name, Job.status, Job.messages, Job.attempts, Job.node, Job.outcome
     latest = Job.select(*job, Job.updated_at).limit(LATEST)
     is_open = Job.status.in_(["running", "cancelling"])
     totals = Job.select(Job.status, fn.COUNT(Job.id), fn.SUM(Job.messages)).group_by(Job.status)

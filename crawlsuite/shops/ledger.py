@@ -3,6 +3,8 @@
 from typing import Any
 
 from crawlsuite.items import Product
+from crawlsuite.runs.ledger import Ledger
+from crawlsuite.runs.run import Run
 from crawlsuite.shops.catalogue import (
     MAX_SHRINK,
     SMALL_LOSS,
@@ -13,18 +15,24 @@ from crawlsuite.shops.catalogue import (
 from crawlsuite.shops.pinned.watch import NO_PRICE
 from crawlsuite.shops.queries import stores
 from crawlsuite.shops.queries.products import ProductWriter, stored_items
-from pipelines.persist import Persist
-from spiders.stores.shop import ACCEPT, NOT_A_PRODUCT, ShopSpider
 
+NOT_A_PRODUCT = "not a product page"
+ACCEPT = "If the store really has changed so, run again with -a accept_shrink=1"
 ESSENTIAL_SELECTORS = ("categories", "products", "pager", "name", "price")
 DETAIL_SELECTORS = {"category": "breadcrumbs"}  # The others share their detail's name.
 
 
-class PersistProducts(Persist[ShopSpider]):
+class ShopLedger(Ledger):
+    item_type = Product
+
+    def __init__(self, run: Run) -> None:
+        self.spider: Any = run.spider
+        self.account = run.account
+
     def begin(self) -> None:
         spider = self.spider
         store = stores.open_store(spider.store, spider.base_url or spider.home)
-        self.store_id, spider.hub_id = store.id, store.hub_id
+        self.store_id, self.hub_to_match = store.id, store.hub_id
         self.writer = ProductWriter(store.id, keep_details=not spider.accept_shrink)
         self.catalogue = Catalogue(stores.known_products(store.id), spider.identity)
         self._wild: dict[str, Product] = {}

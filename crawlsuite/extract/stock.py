@@ -35,7 +35,8 @@ _AWAITED = (
     r"coming soon|(?:notify|e-?mail|alert) me(?: when|$)|when (?:it.s )?(?:back in stock|available)"
     r"|back in stock soon|(?:demnächst|bald) (?:wieder )?(?:verfügbar|erhältlich|lieferbar)"
     r"|benachrichtigen, (?:wenn|sobald)|bientôt disponible|prévenez-moi|pr[oó]ximamente"
-    r"|disponible pronto|volverá a estar|av[ií]s[ae]-?me|avvisami|prossimamente|em breve$|binnenkort"
+    r"|disponible pronto|volverá a estar|av[ií]s[ae]-?me|avvisami|prossimamente"
+    r"|em breve$|binnenkort"
     r"|powiadom o dostępności|(?:сообщить|уведомить) о поступлении|ожидается|скоро в продаже"
     r"|入荷待ち|到[貨货]通知"
 )

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-from crawlsuite.extract.prices import SIGN
+from crawlsuite.extract.currencies import SIGN
 
 _SIGN_AT_AN_END = re.compile(rf"^(?:{SIGN})(?:(?<=[^\W\d])\.)?|(?:{SIGN})\.?$", re.IGNORECASE)
 _AMBIGUOUS = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")

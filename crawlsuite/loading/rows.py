@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import Any
 from urllib.parse import urlsplit
 
-from crawlsuite.extract.prices import read_currency
+from crawlsuite.extract.currencies import read_currency
 from crawlsuite.extract.quantities import read_quantity
 from crawlsuite.loading.numbers import read_number
 from crawlsuite.loading.sheets import Cell, Sheet
@@ -20,7 +20,7 @@ DASHES = ("-", "–", "—")
 class PriceList:
     def __init__(self, sheet: Sheet) -> None:
         self.sheet = sheet
-        self.currency = read_currency(sheet.title("price"))
+        self.currency = read_currency(sheet.title("price"), ["USD"])
         self.header_units = _units_in(sheet.title("amount"))
         per = read_quantity(sheet.title("price"))  # As in "Цена за 100 г".
         self.priced_per = per if per and per.base_units != "pcs" else None
@@ -33,7 +33,7 @@ class PriceList:
         if known(as_text(given.get("sku", ""))) is None:
             given.pop("sku", None)
         if named := as_text(given.pop("currency", "")):
-            self._check_currency(read_currency(named) or named.upper())
+            self._check_currency(read_currency(named, [self.currency, "USD"]) or named.upper())
         amount, units, price = (given.pop(column, None) for column in ("amount", "units", "price"))
         values: Values = {column: as_text(cell) for column, cell in given.items()}
         if "url" in values and not _is_web_address(values["url"]):
@@ -45,7 +45,7 @@ class PriceList:
 
     def _price(self, cell: Cell) -> float:
         price = _number("price", cell)
-        if isinstance(cell, str) and (currency := read_currency(cell)):
+        if isinstance(cell, str) and (currency := read_currency(cell, [self.currency, "USD"])):
             self._check_currency(currency)
         return price
 

@@ -1,30 +1,58 @@
-"""F1 of prices and SKUs against the accepted values of each page."""
+"""How much of labelled product pages is read right."""
 
+import hashlib
+from collections import Counter
 from collections.abc import Mapping
 from decimal import Decimal
-from typing import Any
+from typing import Any, Literal
+from urllib.parse import urlsplit
 
-ATTRIBUTES = ("price", "sku")
+from crawlsuite.extract.currencies import meanings
 
-
-def scores(
-    truth: Mapping[str, Mapping[str, Any]], found: Mapping[str, Mapping[str, Any]]
-) -> dict[str, float]:
-    """A wrong value counts against both precision and recall; no value, only against recall."""
-    result = {}
-    for attribute in ATTRIBUTES:
-        right = given = wanted = 0
-        for page, labels in truth.items():
-            accepted = {_normal(attribute, value) for value in labels.get(attribute) or ()}
-            value = found.get(page, {}).get(attribute)
-            wanted += bool(accepted)
-            if value:
-                given += 1
-                right += _normal(attribute, value) in accepted
-        result[attribute] = 2 * right / (given + wanted) if right else 0.0
-    return result
+FIELDS = ("price", "currency", "sku", "gtin", "brand", "regular_price", "availability")
+Verdict = Literal["right", "wrong", "missed", "unlabelled", "blank"]
+Fields = Mapping[str, Any]
 
 
-def _normal(attribute: str, value: object) -> Decimal | str:
+def is_left_out(url: str) -> bool:
+    """Two sites in five are never looked at while the reader is tuned."""
+    site = (urlsplit(url).hostname or "").removeprefix("www.")
+    return hashlib.sha256(site.encode()).digest()[0] % 5 >= 3
+
+
+def verdict(field: str, labels: Fields, found: Fields) -> Verdict:
+    label, value = labels.get(field), found.get(field)
+    accepted = label if isinstance(label, list) else [label] if label else []
+    if not accepted:
+        return "unlabelled" if value else "blank"
+    if not value:
+        return "missed"
+    return "right" if any(_agrees(field, one, value) for one in accepted) else "wrong"
+
+
+def summary(field: str, pages: list[tuple[Fields, Fields]]) -> str:
+    """In F1, a value on a page with no label counts against precision."""
+    count = Counter(verdict(field, labels, found) for labels, found in pages)
+    right, wrong, extra = count["right"], count["wrong"], count["unlabelled"]
+    wanted = right + wrong + count["missed"]
+    if not wanted:
+        return f"{field}: no labels"
+    f1 = 2 * right / (wanted + right + wrong + extra)
+    return (
+        f"{field}: {right} of {wanted} right ({right / wanted:.0%}), {wrong} wrong, "
+        f"{extra} with no label, F1 {f1:.2f}"
+    )
+
+
+def _agrees(field: str, label: str, value: object) -> bool:
     text = str(value).strip()
-    return Decimal(text) if attribute == "price" else text
+    match field:
+        case "price" | "regular_price":
+            return Decimal(label) == Decimal(text)
+        case "currency":  # A label may be the sign as shown.
+            return text in meanings(label)
+        case "gtin":
+            return label.lstrip("0") == text.lstrip("0")
+        case "brand":
+            return label.casefold() == text.casefold()
+    return label == text

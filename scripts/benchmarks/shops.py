@@ -4,14 +4,14 @@ import gzip
 import json
 import time
 from collections.abc import Callable
+from dataclasses import asdict
 from pathlib import Path
 
 from crawlsuite.demo.server import serve
 from crawlsuite.demo.webshop import KINDS, WebShop
 from crawlsuite.shops.any_page import read_any_product
-from scripts.benchmarks.articles import OFFLINE, saved_site, url_file
 from scripts.benchmarks.harness import Bench, crawlsuite, report
-from scripts.benchmarks.product_scores import scores
+from scripts.benchmarks.product_scores import FIELDS, is_left_out, summary
 
 
 def run(bench: Bench) -> None:
@@ -24,24 +24,32 @@ def run(bench: Bench) -> None:
         report("found and read right", 100 * len(right) / len(shop.expected()), "%")
         report("requests for each product", shop.hits.total() / len(shop.products), "")
     if bench.data:
-        _labelled(bench, bench.data / "products")
+        for name in ("shops-recent", "products"):
+            _labelled(bench.data / name)
 
 
-def _labelled(bench: Bench, folder: Path) -> None:
-    import extruct  # type: ignore[import-untyped]
-
+def _labelled(folder: Path) -> None:
+    """Each page is read alone, with the platforms' files off."""
     truth = json.loads((folder / "truth.json").read_bytes())
-    pages = {f"/{key}": (folder / f"{key}.html.gz").read_bytes() for key in truth}
-    with serve(saved_site(pages)) as address:
-        listed = url_file(bench, [address + path for path in pages])
-        command = crawlsuite("crawl", "store", "-O", "feed.json", *OFFLINE, urls=listed)
-        done = bench.time(f"{len(pages)} labelled pages", command, repeat=1, may_fail=True)
-    items = reversed(json.loads((done.folder / "feed.json").read_bytes()))
-    found = {item["url"].removeprefix(f"{address}/").partition("#")[0]: item for item in items}
-    for attribute, f1 in scores(truth, found).items():
-        print(f"  -> {attribute} F1: {f1:.3f}")
+    pages = [
+        (labels, gzip.decompress((folder / f"{key}.html.gz").read_bytes()).decode())
+        for key, labels in truth.items()
+        if labels.get("kind", "product") == "product"
+    ]
+    read = [
+        (labels, asdict(read_any_product(html, labels["url"], use_platforms=False).products[0]))
+        for labels, html in pages
+    ]
+    left_out = [page for page in read if is_left_out(page[0]["url"])]
+    for title, part in (("sites left out of tuning", left_out), ("all sites", read)):
+        print(f"{folder.name}, {title}: {len(part)} pages")
+        for field in FIELDS:
+            print(f"  -> {summary(field, part)}")
+    _cpu([html for _, html in pages])
 
-    texts = [gzip.decompress(page).decode() for page in pages.values()]
+
+def _cpu(texts: list[str]) -> None:
+    import extruct  # type: ignore[import-untyped]
 
     def milliseconds(read: Callable[[str], object]) -> float:
         started = time.process_time()

@@ -2,7 +2,9 @@ import random
 
 import pytest
 
-from crawlsuite.extract.prices import plain_price, read_currency, read_price
+from crawlsuite.extract.currencies import read_currency
+from crawlsuite.extract.prices import plain_price, read_price
+from scripts.list_currencies import TABLE, table
 
 
 @pytest.mark.parametrize(
@@ -20,6 +22,15 @@ from crawlsuite.extract.prices import plain_price, read_currency, read_price
         ("от 350 до 900 ₽", 350),
         ("350–900 ₽", 350),
         ("1 250 руб. 50 коп.", 1250.5),
+        ("CHF 2’450.–", 2450),
+        ("US$ ١٬٢٤٩٫٥٠", 1249.5),
+        ("₹1,24,999.00", 124999),
+        ("KWD 12.500", 12.5),
+        ("1,234.500 د.ك", 1234.5),
+        ("Rp 12.500", 12500),
+        ("R189", 189),
+        ("268元", 268),
+        ("Pack of 2: CHF 9.90", 9.9),
         ("0.250", 0.25),
         ("-15% 850 ₽", 850),
         ("Экономия 50 ₽ 450 ₽", 450),
@@ -49,6 +60,31 @@ def test_a_price_written_for_programs(value, price):
 )
 def test_currency(text, code):
     assert read_currency(text) == code
+
+
+@pytest.mark.parametrize(
+    ("text", "likely", "code"),
+    [
+        ("$5", [], None),
+        ("$5", ["EUR", "NZD"], "NZD"),
+        ("49 kr", [], None),
+        ("49 kr.", ["DKK"], "DKK"),
+        ("¥500", [], None),
+        ("£5", [], "GBP"),
+        ("5 руб.", ["BYN"], "BYN"),
+        ("R189.00", [], "ZAR"),
+        ("3,749.00 ر.س.", [], "SAR"),
+        ("NGN 900", [], "NGN"),
+        ("TRY 90", [], "TRY"),
+        ("TRY ALL 3 TOP teas", [], None),
+    ],
+)
+def test_signs_that_need_their_surroundings(text, likely, code):
+    assert read_currency(text, likely) == code
+
+
+def test_the_currency_table_is_babels():
+    assert TABLE.read_text(encoding="utf-8") == table()
 
 
 def test_any_spelling_of_a_price_reads_back():

@@ -7,9 +7,10 @@ from itertools import islice
 
 from selectolax.lexbor import LexborNode
 
+from crawlsuite.extract.currencies import read_currency
 from crawlsuite.extract.markup import attribute, lineage, text_of, text_pieces
 from crawlsuite.extract.numbers import NUMBER, to_number
-from crawlsuite.extract.prices import ON_REQUEST, plain_price, read_currency, read_price
+from crawlsuite.extract.prices import ON_REQUEST, plain_price, read_price
 from crawlsuite.extract.quantities import read_quantity
 from crawlsuite.items import Availability
 

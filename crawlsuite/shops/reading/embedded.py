@@ -1,10 +1,12 @@
 """The product in the JSON that a page keeps for its own scripts."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
 from typing import Any
 
+from crawlsuite.extract.currencies import currency_code
 from crawlsuite.extract.json_values import objects
 from crawlsuite.extract.markup import Document
 from crawlsuite.extract.prices import plain_price
@@ -12,6 +14,9 @@ from crawlsuite.shops.reading.claims import Claim, image_urls, load_json, words_
 
 _PRICE = re.compile(r"""rice["']?\s?:\s?["']?(\d{1,9}(?:\.\d{1,4})?)(?![\d,]\d)""")
 _SKU = re.compile(r"""(?:sku|SKU|Sku)["']?\s?[:=]\s?["']?([\w./-]{3,40})""")
+_CURRENCY = re.compile(
+    r"""urrency(?:_?[cC]ode|_?[iI]so\w{0,5})?\\?["']?\s?[:=]\s?(?:\{"\w{1,12}":)?\\?["']([A-Z]{3})\b"""
+)
 _MAX_TRACKER = 20_000  # Characters. Longer scripts are libraries, or hold the whole catalogue.
 _MAX_STATE = 5000  # Objects looked at in an application's state.
 
@@ -26,6 +31,13 @@ class Scripts:
     def prices(self) -> set[float]:
         """Those in dataLayer and the like. They may be any product's, so they only confirm."""
         return set(map(float, _PRICE.findall(self._trackers)))
+
+    def currency(self) -> str | None:
+        """The one that most mentions in scripts name. A switcher's list names each once."""
+        named = (code for _, text in self._scripts for code in _CURRENCY.findall(text))
+        codes = list(filter(currency_code, named))
+        code, count = Counter(codes).most_common(1)[0] if codes else (None, 0)
+        return code if 2 * count > len(codes) else None
 
     def report(self, number: str) -> bool:
         """Whether a tracker has this number as a whole value."""

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import islice
 
+from crawlsuite.extract.currencies import SIGN, read_currency
 from crawlsuite.extract.markup import attribute
 from crawlsuite.extract.numbers import NUMBER, to_number
-from crawlsuite.extract.prices import SIGN, read_currency
 from crawlsuite.shops.page import PriceTag
 from crawlsuite.shops.reading import words
 from crawlsuite.shops.reading.claims import Claim
@@ -45,6 +45,7 @@ class Sum:
     is_old: bool = False
     in_card: bool = False
     is_aside: bool = False  # Shipping, a saving, an instalment.
+    sign: str = ""  # As shown: "$".
 
 
 def shown_sums(view: View, claimed: set[float]) -> list[Sum]:
@@ -153,7 +154,9 @@ def _sums(view: View, pieces: range, claimed: set[float]) -> Iterator[Sum]:
         alone = view.pieces[index] == match["number"]
         if not value or not (sign or alone or value in claimed):
             continue
-        found = Sum(value, read_currency(sign), per[0] if per else "", index=index)
+        found = Sum(
+            value, read_currency(sign), per[0] if per else "", index=index, sign=sign.strip()
+        )
         lead = text[max(0, start - 28) : before.start() if before else start].lower()
         tail = text[after.end() if after else end : end + 30].lower().partition("\n")[0]
         if _weigh(view, found, index, bool(sign), value in claimed, lead):

@@ -4,12 +4,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from crawlsuite.extract.currencies import read_currency
 from crawlsuite.extract.markup import Document, attribute, text_of
 from crawlsuite.items import Product
 from crawlsuite.shops.page import PriceTag
 from crawlsuite.shops.reading import claims as markup
 from crawlsuite.shops.reading import details
 from crawlsuite.shops.reading.claims import Claim
+from crawlsuite.shops.reading.currency import choose_currency, local_currencies
 from crawlsuite.shops.reading.embedded import Scripts
 from crawlsuite.shops.reading.price import Sum, choose_price, is_sure, price_tags, shown_sums
 from crawlsuite.shops.reading.sku import choose_sku
@@ -59,6 +61,10 @@ def read_shown(page: Document, url: str, told: Sequence[Claim] = ()) -> Reading:
 
     shown, sources = _describe(view, claims, price, things)
     shown.url = url
+    local = local_currencies(page, tags)
+    shown.currency, sources["currency"] = choose_currency(price, sums, claims, scripts, local)
+    for one in sums:
+        one.currency = read_currency(one.sign, [shown.currency, *local]) or one.currency
     shown.sku, sources["sku"] = choose_sku(view, claims, scripts, addresses)
     return Reading(
         shown,
@@ -106,15 +112,12 @@ def _describe(
     if size.known:
         sources["amount"] = "shown on the page"
     availability, sources["availability"] = details.availability(view, claims)
-    # "$" and "kr" are many currencies, which only markup tells apart.
-    agreeing = [claim for claim in claims if claim.price in (None, price.value)]
     images = stated("images", exact) or stated("images") or details.images(view)
     sources["category"] = "breadcrumbs"
     product = Product(
         url=view.page.url,
         name=name,
         price=price.value,
-        currency=stated("currency", agreeing) or price.currency or stated("currency"),
         availability=availability,
         category=details.category(view, things, name) or stated("category"),
         amount=size.amount,

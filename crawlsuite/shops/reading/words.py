@@ -2,7 +2,7 @@
 
 import re
 
-from crawlsuite.extract.prices import SIGN
+from crawlsuite.extract.currencies import SIGN
 
 # Class names and ids.
 PRICE_CLASS = re.compile(r"price|preis|prix|pre[cz]z?i?o|prijs|cena|fiyat|cost|amount|money")

@@ -33,13 +33,13 @@ def cards(count):
 @pytest.mark.parametrize(
     ("body", "price", "currency"),
     [
-        ('<p class="price"><del>$30.00</del> <ins>$25.00</ins></p>', 25, "USD"),
+        ('<p class="price"><del>$30.00</del> <ins>$25.00</ins></p>', 25, None),
         ("<p>Was: £30</p><p>Save £5</p><p>£25</p>", 25, "GBP"),
-        ("<p>4 payments of $5.00</p><p>$9/month</p><p>$20.00</p>", 20, "USD"),
+        ("<p>4 payments of $5.00</p><p>$9/month</p><p>$20.00</p>", 20, None),
         ("<p>Versand: 4,90 €</p><p>1.299,00 €</p>", 1299, "EUR"),
         ('<p class="price">173<sup>34</sup> <span>Lei</span></p>', 173.34, "RON"),
         ("<p>арт. 00123</p><p>12 079 ₽</p>", 12079, "RUB"),
-        ("<p>Free shipping</p><p>$20.00</p>", 20, "USD"),
+        ("<p>Free shipping</p><p>$20.00</p>", 20, None),
         ("<p>CHF 19.50</p>", 19.5, "CHF"),
         (cards(2) + '<p class="price">R$ 25,90</p>', 25.9, "BRL"),
         (cards(3), None, None),

@@ -1,0 +1,48 @@
+"""Which currency a page means by "$" or "kr", or by a price with no sign."""
+
+import re
+from collections.abc import Iterator, Sequence
+from urllib.parse import urlsplit
+
+from crawlsuite.extract.currencies import currencies_of, meanings, read_currency
+from crawlsuite.extract.markup import Document, attribute
+from crawlsuite.shops.reading.claims import Claim
+from crawlsuite.shops.reading.embedded import Scripts
+from crawlsuite.shops.reading.price import Sum
+
+_REGION = re.compile(r"[a-z]{2,3}(?:[-_][a-z]{4})?[-_]([a-z]{2})", re.IGNORECASE)
+# Countries whose domains are sold to the whole world.
+_OPEN_DOMAINS = {"ai", "cc", "co", "fm", "gg", "io", "ly", "me", "nu", "sh", "to", "tv", "ws"}
+
+
+def choose_currency(
+    price: Sum, sums: Sequence[Sum], claims: Sequence[Claim], scripts: Scripts, local: list[str]
+) -> tuple[str | None, str]:
+    """The currency and its source. Markup counts only if it fits the sign that is shown."""
+
+    def witnesses() -> Iterator[tuple[str | None, str]]:
+        offers = [offer for claim in claims for offer in (claim, *claim.variants)]
+        for offer in sorted(offers, key=lambda offer: offer.price != price.value):
+            yield offer.currency, f"{offer.source} currency"
+        for one in sums:
+            if one.value == price.value and len(meanings(one.sign)) < 2:
+                yield one.currency, "shown on the page"
+        yield scripts.currency(), "currency in the page's scripts"
+        if price.sign:
+            yield from ((code, "the page's country") for code in local)
+
+    possible = meanings(price.sign)
+    fitting = (one for one in witnesses() if one[0] and (one[0] in possible or not possible))
+    return next(fitting, (price.currency or read_currency(price.sign), "shown on the page"))
+
+
+def local_currencies(page: Document, tags: dict[str, str]) -> list[str]:
+    """Those of the country that the page's domain or its locale names."""
+    *labels, domain = (urlsplit(page.url).hostname or "").split(".")
+    is_national = domain not in _OPEN_DOMAINS or labels[-1:] == ["com"]
+    countries = [{"uk": "gb"}.get(domain, domain)] if is_national else []
+    language = attribute(page.tree.root, "lang") if page.tree.root else ""
+    for locale in (language, tags.get("og:locale", "")):
+        if region := _REGION.fullmatch(locale):
+            countries.append(region[1])
+    return [code for country in countries for code in currencies_of(country)]

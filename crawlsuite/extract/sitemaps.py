@@ -1,21 +1,100 @@
-"""Reads a sitemap or a sitemap index, gzipped or not."""
+"""Reads a sitemap in any form that the protocol allows: XML, plain text, RSS or Atom."""
 
+import gzip
+import re
 import zlib
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from io import BytesIO
 
-from scrapy.utils._sitemap import Sitemap
+from lxml import etree
+from w3lib.encoding import html_to_unicode
 
+from crawlsuite.extract.markup import absolute_url
 from crawlsuite.extract.urls import is_web_url
 
 MAX_BYTES = 64 * 1024 * 1024  # The protocol allows 50 MB.
 
+# By the root's name: an entry, and the element in it that holds the address.
+_PLACES = {
+    "sitemapindex": ("sitemap", "loc"),
+    "urlset": ("url", "loc"),
+    "rss": ("item", "link"),
+    "RDF": ("item", "link"),
+    "feed": ("entry", "link"),
+}
+_DECLARATION = re.compile(r"<\?xml\s[^<>]*>")
+_LOOSE_AMPERSAND = re.compile(
+    r"(<!\[CDATA\[.*?(?:\]\]>|\Z))|&(?!(?:amp|lt|gt|quot|apos|#\d+|#x[\da-fA-F]+);)", re.DOTALL
+)
 
-def read_sitemap(body: bytes) -> tuple[list[str], list[str]]:
-    """The sitemaps and the pages that it lists. Anything unreadable lists neither."""
+
+@dataclass(frozen=True, slots=True)
+class Sitemap:
+    sitemaps: list[str]
+    pages: list[str]
+    is_cut_short: bool = False  # It lists more than could be read.
+
+
+def read_sitemap(body: bytes, url: str) -> Sitemap | None:
+    """None when the body is no sitemap. Addresses are as written, but for relative ones."""
+    body, is_cut_short = _unpacked(body)
+    text = html_to_unicode(None, body)[1].strip()
+    lines = text.splitlines() if text.startswith(("http://", "https://", "/")) else []
+    if lines:
+        whole = map(str.strip, lines[:-1] if is_cut_short else lines)
+        listed = (line for line in whole if is_web_url(line) or re.fullmatch(r"/\S*", line))
+        return Sitemap([], _absolute(listed, url), is_cut_short)
+    root = _parse(text)
+    name = _name(root) if root is not None else ""
+    if root is None or name not in _PLACES:
+        return Sitemap([], [], is_cut_short=True) if is_cut_short else None
+    urls = _absolute(_addresses(root, *_PLACES[name]), url)
+    is_closed = re.search(rf"</(?:[\w.-]+:)?{name}\s*>|<(?:[\w.-]+:)?{name}\b[^<>]*/>", text)
+    is_cut_short = is_cut_short or not is_closed
+    return Sitemap(*((urls, []) if name == "sitemapindex" else ([], urls)), is_cut_short)
+
+
+def _unpacked(body: bytes) -> tuple[bytes, bool]:
+    """As much as can be read, and whether there was more."""
+    if not body.startswith(b"\x1f\x8b"):
+        return body[:MAX_BYTES], len(body) > MAX_BYTES
+    content, packed = bytearray(), gzip.GzipFile(fileobj=BytesIO(body))
     try:
-        if body.startswith(b"\x1f\x8b"):
-            body = zlib.decompressobj(wbits=31).decompress(body, MAX_BYTES)
-        sitemap = Sitemap(body)
-        urls = [entry["loc"] for entry in sitemap if is_web_url(entry["loc"])]
-    except (SyntaxError, zlib.error, StopIteration):
-        return [], []
-    return (urls, []) if sitemap.type == "sitemapindex" else ([], urls)
+        while len(content) <= MAX_BYTES and (piece := packed.read1(65536)):
+            content += piece
+    except (EOFError, OSError, zlib.error):
+        return bytes(content), True
+    return bytes(content[:MAX_BYTES]), len(content) > MAX_BYTES
+
+
+def _parse(text: str) -> etree._Element | None:
+    """Forgives a server's warnings before the XML, and an `&` that is not escaped."""
+    declaration = _DECLARATION.search(text, endpos=2000)
+    # Ending at a tag leaves out an address that was cut in two.
+    xml = text[declaration.end() if declaration else 0 : text.rfind(">") + 1]
+    xml = _LOOSE_AMPERSAND.sub(lambda match: match[1] or "&amp;", xml)
+    parser = etree.XMLParser(recover=True, remove_comments=True, resolve_entities=False)
+    try:
+        return etree.fromstring(xml.encode(), parser)
+    except etree.XMLSyntaxError:
+        return None
+
+
+def _name(element: etree._Element) -> str:
+    """Without its namespace, or a prefix that was never declared."""
+    return re.split("[}:]", str(element.tag))[-1]
+
+
+def _addresses(root: etree._Element, entry: str, holder: str) -> Iterator[str]:
+    for parent in root.iter():
+        for child in parent if _name(parent) == entry else ():
+            is_own = _name(child) == holder and child.get("rel", "alternate") == "alternate"
+            if is_own and (address := (child.text or "").strip() or child.get("href")):
+                yield address
+                break  # Further links are translations.
+
+
+def _absolute(addresses: Iterable[str], base: str) -> list[str]:
+    urls = (one if is_web_url(one) else absolute_url(base, one) for one in addresses)
+    return list(dict.fromkeys(filter(None, urls)))

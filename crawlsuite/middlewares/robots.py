@@ -19,6 +19,7 @@ from scrapy.spidermiddlewares.httperror import HttpError
 from scrapy.utils.httpobj import urlparse_cached
 
 from crawlsuite.extract.blocks import Block
+from crawlsuite.extract.markup import absolute_url
 from crawlsuite.middlewares.blocks import failure_of
 from crawlsuite.middlewares.errors import Blocked, FetchError, Forbidden, HostDown, describe
 from crawlsuite.middlewares.origins import origin
@@ -44,13 +45,10 @@ class Rules:
     delay: float = 0
     last_request: float = field(default_factory=monotonic)
     queue: asyncio.Lock = field(default_factory=asyncio.Lock)
+    sitemaps: list[str] = field(default_factory=list)
 
     def allows(self, url: str) -> bool:
         return self.parser is None or self.parser.can_fetch(url, self.agent)
-
-    @property
-    def sitemaps(self) -> list[str]:
-        return list(self.parser.sitemaps) if self.parser else []
 
 
 async def robots_rules(crawler: Crawler, url: str) -> Rules:
@@ -132,7 +130,8 @@ class Robots:
                 "%s asks for %g s between requests (Crawl-delay), so 1,000 pages take %.0f min.",
                 *(site, delay, delay * 1000 / 60),
             )
-        return Rules(self._agent, parser, delay=delay)
+        sitemaps = (absolute_url(response.url, named) for named in parser.sitemaps)
+        return Rules(self._agent, parser, delay=delay, sitemaps=list(filter(None, sitemaps)))
 
 
 def _without_rules(site: str, error: Exception) -> Rules:

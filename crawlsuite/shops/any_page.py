@@ -2,7 +2,7 @@
 
 from crawlsuite.extract.markup import Document
 from crawlsuite.shops.page import ProductPage
-from crawlsuite.shops.platforms.in_page import platform_claims
+from crawlsuite.shops.platforms import platform_claims
 from crawlsuite.shops.reading.page import read_page
 
 

@@ -1,96 +1,90 @@
-"""The variants in an InSales product's JSON."""
+"""A product for each variant, whichever page or feed lists them."""
 
-import json
-from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
-from typing import Any
-from urllib.parse import parse_qs, urlsplit
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from urllib.parse import parse_qsl, urlsplit
 
-from selectolax.lexbor import LexborNode
-
-from crawlsuite.extract.json_values import objects, plain_text
-from crawlsuite.extract.markup import Document, attribute
-from crawlsuite.extract.prices import plain_price
 from crawlsuite.items import Product
 from crawlsuite.shops.pinned.offers import Size, read_size
-
-_CHOSEN = "input[name=variant_id], select[name=variant_id] option[selected]"
-
-
-@dataclass(frozen=True, slots=True)
-class ProductJson:
-    title: str | None = None
-    images: list[str] = field(default_factory=list)
-    variants: list[dict[str, Any]] = field(default_factory=list)
-    chosen_id: str | None = None
+from crawlsuite.shops.reading.claims import Claim
 
 
-def read_product_json(form: LexborNode | None) -> ProductJson:
-    """Empty when the JSON is missing or broken, so that the page itself is read."""
-    if form is None:
-        return ProductJson()
-    try:
-        data = json.loads(attribute(form, "data-product-json"), strict=False)
-    except (ValueError, RecursionError):
-        return ProductJson()
-    if not isinstance(data, dict):
-        return ProductJson()
-    chosen = form.css_first(_CHOSEN)
-    images = (plain_text(image.get("original_url")) for image in objects(data.get("images")))
-    return ProductJson(
-        title=plain_text(data.get("title")),
-        images=list(filter(None, images)),
-        variants=objects(data.get("variants")),
-        chosen_id=attribute(chosen, "value") if chosen else None,
-    )
+@dataclass(slots=True)
+class Lineup(Claim):
+    """A product with all its variants. The `name` of a variant is its options."""
+
+    chosen: str | None = None  # The id of the variant that the page has selected.
+    marks_sole_variant: bool = False  # Whether an only variant has a fragment too.
 
 
-def expand(shown: Product, data: ProductJson) -> list[Product]:
+def expand(whole: Product, lineup: Lineup) -> list[Product]:
     """A product for each variant, starting with the one that the page shows."""
-    asked_for = parse_qs(urlsplit(shown.url).query).get("variant_id", [])
-    on_page = Size(shown.amount, shown.units, shown.size_known)
-    ranked = []
-    for variant, fragment in zip(data.variants, _fragments(data.variants), strict=True):
-        size = read_size(plain_text(variant.get("title")))
-        if not size.known and on_page.known and len(data.variants) == 1:
-            size = on_page
+    variants = lineup.variants
+    if not variants:
+        return [whole]
+    query = parse_qsl(urlsplit(whole.url).query)
+    asked_for = [value for name, value in query if name.startswith("varia")]
+
+    def signs(variant: Claim) -> tuple[bool, ...]:
+        """That the page is about this variant, the surest first."""
+        return (
+            len(variants) == 1 or variant.id in asked_for,
+            bool(whole.sku) and variant.sku == whole.sku,
+            bool(lineup.chosen) and variant.id == lineup.chosen,
+        )
+
+    shown = max(
+        variants, key=lambda one: (signs(one), bool(one.price) and one.price == whole.price)
+    )
+    is_marked = len(variants) > 1 or lineup.marks_sole_variant
+    products: list[Product] = []
+    for variant, fragment, size in zip(
+        variants, _fragments(variants), _sizes(whole, variants), strict=True
+    ):
+        # What the page says of stock, codes and a former price is true of one variant at most.
+        page = whole if variant is shown and any(signs(shown)) else Product(whole.url)
+        regular = variant.regular_price or page.regular_price
         product = replace(
-            shown,
-            url=f"{shown.url}#{fragment}",
-            sku=plain_text(variant.get("sku")),
-            price=plain_price(variant.get("price")),
-            availability="InStock" if variant.get("available", True) else "OutOfStock",
+            whole,
+            url=f"{whole.url}#{fragment}" if is_marked else whole.url,
+            variant=variant.name,
+            sku=variant.sku,
+            gtin=variant.gtin or page.gtin,
+            mpn=variant.mpn or page.mpn,
+            brand=lineup.brand or whole.brand,
+            platform_id=variant.id,
+            price=variant.price,
+            regular_price=regular if regular and regular > (variant.price or regular) else None,
+            availability=variant.availability or page.availability,
             amount=size.amount,
             units=size.units,
             size_known=size.known,
-            images=list(shown.images),
+            images=list(whole.images),
         )
-        signs = (
-            plain_text(variant.get("id")) in asked_for,
-            bool(shown.sku) and product.sku == shown.sku,
-            bool(data.chosen_id) and plain_text(variant.get("id")) == data.chosen_id,
-            bool(shown.price) and product.price == shown.price,
-        )
-        ranked.append((signs, product))
-    first = max(ranked, key=lambda pair: pair[0])[1]
-    return [first, *(product for _, product in ranked if product is not first)]
+        products.insert(0 if variant is shown else len(products), product)
+    return products
 
 
-def _fragments(variants: list[dict[str, Any]]) -> list[str]:
+def _sizes(whole: Product, variants: Sequence[Claim]) -> list[Size]:
+    sizes = [read_size(variant.name) for variant in variants]
+    if any(size.known for size in sizes):
+        return sizes
+    if len(variants) == 1:
+        return [Size(whole.amount, whole.units, known=True)] if whole.size_known else sizes
+    # Flavours and colours share the size in the name. An option with a number may multiply it.
+    named = read_size(whole.name)
+    has_numbers = any(letter.isdigit() for variant in variants for letter in variant.name or "")
+    return [named] * len(variants) if named.known and not has_numbers else sizes
+
+
+def _fragments(variants: Sequence[Claim]) -> list[str]:
     """The SKU, else the id. The oldest variant keeps a shared SKU, whatever their order."""
-    ids = [
-        plain_text(v.get("id")) or plain_text(v.get("title")) or str(n)
-        for n, v in enumerate(variants, 1)
-    ]
+    ids = [one.id or one.gtin or one.name or str(n) for n, one in enumerate(variants, 1)]
     fragments = [""] * len(variants)
     taken = set()
     for n in sorted(range(len(variants)), key=lambda n: (len(ids[n]), ids[n])):
-        stem = plain_text(variants[n].get("sku")) or f"variant-{ids[n]}"
+        stem = variants[n].sku or f"variant-{ids[n]}"
         spellings = (stem, f"{stem}-{ids[n]}", f"{stem}-{ids[n]}-{n}")
         fragments[n] = next((text for text in spellings if text not in taken), spellings[-1])
         taken.add(fragments[n])
     return fragments
-
-
-def forms_with(page: Document, name: str) -> Iterator[LexborNode]:
-    return (form for form in page.tree.tags("form") if name in form.attrs)

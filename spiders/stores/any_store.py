@@ -25,7 +25,7 @@ from crawlsuite.shops.discovery.addresses import (
     worth_visiting,
 )
 from crawlsuite.shops.pinned.fallback import read_by_selectors
-from crawlsuite.shops.platforms.product_feeds import find_feed
+from crawlsuite.shops.platforms import find_feed
 from spiders.stores.base import StoreSpider
 from spiders.stores.shop import Output
 
@@ -107,7 +107,7 @@ class AnyStore(StoreSpider):
         """Each is tried when the one before has run its course."""
         account = self.run.account
         if self._feed:
-            yield [self._feed_request(1)]
+            yield [self._feed_request(self._feed.first_url)]
             if self._feed_is_whole and self.catalogue.priced():
                 account.note("The products come from the platform's feed.")
                 return
@@ -131,20 +131,15 @@ class AnyStore(StoreSpider):
 
     def parse_feed(self, response: Response) -> Iterator[Output]:
         assert self._feed
-        feed_page = self._feed.read(response.body)
+        feed_page = self._feed.read(response.url, response.body, {})
         if feed_page is None:
             if self._fed:
                 self.run.account.problem("the platform's feed breaks off", response.url)
             return
         pages = {page.products[0].url.partition("#")[0]: page for page in feed_page.pages}
-        urls = [*pages, *feed_page.to_fetch]
-        if set(urls) <= self._fed:
-            self._feed_is_whole = not urls or feed_page.is_last
-            return
-        self._fed.update(urls)
-        self._feed_is_whole = feed_page.is_last
-        if not feed_page.is_last:
-            yield self._feed_request(response.meta["number"] + 1)
+        self._fed.update(pages, feed_page.to_fetch)
+        self._feed_is_whole = not (feed_page.more or feed_page.fault)
+        yield from map(self._feed_request, feed_page.more)
         for url, page in pages.items():
             self.catalogue.link(url)
             yield from self.take(url, page)
@@ -154,7 +149,8 @@ class AnyStore(StoreSpider):
         if self._is_declared:
             yield from super().parse_sitemap(response)
             return
-        sitemaps, pages = read_sitemap(response.body)
+        sitemap = read_sitemap(response.body, response.url)
+        sitemaps, pages = (sitemap.sitemaps, sitemap.pages) if sitemap else ([], [])
         self._is_sitemap_a_guess = False
         yield from self.sitemap_requests(product_sitemaps(on_site(sitemaps, response.url)))
         guesses = filter(worth_visiting, on_site(pages, self._visited[0].url))
@@ -217,7 +213,5 @@ class AnyStore(StoreSpider):
                     self._budget -= 1
                     yield request
 
-    def _feed_request(self, number: int) -> Request:
-        assert self._feed
-        url = self._feed.page_url(number)
-        return self.request(url, self.parse_feed, self.on_feed_failure, number=number)
+    def _feed_request(self, url: str) -> Request:
+        return self.request(url, self.parse_feed, self.on_feed_failure)

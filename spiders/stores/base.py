@@ -86,7 +86,8 @@ class StoreSpider(ShopSpider):
             self.run.account.problem(f"each page of a listing repeats its first. {ACCEPT}", url)
 
     def parse_sitemap(self, response: Response) -> Iterator[Request]:
-        sitemaps, pages = read_sitemap(response.body)
+        sitemap = read_sitemap(response.body, response.url)
+        sitemaps, pages = (sitemap.sitemaps, sitemap.pages) if sitemap else ([], [])
         if not sitemaps and not pages and response.meta["asked"] in self._sitemaps:
             self.run.account.problem("the sitemap lists nothing", response.url)
         yield from self.sitemap_requests(on_site(sitemaps, response.url))

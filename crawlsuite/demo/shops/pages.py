@@ -42,7 +42,7 @@ def product(theme: Theme, record: Record, others: Sequence[Record]) -> str:
         image=record.image,
         amount=amount,
         units=units,
-        size=_label(record.grams),
+        size=size_label(record.grams),
         availability="InStock" if record.in_stock else "OutOfStock",
         stock="Есть в наличии" if record.in_stock else "Нет в наличии",
         description=escape(record.description),
@@ -66,7 +66,7 @@ def packs(record: Record) -> list[Pack]:
     return [shown, *record.variants]
 
 
-def _label(grams: int | None) -> str:
+def size_label(grams: int | None) -> str:
     return "{} {}".format(*pack_size(grams)) if grams else ""
 
 
@@ -81,7 +81,7 @@ def _fields(theme: Theme, record: Record) -> dict[str, str]:
         value=record.price or "",
         text=text,
         from_text=f"от {text}/шт" if record.price else text,
-        per=f"/{_label(record.grams)}" if record.grams else "",
+        per=f"/{size_label(record.grams)}" if record.grams else "",
     )
     sku = theme.sku.format(escape(record.sku)) if record.sku else ""
     return {"name": escape(record.name), "price": price, "sku": sku}
@@ -118,7 +118,7 @@ def _product_json(record: Record) -> str:
             "price": f"{pack.price:.2f}",
             "old_price": None,
             "available": pack.in_stock,
-            "title": _label(pack.grams),
+            "title": size_label(pack.grams),
         }
         for n, pack in enumerate(packs(record), 1)
     ]

@@ -89,7 +89,9 @@ class Shop:
             yield Product(
                 url=base_url + record.path + fragment,
                 name=record.name,
+                variant=pages.size_label(pack.grams) if has_variants else None,
                 sku=pack.sku,
+                platform_id=str(n) if has_variants else None,
                 price=pack.price,
                 currency="RUB",
                 availability="InStock" if pack.in_stock else "OutOfStock",

@@ -30,6 +30,20 @@ def shopify_entry(ware: Ware, origin: str) -> dict[str, Any]:
     }
 
 
+def shopify_analytics(ware: Ware) -> dict[str, Any]:
+    """All that some themes put in a page: it does not tell the stock."""
+    variants = [
+        {
+            "id": offer.id,
+            "price": round(offer.price * 100),
+            "public_title": offer.size if ware.larger else None,
+            "sku": offer.sku,
+        }
+        for offer in ware.offers
+    ]
+    return {"product": {"id": ware.id, "variants": variants}}
+
+
 def woocommerce_entry(ware: Ware, origin: str) -> dict[str, Any]:
     cents = [str(round(offer.price * 100)) for offer in ware.offers]
     span = {"min_amount": cents[0], "max_amount": cents[-1]}

@@ -22,9 +22,10 @@ _HEADS = {
 }
 
 
-def document(kind: str, title: str, menu: dict[str, str], content: str) -> str:
+def document(kind: str, title: str, menu: dict[str, str], content: str, ware: Ware | None) -> str:
+    marks = f' class="single-product postid-{ware.id}"' if ware and kind == "woocommerce" else ""
     return f"""<!doctype html><html lang="en"><head><meta charset="utf-8">
-<title>{escape(title)} | Leafy</title>{_HEADS.get(kind, "")}</head><body>
+<title>{escape(title)} | Leafy</title>{_HEADS.get(kind, "")}</head><body{marks}>
 <header><p class="notice">Free shipping on orders over $75.00</p><a href="/">Leafy</a>
 <nav>{links(menu)}</nav><a href="/search?q=">Search</a> <a href="/account/login">Log in</a>
 <a href="/cart">Cart: $0.00</a></header><main>{content}</main>
@@ -57,6 +58,8 @@ def product(kind: str, ware: Ware, origin: str, trail: dict[str, str], others: l
     if kind not in ("links", "shell"):
         described = json.dumps(data.json_ld(ware, origin, as_range=kind == "woocommerce"))
         markup = f'<script type="application/ld+json">{described}</script>'
+    if kind == "shopify":
+        markup += f"<script>var meta = {json.dumps(data.shopify_analytics(ware))};</script>"
     stock, button = ("In stock", "Add to cart") if ware.in_stock else ("Out of stock", "Notify me")
     return f"""<nav class="breadcrumbs">{links(trail)}</nav>{markup}
 <div class="product"><div class="gallery"><img src="{ware.image}" alt="{escape(ware.name)}"></div>

@@ -103,7 +103,7 @@ class WebShop:
         content = pages.product(self.kind, ware, origin, trail, others)
         if self.kind == "shell":
             return web.json_response({"title": ware.name, "html": content})
-        return self._html(ware.name, content)
+        return self._html(ware.name, content, ware=ware)
 
     def _other_page(self, request: web.BaseRequest, origin: str) -> web.Response | None:
         path = request.path
@@ -144,8 +144,10 @@ class WebShop:
     def _menu(self, *shelves: str) -> dict[str, str]:
         return {self._paths[shelf]: title_of(shelf) for shelf in shelves}
 
-    def _html(self, title: str, content: str, status: int = 200) -> web.Response:
-        html = pages.document(self.kind, title, self._menu(*DEPARTMENTS), content)
+    def _html(
+        self, title: str, content: str, status: int = 200, ware: Ware | None = None
+    ) -> web.Response:
+        html = pages.document(self.kind, title, self._menu(*DEPARTMENTS), content, ware)
         return web.Response(text=html, status=status, content_type="text/html")
 
 

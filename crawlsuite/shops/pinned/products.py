@@ -10,7 +10,8 @@ from crawlsuite.items import Product
 from crawlsuite.shops.page import ProductPage
 from crawlsuite.shops.pinned import offers
 from crawlsuite.shops.pinned.ownership import Ownership
-from crawlsuite.shops.variants import expand, read_product_json
+from crawlsuite.shops.platforms.insales import read_form
+from crawlsuite.shops.variants import expand
 
 _TELLING_FIELDS = ("price", "sku", "size", "amount", "images", "variants")
 _FIELDS = (*_TELLING_FIELDS, "units", "description")
@@ -35,7 +36,7 @@ def _read(page: Document, selectors: Selectors) -> ProductPage:
     if selectors.breadcrumbs:
         found["breadcrumbs"] = crumbs[0] if crumbs else None
 
-    data = read_product_json(found.get("variants"))
+    data = read_form(found.get("variants"))
     price = offers.current_price(owner.own(selectors.price))
     size = offers.read_size(
         text_of(offers.chosen_option(owner.own(selectors.size))),
@@ -45,7 +46,7 @@ def _read(page: Document, selectors: Selectors) -> ProductPage:
     images = [_image(page, node) for node in owner.own(selectors.images)]
     shown = Product(
         url=page.url,
-        name=text_of(owner.title) or data.title,
+        name=text_of(owner.title) or data.name,
         sku=offers.article_number(found.get("sku")),
         price=price.value,
         currency=price.currency or selectors.currency,
@@ -60,7 +61,7 @@ def _read(page: Document, selectors: Selectors) -> ProductPage:
     canonical = page.tree.css_first("link[rel=canonical]")
     matched = {name for name, node in found.items() if node}
     return ProductPage(
-        products=expand(shown, data) if data.variants else [shown],
+        products=expand(shown, data),
         unmatched=found.keys() - matched,
         canonical=page.absolute(attribute(canonical, "href")) if canonical else None,
         is_product=_is_product(page, owner, selectors, matched),

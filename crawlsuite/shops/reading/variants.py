@@ -1,6 +1,6 @@
 """A product for each variant that a page tells of."""
 
-import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -8,38 +8,57 @@ from crawlsuite.extract.markup import Document
 from crawlsuite.items import Product
 from crawlsuite.shops.reading.claims import Claim
 from crawlsuite.shops.reading.view import likeness
-from crawlsuite.shops.variants import ProductJson, expand, forms_with, read_product_json
+from crawlsuite.shops.variants import Lineup, expand
 
 
 def with_variants(page: Document, shown: Product, claims: Sequence[Claim]) -> list[Product]:
-    data = read_product_json(next(forms_with(page, "data-product-json"), None))
-    if data.variants and likeness(data.title or "", shown.name or "") > 0.5:
-        return expand(replace(shown, url=page.url), data)
-    variants = max((claim.variants for claim in reversed(claims)), key=len)
-    variants = [variant for variant in variants if variant.price]
-    if len(variants) < 2:
+    marked_up = _marked_up(shown, claims)
+    lineup = next((one for one in claims if isinstance(one, Lineup) and _is_of(one, shown)), None)
+    if lineup and lineup.id:
+        # Where a product has no SKU, its software may give the id for one in markup.
+        sku = lineup.sku if shown.sku == lineup.id else shown.sku
+        shown = replace(shown, platform_id=lineup.id, sku=sku)
+    if lineup and lineup.variants:
+        lineup = replace(lineup, variants=_completed(lineup.variants, marked_up))
+    elif len(marked_up) > 1:
+        lineup = Lineup(marked_up[0].source, variants=marked_up)
+    else:
         return [shown]
-    rows = [
-        {
-            "id": variant.id,
-            "sku": variant.sku,
-            "title": variant.name,
-            "price": variant.price,
-            "available": variant.availability != "OutOfStock",
-        }
-        for variant in variants
-    ]
-    asked_for = re.search(r"[?&]variant=(\d+)", page.url)
-    data = ProductJson(variants=rows, chosen_id=asked_for[1] if asked_for else None)
-    # Markup often names the first variant's SKU, whichever one the page prices.
-    if any(one.sku == shown.sku and one.price != shown.price for one in variants) and any(
-        one.price == shown.price for one in variants
-    ):
-        shown = replace(shown, sku=None)
-    products = expand(replace(shown, url=page.url), data)
-    first = products[0]
-    if all(product.sku != shown.sku for product in products):
-        first.sku = shown.sku or first.sku
-    if shown.price and all(product.price != shown.price for product in products):
+    priced_alike = [one for one in lineup.variants if one.price == shown.price]
+    if shown.price and not priced_alike:
         return [shown]  # The variants' prices are stale, or in another currency.
-    return products
+    if shown.price and all(one.sku != shown.sku for one in priced_alike):
+        # Markup often names the first variant's SKU, whichever one the page prices.
+        shown = replace(shown, sku=None, gtin=shown.gtin if len(lineup.variants) == 1 else None)
+    return expand(replace(shown, url=page.url), lineup)
+
+
+def _is_of(lineup: Lineup, shown: Product) -> bool:
+    return not lineup.name or likeness(lineup.name, shown.name or "") > 0.5
+
+
+def _marked_up(shown: Product, claims: Sequence[Claim]) -> list[Claim]:
+    """The variants in markup, each named by its options alone."""
+    lists = (claim.variants for claim in reversed(claims) if not isinstance(claim, Lineup))
+    return [
+        replace(one, name=(one.name or "").removeprefix(shown.name or "").strip(" -–—,/|:") or None)
+        for one in max(lists, key=len, default=[])
+        if one.price
+    ]
+
+
+def _completed(variants: list[Claim], marked_up: list[Claim]) -> list[Claim]:
+    """Markup may know the stock and the codes that the software's own list leaves out."""
+    counts = Counter(one.sku for one in variants)
+    by_sku = {one.sku: one for one in marked_up if one.sku and counts[one.sku] == 1}
+    by_id = {one.id: one for one in marked_up if one.id}
+    twins = (by_id.get(one.id or "") or by_sku.get(one.sku or "") or one for one in variants)
+    return [
+        replace(
+            one,
+            gtin=one.gtin or twin.gtin,
+            mpn=one.mpn or twin.mpn,
+            availability=one.availability or twin.availability,
+        )
+        for one, twin in zip(variants, twins, strict=True)
+    ]

@@ -3,7 +3,7 @@
 from collections.abc import AsyncIterator, Iterator
 from pathlib import Path
 
-from lxml.html import fromstring  # type: ignore[import-untyped]
+from lxml.html import fromstring
 from readability import Document  # type: ignore[import-untyped]
 from scrapy import Request, Spider
 from scrapy.http import Response

@@ -183,7 +183,7 @@ def test_variants():
         (f"{URL}#A", "A", 350, 100, "InStock"),
         (f"{URL}#A-8", "A", 1250.5, 1, "OutOfStock"),
         (f"{URL}#variant-9", None, None, 1, "InStock"),
-        (f"{URL}#B", "B", 900, 0.25, "InStock"),
+        (f"{URL}#B", "B", 900, 0.25, None),
     ]
 
 

@@ -7,7 +7,17 @@ from pathlib import Path
 
 from scripts.benchmarks.harness import Bench
 
-SUITES = ("stores", "directory", "articles", "matching", "jobs", "shops", "tables", "interfaces")
+SUITES = (
+    "stores",
+    "directory",
+    "articles",
+    "matching",
+    "jobs",
+    "shops",
+    "listings",
+    "tables",
+    "interfaces",
+)
 
 
 def main() -> None:

@@ -8,46 +8,23 @@ from itertools import islice
 
 from selectolax.lexbor import LexborNode
 
-from crawlsuite.extract.markup import Document, attribute, lineage
-from crawlsuite.extract.urls import site_of
-from crawlsuite.shops.reading import list_words, words
+from crawlsuite.extract.markup import Document, attribute, lineage, text_of
+from crawlsuite.shops.reading import list_words
+from crawlsuite.shops.reading.card_links import Lead, Links
 from crawlsuite.shops.reading.view import View, names_of
 
-_HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
-_MARKED = "[itemtype$='/Product'], [data-product-id], [data-sku], [data-price], [data-currency]"
+_MARKED = (
+    "[itemtype$='/Product'], [data-product-id], [data-product_id], [data-sku], [data-price],"
+    " [data-currency], li.product, .product-card"
+)
 _FIRST_CLASS = re.compile(r"[^\s\d]*")
 _MAX_MARK = 60  # Characters. A sum in a longer piece of text is part of a sentence.
 _MAX_TEXT = 2500
 _MAX_LINKS = 60
 _MAX_CLIMB = 10
-_MAX_DEPTH = 40
+_MAX_DEPTH = 100
 _MAX_GROWTH = 4
-
-
-@dataclass(slots=True)
-class Lead:
-    """All of a block's links to one address."""
-
-    url: str
-    node: LexborNode
-    name: str = ""
-    is_titled: bool = False
-    is_pictured: bool = False
-    links: int = 0
-
-    @property
-    def is_strong(self) -> bool:
-        return self.is_titled or self.is_pictured
-
-    @property
-    def stands_alone(self) -> bool:
-        """Whether it makes a card even with no others like it."""
-        return self.is_titled or (self.is_pictured and bool(self.name))
-
-    @property
-    def rank(self) -> tuple[int, int]:
-        signs = 2 * self.is_titled + self.is_pictured + bool(self.name) + (self.links > 1)
-        return signs, min(len(self.name), 20)
+_MAX_UNPRICED = 3  # For each card with an offer.
 
 
 @dataclass(slots=True)
@@ -56,15 +33,36 @@ class Block:
     lead: Lead
 
     @property
+    def stands_alone(self) -> bool:
+        """Whether it is a card even with no others like it."""
+        lead = self.lead
+        if lead.is_titled or not lead.name:
+            return lead.is_titled
+        items = (one for one in islice(lineage(lead.node.parent), 2) if _is_item(one))
+        return lead.is_pictured or any((text_of(one) or "").startswith(lead.name) for one in items)
+
+    @property
+    def is_tile(self) -> bool:
+        """Whether it counts the products behind it, as a category's does."""
+        return bool(
+            list_words.TILE_COUNT.search(self.node.text(separator="\n", strip=True).lower())
+        )
+
+    @property
     def make(self) -> str:
         """What the cards of one list have in common: the way down to their link."""
-        around = [node.tag or "" for node in islice(lineage(self.lead.node), _MAX_DEPTH)]
+        around = [node.tag or "" for node in lineage(self.lead.node)]
         return f"{shape_of(self.lead.node)} {' '.join(around)}"
 
 
 def shape_of(node: LexborNode) -> str:
     first = _FIRST_CLASS.match(attribute(node, "class").strip())
     return f"{node.tag}.{first[0] if first else ''}"
+
+
+def is_too_deep(node: LexborNode) -> bool:
+    """Endless nesting would make the work grow with the square of the page."""
+    return next(islice(lineage(node), _MAX_DEPTH, None), None) is not None
 
 
 def card_blocks(view: View) -> list[Block]:
@@ -74,18 +72,18 @@ def card_blocks(view: View) -> list[Block]:
 class _Finder:
     def __init__(self, view: View) -> None:
         self.page = view.page
-        self.site = site_of(self.page.url)
+        self.leads: dict[int, list[Lead]] = {}
+        self.links = Links(self.page)
         title = view.title
         # A listing with no heading of its own has a card's taken for it.
         if title and self._is_a_link(title):
             title = None
         self.too_big = {node.mem_id for node in lineage(title or self.page.tree.body)}
-        self.leads: dict[int, list[Lead]] = {}
 
     def blocks(self) -> list[Block]:
         found: dict[int, Block] = {}
         for mark in _marks(self.page):
-            if block := self._block_around(mark):
+            if not is_too_deep(mark) and (block := self._block_around(mark)):
                 found.setdefault(block.node.mem_id, block)
         # An offer beside the cards, such as a price filter, climbs to a block around them.
         wrappers = {
@@ -97,12 +95,12 @@ class _Finder:
         blocks = {block.node.mem_id: block for block in map(self._grown, inner)}
         pages = {(block.make, block.lead.url) for block in blocks.values()}
         makes = Counter(make for make, _ in pages)
-        kept = [one for one in blocks.values() if makes[one.make] > 1 or one.lead.stands_alone]
-        return kept + list(self._lookalikes(kept))
+        kept = [one for one in blocks.values() if makes[one.make] > 1 or one.stands_alone]
+        return [one for one in (*kept, *self._lookalikes(kept)) if not one.is_tile]
 
     def _is_a_link(self, title: LexborNode) -> bool:
         links = title.css("a[href]") + [node for node in lineage(title) if node.tag == "a"]
-        leads = filter(None, map(self._lead_of, links))
+        leads = self.links.ranked(links)
         return any(len(lead.name) >= len(title.text(strip=True)) for lead in leads)
 
     def _block_around(self, mark: LexborNode) -> Block | None:
@@ -131,6 +129,8 @@ class _Finder:
             if outer.mem_id in self.too_big or any(lead.url not in known for lead in leads):
                 break
             node = outer
+        if not _has_twin(node) and _adds_a_price(node, block.node):
+            return block
         return Block(node, self._leads_in(node)[0])
 
     def _lookalikes(self, blocks: list[Block]) -> Iterator[Block]:
@@ -139,12 +139,13 @@ class _Finder:
         templates = {(shape_of(block.node), block.make) for block in blocks}
         lists = {one.node.parent.mem_id: one.node.parent for one in blocks if one.node.parent}
         for holder in lists.values():
-            for node in holder.iter():
-                if node.mem_id in seen or not (leads := self._leads_in(node)):
-                    continue
-                block = Block(node, leads[0])
-                if block.lead.is_strong and (shape_of(block.node), block.make) in templates:
-                    yield block
+            children = list(holder.iter())
+            others = [node for node in children if node.mem_id not in seen]
+            alike = [Block(node, leads[0]) for node in others if (leads := self._leads_in(node))]
+            alike = [one for one in alike if (shape_of(one.node), one.make) in templates]
+            # Among many teasers or posts, a few happen to name a sum.
+            if len(alike) <= _MAX_UNPRICED * (len(children) - len(others)):
+                yield from alike
 
     def _leads_in(self, node: LexborNode) -> list[Lead]:
         """The pages that a block may stand for, the likeliest first."""
@@ -156,52 +157,19 @@ class _Finder:
             if len(links) > _MAX_LINKS or (links and len(node.text(strip=True)) > _MAX_TEXT):
                 self.too_big.update(outer.mem_id for outer in lineage(node))
                 return []
-            self.leads[key] = self._ranked(links)
+            self.leads[key] = self.links.ranked(links)
         return self.leads[key]
-
-    def _ranked(self, links: list[LexborNode]) -> list[Lead]:
-        leads: dict[str, Lead] = {}
-        for one in filter(None, map(self._lead_of, links)):
-            lead = leads.setdefault(one.url, Lead(one.url, one.node))
-            if (one.is_titled, bool(one.name)) > (lead.is_titled, bool(lead.name)):
-                lead.node, lead.name = one.node, one.name
-            lead.is_titled |= one.is_titled
-            lead.is_pictured |= one.is_pictured
-            lead.links += 1
-        named = (lead for lead in leads.values() if lead.name or lead.is_strong)
-        return sorted(named, key=lambda lead: lead.rank, reverse=True)
-
-    def _lead_of(self, link: LexborNode) -> Lead | None:
-        url = self.page.absolute(attribute(link, "href"))
-        if not url or url == self.page.url or list_words.NOT_A_PRODUCT_URL.search(url.lower()):
-            return None
-        holder = link.parent or link
-        names = f"{names_of(link)} {names_of(holder)}"
-        if list_words.NOT_A_PRODUCT_CLASS.search(names) or not self._is_on_site(url):
-            return None
-        text = " ".join(link.text(separator=" ").split())
-        name = "" if list_words.is_control(text) else text
-        is_titled = bool(name) and bool(
-            any(node.tag in _HEADINGS for node in islice(lineage(holder), 2))
-            or words.NAME_CLASS.search(names)
-            or link.css_first("h1, h2, h3, h4, h5, h6, [class*=title i], [class*=name i]")
-        )
-        is_pictured = bool(link.css_first("img, picture")) or _covers_a_card(link, name)
-        return Lead(url, link, name, is_titled, is_pictured)
-
-    def _is_on_site(self, url: str) -> bool:
-        site = site_of(url)
-        return f".{site}".endswith(f".{self.site}") or self.site.endswith(f".{site}")
 
 
 def _marks(page: Document) -> Iterator[LexborNode]:
     """The elements that offer something: a sum, a button, or what stands in for a price."""
-    body = page.tree.body
+    body, last = page.tree.body, ""
     for node in body.traverse(include_text=True, skip_empty=True) if body else ():
-        if node.is_text_node and node.parent:
-            text = (node.text_content or "").strip()
-            if len(text) <= _MAX_MARK and list_words.is_offer(text) and not _is_link_text(node):
+        if node.is_text_node and len(text := (node.text_content or "").strip()) <= _MAX_MARK:
+            is_tag = list_words.is_offer(text) and not _is_link_text(node)
+            if (is_tag or list_words.is_split_sum(last, text)) and node.parent:
                 yield node.parent
+            last = text
     yield from page.select(_MARKED)
     for node in page.select("[class*=price i]"):
         if list_words.BARE_SUM.fullmatch(node.text(deep=False, strip=True)):
@@ -215,10 +183,15 @@ def _is_link_text(text: LexborNode) -> bool:
     return is_alone and not list_words.is_control(text.text_content or "")
 
 
-def _covers_a_card(link: LexborNode, name: str) -> bool:
-    """A link with no text of its own, laid over a picture."""
-    holder = link.parent
-    return not name and not link.text(strip=True) and bool(holder and holder.css_first("img"))
+def _adds_a_price(outer: LexborNode, inner: LexborNode) -> bool:
+    """Whether it has a sum beside the inner block's, which may be the page's own price."""
+    whole, part = (node.text(separator=" ", strip=True) for node in (outer, inner))
+    rest = whole.replace(part, "", 1)
+    return bool(list_words.SUM.search(rest) and list_words.SUM.search(part))
+
+
+def _is_item(node: LexborNode) -> bool:
+    return node.tag in ("li", "tr") or bool(list_words.CARD_CLASS.search(names_of(node)))
 
 
 def _has_twin(node: LexborNode) -> bool:

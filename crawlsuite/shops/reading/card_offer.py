@@ -15,9 +15,12 @@ from crawlsuite.shops.reading import list_words, words
 from crawlsuite.shops.reading.view import names_of
 
 _NOT_FOR_ALL = re.compile(r"\b(?:member|vip|club|loyalty|trade|list)\w*(?: price)?\W{0,3}$")
+_INSTALMENTS = re.compile(r"\b\d\d ?x(?: de)?\s?$")
 _EX_TAX = r"\b(?:(?:ex(?:cl\w*)?|zzgl|\+)\.? ?(?:tax|vat|gst|btw|mwst|iva)|ht|netto|без ндс)\b"
 _EX_TAX_BEFORE = re.compile(rf"{_EX_TAX}\.?(?::\s?| )$")
 _EX_TAX_AFTER = re.compile(rf"\W{{0,3}}{_EX_TAX}(?!\.?:)")
+_OTHER_BEFORE = (words.OLD_BEFORE, words.ASIDE_BEFORE, _NOT_FOR_ALL, _INSTALMENTS, _EX_TAX_BEFORE)
+_RANGE_DASH = re.compile(r"(\d) [-–] ")  # It would be taken for a discount's minus.
 _STRUCK_CLASS = re.compile("strike|line-?through|crossed")
 _CENTS_CLASS = re.compile("cent|decimal|fraction")
 _WHOLE = re.compile(r"(\d)[.,]?( ?[^\w\s])?$")
@@ -115,13 +118,11 @@ def _joined(labels: list[_Label]) -> str:
 
 
 def _sums(text: str) -> Iterator[float]:
-    for match in list_words.SUM.finditer(text):
+    for match in list_words.SUM.finditer(_RANGE_DASH.sub(r"\1\n", text)):
         lead = text[max(0, match.start() - 28) : match.start()].lower()
         tail = text[match.end() : match.end() + 30].lower()
         is_other = (
-            any(kind.search(lead) for kind in (words.OLD_BEFORE, words.ASIDE_BEFORE))
-            or _NOT_FOR_ALL.search(lead)
-            or _EX_TAX_BEFORE.search(lead)
+            any(wording.search(lead) for wording in _OTHER_BEFORE)
             or words.ASIDE_AFTER.match(tail.partition("\n")[0])
             or _EX_TAX_AFTER.match(tail)
         )

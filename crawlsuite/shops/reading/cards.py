@@ -28,6 +28,7 @@ class Listing:
     cards: list[Card]
     inside: frozenset[int]  # The elements that are cards.
     main: frozenset[int]
+    has_buttons: bool
 
     @property
     def size(self) -> int:
@@ -59,7 +60,8 @@ def read_listing(view: View, things: list[Thing]) -> Listing:
         # A list in markup is the page's own only when the page draws its cards by script.
         cards.setdefault(card.url, card._replace(is_main=not main))
     inside = frozenset(block.node.mem_id for block in blocks)
-    return Listing(list(cards.values()), inside, frozenset(main))
+    texts = (block.node.text().lower() for block in blocks if block.node.mem_id in main)
+    return Listing(list(cards.values()), inside, frozenset(main), any(map(words.BUY.search, texts)))
 
 
 def _card(block: Block, is_main: bool) -> Card:

@@ -5,6 +5,8 @@ from itertools import islice
 
 from selectolax.lexbor import LexborNode
 
+from crawlsuite.extract.json_values import Thing, objects
+from crawlsuite.shops.reading.card_blocks import is_too_deep
 from crawlsuite.shops.reading.cards import Listing
 from crawlsuite.shops.reading.view import View, names_of
 
@@ -41,7 +43,7 @@ _ELSEWHERE = re.compile(r"cart|basket|\bbag|warenkorb|panier|wish|compar|review"
 _MAX_LINE = 120
 
 
-def stated_count(view: View, listing: Listing) -> int | None:
+def stated_count(view: View, things: list[Thing], listing: Listing) -> int | None:
     """Two statements that differ leave it unknown."""
     shown = listing.size
     ranged, bare = set(), set()
@@ -56,8 +58,18 @@ def stated_count(view: View, listing: Listing) -> int | None:
             bare.add(_whole(match["total"]))
     if view.page.select("[rel=next]"):  # Then "24 products" may be those of this page.
         bare.discard(shown)
-    totals = ranged or bare
+    totals = ranged or bare or _declared(things, shown)
     return min(totals) if len(totals) == 1 and min(totals) >= shown else None
+
+
+def _declared(things: list[Thing], shown: int) -> set[int]:
+    """A count in JSON-LD is plainly the total when it is well above that of the list's members."""
+    totals = set()
+    for thing in things:
+        stated, members = str(thing.get("numberOfItems")), objects(thing.get("itemListElement"))
+        if re.fullmatch(r"[0-9]{1,7}", stated) and members:
+            totals.add(int(stated) if int(stated) > 1.25 * max(shown, len(members)) else 0)
+    return totals
 
 
 def _lines(view: View, listing: Listing) -> list[str]:
@@ -68,6 +80,8 @@ def _lines(view: View, listing: Listing) -> list[str]:
         if not (node.is_text_node and _HINT.search(node.text_content or "")):
             continue
         holder = node.parent
+        if holder is None or is_too_deep(holder):
+            continue
         for _ in range(2):
             if holder is None or holder.mem_id in seen:
                 break
@@ -75,11 +89,9 @@ def _lines(view: View, listing: Listing) -> list[str]:
             line = " ".join(holder.text(separator=" ").lower().split())
             if len(line) > _MAX_LINE:
                 line = " ".join(holder.text(deep=False, separator=" ").lower().split())
-            if (
-                len(line) <= _MAX_LINE
-                and _MAY_COUNT.search(line)
-                and not (listing.holds(holder) or _is_elsewhere(view, holder))
-            ):
+            if len(line) <= _MAX_LINE and _MAY_COUNT.search(line):
+                if listing.holds(holder) or _is_elsewhere(view, holder):
+                    break
                 lines.append(line)
             holder = holder.parent
     return lines

@@ -27,11 +27,17 @@ CART_CONTROL = re.compile(r"add[-_]?(?:to|2)[-_]?(?:cart|basket|bag)|(?:cart|bas
 NOT_A_PRODUCT_URL = re.compile(
     r"add[-_]?to[-_]?(?:cart|basket|bag|wish|compare)|[?&](?:action|add)=|wish_?list"
     r"|[/=_](?:cart|basket|checkout|compare|login|account)(?:[/?&.]|$)"
+    r"|/(?:collections|(?:product-)?(?:category|tag)|brands?|members|author)/[^/?]+/?(?:\?|$)"
+    r"|/(?:blogs?|news)/"
     r"|\.(?:jpe?g|png|gif|webp|pdf)(?:\?|$)|^https?://[^/]+/?(?:index\.\w+)?$"
 )
 NOT_A_PRODUCT_CLASS = re.compile(
     r"(?<![a-z])(?:brand|vendor|manufacturer|logo|wishlist|compare|rating|reviews?|breadcrumbs?)"
     r"(?:[-_](?:name|link|title|logo))?(?:\s|$)"
+)
+CARD_CLASS = re.compile(r"(?<![a-z])(?:card|item|tile)(?:\s|$)")
+TILE_COUNT = re.compile(
+    r"^\(?\d+ (?:products|produkte|produits|prodotti|productos|товар\w*)\)?$", re.M
 )
 _CONTROL = re.compile(
     rf".{{0,2}}|[\W\d]*\(\d+\)|\W*(?:{words.BUY.pattern}|(?:read |learn )?more\b|details|view\b"
@@ -69,6 +75,7 @@ ABOUT_A_PRODUCT_URL = re.compile(
     r"(?:reviews?(?:[-_](?:write|info))?|otzyvy|ask[-_]a[-_]question|tell[-_]a[-_]friend)"
     r"(?:[/?&.]|$)"
 )
+_NEWS_SUM = re.compile(r"\d ?(?:[BK]|bn|[mb]illions?)\b")
 _TAG_WORDS = 3  # Beside the sum. With more it is a headline or a sentence.
 
 
@@ -76,7 +83,7 @@ _TAG_WORDS = 3  # Beside the sum. With more it is a headline or a sentence.
 def is_control(text: str) -> bool:
     """Whether a link's text says what to do, and not what the product is."""
     label = text.strip().lower()
-    return bool(_CONTROL.fullmatch(label) or (len(label) < 40 and NO_PRICE.search(label)))
+    return bool(_CONTROL.fullmatch(label) or (len(label) < 40 and NO_PRICE.match(label)))
 
 
 @lru_cache(maxsize=8192)  # A shop's pages repeat the same menus.
@@ -85,8 +92,14 @@ def is_offer(text: str) -> bool:
     text = " ".join(text.split())
     if any(map(str.isdigit, text)):
         rest, sums = SUM.subn("", text)
-        return bool(sums) and len(rest.split()) <= _TAG_WORDS
+        return bool(sums) and len(rest.split()) <= _TAG_WORDS and not _NEWS_SUM.search(text)
     label = text.lower()
-    return bool(
-        _SIGN_ALONE.fullmatch(text) or words.BUY.match(label) or NO_PRICE.search(label)
-    ) or (len(label.split()) <= _TAG_WORDS and read_stock(label) is not None)
+    return bool(words.BUY.match(label) or NO_PRICE.search(label)) or (
+        len(label.split()) <= _TAG_WORDS and read_stock(label) is not None
+    )
+
+
+def is_split_sum(first: str, second: str) -> bool:
+    """Whether two pieces of text are a sign and its number, in either order."""
+    sign, number = (second, first) if first[:1].isdigit() else (first, second)
+    return number[:1].isdigit() and bool(BARE_SUM.fullmatch(number) and _SIGN_ALONE.fullmatch(sign))

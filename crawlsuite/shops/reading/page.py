@@ -9,6 +9,7 @@ from crawlsuite.shops.reading.claims import Claim
 from crawlsuite.shops.reading.counts import stated_count
 from crawlsuite.shops.reading.kind import kind_of
 from crawlsuite.shops.reading.product import read_shown
+from crawlsuite.shops.reading.signs import signs_of
 from crawlsuite.shops.reading.variants import with_variants
 
 _SHELL_TEXT = 400  # Characters. A page that shows less has not been drawn yet.
@@ -17,9 +18,13 @@ _SHELL_TEXT = 400  # Characters. A page that shows less has not been drawn yet.
 def read_page(page: Document, url: str, told: Sequence[Claim] = ()) -> ProductPage:
     reading = read_shown(page, url, told)
     listing = read_listing(reading.view, reading.things)
-    count = stated_count(reading.view, listing) if listing.size else None
-    kind = kind_of(reading, listing, count)
+    count = stated_count(reading.view, reading.things, listing) if listing.size else None
+    signs = signs_of(reading, listing, count)
+    kind = kind_of(reading, signs)
     shown, is_product = reading.shown, kind.is_product
+    # What a story links to beside a sum is as often another story.
+    is_story = signs.is_story and not (signs.is_called_list or listing.has_buttons)
+    has_own_list = not (is_product or is_story)
     is_bare = len(reading.view.text) < _SHELL_TEXT and not page.select("h1, a[href]")[3:]
     is_empty = not (shown.price or reading.sums or is_product)
     return ProductPage(
@@ -31,7 +36,7 @@ def read_page(page: Document, url: str, told: Sequence[Claim] = ()) -> ProductPa
         sources={name: source for name, source in reading.sources.items() if getattr(shown, name)},
         tags=reading.price_tags,
         is_price_sure=reading.is_price_sure,
-        cards=[card._replace(is_main=card.is_main and not is_product) for card in listing.cards],
+        cards=[card._replace(is_main=card.is_main and has_own_list) for card in listing.cards],
         is_kind_sure=kind.is_sure,
         stated_count=None if is_product else count,
     )

@@ -3,10 +3,10 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable
+from importlib.resources import files
 from itertools import groupby
-from pathlib import Path
 
-_TABLE = Path(__file__).with_name("currencies.csv").read_text(encoding="utf-8")
+_TABLE = files("crawlsuite.extract").joinpath("currencies.csv").read_text(encoding="utf-8")
 _ROWS = [line.split(",") for line in _TABLE.splitlines()]
 DECIMALS = {code: int(decimals) for code, decimals, *_ in _ROWS}
 

@@ -4,6 +4,7 @@ import re
 
 from stdnum import ean, isbn
 
+GTIN_KEYS = ("gtin13", "gtin", "gtin12", "gtin14", "gtin8", "isbn", "ean", "upc")  # In markup.
 _WRITTEN = re.compile(r"\d[\d -]{6,18}[\dXx]", re.ASCII)
 
 

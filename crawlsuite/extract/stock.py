@@ -41,7 +41,8 @@ _AWAITED = (
     r"|入荷待ち|到[貨货]通知"
 )
 _IN_STOCK = (
-    r"\bin[ _-]?stock|limited ?availability|low stock|\bonly \d+ left|\d available\b"
+    r"\bin[ _-]?stock|limited ?availability|^(?:online|instore)only$"
+    r"|low stock|\bonly \d+ left|\d available\b"
     r"|^(?:availability: ?)?available(?: now| for order)?[.!]?$|ready to ship"
     r"|auf lager|lieferbar|vorrätig|sofort (?:verfügbar|versandfertig)|\be[nm] e?sto(?:ck|que)"
     r"|^dispon[ií](?:ble|bile|vel)[.!]?$|disponibilità immediata|hay existencias|\d disponib"

@@ -2,7 +2,7 @@
 
 import hashlib
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from decimal import Decimal
 from typing import Any, Literal
 from urllib.parse import urlsplit
@@ -30,7 +30,7 @@ def verdict(field: str, labels: Fields, found: Fields) -> Verdict:
     return "right" if any(_agrees(field, one, value) for one in accepted) else "wrong"
 
 
-def summary(field: str, pages: list[tuple[Fields, Fields]]) -> str:
+def summary(field: str, pages: Sequence[tuple[Fields, Fields]]) -> str:
     """In F1, a value on a page with no label counts against precision."""
     count = Counter(verdict(field, labels, found) for labels, found in pages)
     right, wrong, extra = count["right"], count["wrong"], count["unlabelled"]
@@ -54,5 +54,5 @@ def _agrees(field: str, label: str, value: object) -> bool:
         case "gtin":
             return label.lstrip("0") == text.lstrip("0")
         case "brand":
-            return label.casefold() == text.casefold()
+            return label.strip().casefold() == text.casefold()
     return label == text

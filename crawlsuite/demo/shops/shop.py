@@ -93,6 +93,7 @@ class Shop:
                 sku=pack.sku,
                 platform_id=str(n) if has_variants else None,
                 price=pack.price,
+                regular_price=record.old_price if pack.price == record.price else None,
                 currency="RUB",
                 availability="InStock" if pack.in_stock else "OutOfStock",
                 category=f"Главная / {SECTIONS[record.section]}",

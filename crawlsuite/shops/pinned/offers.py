@@ -12,6 +12,7 @@ from crawlsuite.extract.markup import attribute, lineage, text_of, text_pieces
 from crawlsuite.extract.numbers import NUMBER, to_number
 from crawlsuite.extract.prices import ON_REQUEST, plain_price, read_price
 from crawlsuite.extract.quantities import read_quantity
+from crawlsuite.extract.stock import read_stock
 from crawlsuite.items import Availability
 
 STOCK_LABELS = "[itemprop=availability], [class*=stock], [class*=avail]"
@@ -21,13 +22,8 @@ _PER = re.compile(r"(?:/|\bза\s).*", re.DOTALL)
 _CHOSEN = re.compile(r"(?<![a-z])(?:active|selected|current|checked)")
 _SKU_LABEL = re.compile(r"^(?:(?:артикул\b|арт\.|sku:|код:)[:\s]*|[-–—]$)", re.IGNORECASE)
 _MAX_STOCK_LABEL = 300  # Characters. Anything longer is a wrapper with a telling class.
+_MAX_PRICE_BLOCK = 150
 _SPLIT_NUMBER = re.compile(r"(?<=\d)\n(?=[.,]\d)|(?<=\d[.,])\n(?=\d)|(?<=^\d)\n(?=\d{3})")
-_SOLD_OUT = re.compile(
-    r"out ?of ?stock|sold ?out|discontinued|нет в наличии|нет на складе|отсутствует|закончил"
-    r"|распродан",
-    re.IGNORECASE,
-)
-_IN_STOCK = re.compile(r"in ?stock|в наличии", re.IGNORECASE)
 _HIDDEN = re.compile(r"(?:^|\s)(?:is-)?(?:hidden|d-none)(?:\s|$)|display: ?none")
 
 
@@ -45,8 +41,11 @@ class Size:
     known: bool = False
 
 
-def current_price(nodes: Iterable[LexborNode]) -> Price:
-    """The first price that is neither struck out nor the zero that a set starts with."""
+def current_price(nodes: Iterable[LexborNode], usual: str | None = None) -> Price:
+    """The first price that is neither struck out nor the zero that a set starts with.
+
+    `usual` is the shop's currency, which tells what its "$" is.
+    """
     for node in nodes:
         nearby = list(islice(lineage(node), 3))
         if any(map(_is_old_price, nearby)):
@@ -57,12 +56,31 @@ def current_price(nodes: Iterable[LexborNode]) -> Price:
         holder = next((block for block in nearby if _holds_value(block)), node)
         stated = attribute(holder, "data-value") or attribute(node, "content")
         if value := plain_price(stated) or read_price(text):
-            currency = read_currency(attribute(holder, "data-currency")) or read_currency(text)
+            currency = read_currency(attribute(holder, "data-currency")) or read_currency(
+                text, [usual]
+            )
             per = _PER.search(text)
             return Price(value, currency, per[0] if per else "")
         if ON_REQUEST.search(text):
             break
     return Price()
+
+
+def regular_price(nodes: Iterable[LexborNode], price: float | None) -> float | None:
+    """A higher price that is struck out in or beside the price's own element."""
+    node = next(iter(nodes), None)
+    for block in islice(lineage(node), 4 if price else 0):
+        if len(block.text(strip=True)) > _MAX_PRICE_BLOCK:
+            break
+        struck = (
+            one
+            for one in block.css("s, del, strike, [class*=old], .discount")
+            if _is_old_price(one)
+        )
+        former = next(filter(None, (read_price(text_of(one) or "") for one in struck)), None)
+        if former and price:
+            return former if former > price else None
+    return None
 
 
 def read_size(*labels: str | None) -> Size:
@@ -90,11 +108,9 @@ def availability(labels: Iterable[LexborNode]) -> Availability | None:
         if not is_label or any(map(_is_hidden, islice(lineage(node), 2))):
             continue
         shown = "".join(text_pieces(node, _is_hidden))
-        said = f"{attribute(node, 'href')} {attribute(node, 'content')} {' '.join(shown.split())}"
-        if _SOLD_OUT.search(said):
-            return "OutOfStock"
-        if _IN_STOCK.search(said):
-            return "InStock"
+        said = (shown, attribute(node, "href"), attribute(node, "content"))
+        if state := next(filter(None, map(read_stock, said)), None):
+            return state
     return None
 
 

@@ -4,7 +4,9 @@ import re
 
 from selectolax.lexbor import LexborNode
 
+from crawlsuite.extract.gtins import GTIN_KEYS, read_gtin
 from crawlsuite.extract.markup import Document, attribute, text_of, without_frame
+from crawlsuite.extract.microdata import item_name
 from crawlsuite.extract.selectors import Selectors
 from crawlsuite.items import Product
 from crawlsuite.shops.page import ProductPage
@@ -15,6 +17,7 @@ from crawlsuite.shops.variants import expand
 
 _TELLING_FIELDS = ("price", "sku", "size", "amount", "images", "variants")
 _FIELDS = (*_TELLING_FIELDS, "units", "description")
+_IDENTIFIERS = ":is([itemprop=brand], [itemprop=mpn], [itemprop^=gtin], [itemprop=isbn])"
 _IMAGE_SOURCES = ("data-src", "src", "content", "href")
 _SPINNER = re.compile(r"(?:spinner|loader|loading|double_ring)[^/]{0,20}\.(?:gif|svg)$")
 
@@ -37,18 +40,23 @@ def _read(page: Document, selectors: Selectors) -> ProductPage:
         found["breadcrumbs"] = crumbs[0] if crumbs else None
 
     data = read_form(found.get("variants"))
-    price = offers.current_price(owner.own(selectors.price))
+    price = offers.current_price(owner.own(selectors.price), selectors.currency)
     size = offers.read_size(
         text_of(offers.chosen_option(owner.own(selectors.size))),
         " ".join(filter(None, (text_of(found.get("amount")), text_of(found.get("units"))))),
         price.per,
     )
     images = [_image(page, node) for node in owner.own(selectors.images)]
+    stated = _stated(owner)
     shown = Product(
         url=page.url,
         name=text_of(owner.title) or data.name,
         sku=offers.article_number(found.get("sku")),
+        gtin=next(filter(None, (read_gtin(stated.get(name)) for name in GTIN_KEYS)), None),
+        mpn=stated.get("mpn"),
+        brand=stated.get("brand"),
         price=price.value,
+        regular_price=offers.regular_price(owner.own(selectors.price), price.value),
         currency=price.currency or selectors.currency,
         availability=offers.availability(owner.own(None if data.variants else offers.STOCK_LABELS)),
         category=_category(crumbs),
@@ -66,6 +74,12 @@ def _read(page: Document, selectors: Selectors) -> ProductPage:
         canonical=page.absolute(attribute(canonical, "href")) if canonical else None,
         is_product=_is_product(page, owner, selectors, matched),
     )
+
+
+def _stated(owner: Ownership) -> dict[str, str | None]:
+    """The product's identifiers in microdata. Of two, the nearer to the title counts."""
+    nodes = reversed(list(owner.own(_IDENTIFIERS)))
+    return {attribute(node, "itemprop"): item_name(node) for node in nodes}
 
 
 def _is_product(page: Document, owner: Ownership, selectors: Selectors, matched: set[str]) -> bool:

@@ -13,7 +13,8 @@ from crawlsuite.shops.page import Card
 from crawlsuite.shops.reading import list_words, words
 from crawlsuite.shops.reading.card_blocks import Block, card_blocks
 from crawlsuite.shops.reading.card_offer import CardOffer
-from crawlsuite.shops.reading.claims import from_json_ld, words_in
+from crawlsuite.shops.reading.claims import words_in
+from crawlsuite.shops.reading.json_ld import from_json_ld
 from crawlsuite.shops.reading.view import View, names_of
 
 _SIDE_TAGS = ("aside", "nav", "header", "footer", "dialog")

@@ -16,20 +16,28 @@ _OPEN_DOMAINS = {"ai", "cc", "co", "fm", "gg", "io", "ly", "me", "nu", "sh", "to
 
 
 def choose_currency(
-    price: Sum, sums: Sequence[Sum], claims: Sequence[Claim], scripts: Scripts, local: list[str]
+    page: Document,
+    price: Sum,
+    sums: Sequence[Sum],
+    claims: Sequence[Claim],
+    scripts: Scripts,
+    local: list[str],
 ) -> tuple[str | None, str]:
     """The currency and its source. Markup counts only if it fits the sign that is shown."""
 
     def witnesses() -> Iterator[tuple[str | None, str]]:
-        offers = [offer for claim in claims for offer in (claim, *claim.variants)]
+        offers = [offer for claim in claims for offer in (claim, *claim.variants, *claim.offers)]
         for offer in sorted(offers, key=lambda offer: offer.price != price.value):
             yield offer.currency, f"{offer.source} currency"
         for one in sums:
             if one.value == price.value and len(meanings(one.sign)) < 2:
                 yield one.currency, "shown on the page"
+        if len(possible) == 1:
+            return
         yield scripts.currency(), "currency in the page's scripts"
         if price.sign:
             yield from ((code, "the page's country") for code in local)
+            yield _sole_mention(page, possible), "the page's only currency with that sign"
 
     possible = meanings(price.sign)
     fitting = (one for one in witnesses() if one[0] and (one[0] in possible or not possible))
@@ -46,3 +54,12 @@ def local_currencies(page: Document, tags: dict[str, str]) -> list[str]:
         if region := _REGION.fullmatch(locale):
             countries.append(region[1])
     return [code for country in countries for code in currencies_of(country)]
+
+
+def _sole_mention(page: Document, codes: set[str]) -> str | None:
+    """The only one of these codes that markup has as a whole value, as a switcher does."""
+    markup = page.tree.raw_html
+    forms = ('"{}"', "'{}'", ">{}<", "currency={}")
+    present = (code for code in codes if code.encode() in markup)
+    named = [code for code in present if any(f.format(code).encode() in markup for f in forms)]
+    return named[0] if len(named) == 1 else None

@@ -1,53 +1,20 @@
-"""A product's stock, size, category, description and images."""
+"""A product's size, category, description and images."""
 
 import re
-from collections.abc import Sequence
 from typing import Any
 
 from crawlsuite.extract.json_values import objects
 from crawlsuite.extract.markup import attribute, text_of
-from crawlsuite.items import Availability
 from crawlsuite.shops.pinned import offers
-from crawlsuite.shops.reading import words
-from crawlsuite.shops.reading.claims import Claim, words_in
+from crawlsuite.shops.reading.claims import words_in
 from crawlsuite.shops.reading.price import Sum
 from crawlsuite.shops.reading.view import View, names_of
 
 _SIZE_LABEL = re.compile(r"(?:вес|масса|объ[её]м|фасовка|net weight|volume|inhalt|contenu)\b", re.I)
-_OPTION_CLASS = re.compile(
-    r"option|variant|swatch|sizes|size[-_]*(?:pick|sel|list|item)|store|shop|deliver|pickup"
-)
 _PICTURE_CLASS = re.compile(r"gallery|product|photo|zoom|detail")
 _NOT_A_PHOTO = re.compile(r"logo|icon|sprite|spinner|loader|loading|\.svg|\.gif")
 _NUMBERED = re.compile(r"\d ?[^\W\d]")
-_MAX_LABEL = 50  # Characters.
 _MAX_IMAGES = 30
-
-
-def availability(view: View, claims: Sequence[Claim]) -> tuple[Availability, str]:
-    """Markup that says "in stock" is often a constant, so words by the title overrule it."""
-    stated = next((claim for claim in claims if claim.availability), None)
-    for n in view.around(0, 40 if stated else 120):
-        text, node = view.pieces[n].lower(), view.nodes[n]
-        if len(text) > _MAX_LABEL or n == view.at:
-            continue
-        gone = words.SOLD_OUT.search(text)
-        if not (gone or words.IN_STOCK.search(text) or words.BUY.match(text)):
-            continue
-        nearby = list(view.branch(node))[:3]
-        if view.is_hidden(node) or not view.owns(node):
-            continue
-        if not gone:
-            if any("disabled" in element.attrs for element in nearby):
-                continue
-            break
-        named = " ".join(map(names_of, nearby))
-        # Themes keep a "Sold out" badge in every page, and hide it with a style sheet.
-        if not (_OPTION_CLASS.search(named) or (stated and "badge" in named)):
-            return "OutOfStock", "words on the page"
-    if stated and stated.availability:
-        return stated.availability, f"{stated.source} availability"
-    return "InStock", "nothing says that it is sold out"
 
 
 def size(view: View, price: Sum, name: str | None) -> offers.Size:

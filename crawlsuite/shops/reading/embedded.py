@@ -7,6 +7,7 @@ from itertools import islice
 from typing import Any
 
 from crawlsuite.extract.currencies import currency_code
+from crawlsuite.extract.gtins import GTIN_KEYS, read_gtin
 from crawlsuite.extract.json_values import objects
 from crawlsuite.extract.markup import Document
 from crawlsuite.extract.prices import plain_price
@@ -14,10 +15,17 @@ from crawlsuite.shops.reading.claims import Claim, image_urls, load_json, words_
 
 _PRICE = re.compile(r"""rice["']?\s?:\s?["']?(\d{1,9}(?:\.\d{1,4})?)(?![\d,]\d)""")
 _SKU = re.compile(r"""(?:sku|SKU|Sku)["']?\s?[:=]\s?["']?([\w./-]{3,40})""")
+_GTIN = re.compile(r"""(?:barcode|ean|EAN|gtin|upc)\d{0,2}["']?\s?:\s?["']?(\d{8,14})\b""")
+_BRANDS = [
+    re.compile(rf"""{key}["']?\s?:\s?(?:"([^"\n]{{2,60}})"|'([^'\n]{{2,60}})')""")
+    for key in ("rand(?:_?[nN]ame)?", "vendor")  # A pattern with a fixed start is found fastest.
+]
 _CURRENCY = re.compile(
-    r"""urrency(?:_?[cC]ode|_?[iI]so\w{0,5})?\\?["']?\s?[:=]\s?(?:\{"\w{1,12}":)?\\?["']([A-Z]{3})\b"""
+    r"""urrency(?:_?[cC]ode"""
+    r"""|_?[iI]so\w{0,5})?\\?["']?\s?[:=]\s?(?:\{"\w{1,12}":)?\\?["']([A-Z]{3})\b"""
 )
 _MAX_TRACKER = 20_000  # Characters. Longer scripts are libraries, or hold the whole catalogue.
+_MAX_MENTIONS = 100
 _MAX_STATE = 5000  # Objects looked at in an application's state.
 
 
@@ -35,9 +43,7 @@ class Scripts:
     def currency(self) -> str | None:
         """The one that most mentions in scripts name. A switcher's list names each once."""
         named = (code for _, text in self._scripts for code in _CURRENCY.findall(text))
-        codes = list(filter(currency_code, named))
-        code, count = Counter(codes).most_common(1)[0] if codes else (None, 0)
-        return code if 2 * count > len(codes) else None
+        return agreed(list(filter(currency_code, named)))
 
     def report(self, number: str) -> bool:
         """Whether a tracker has this number as a whole value."""
@@ -47,6 +53,16 @@ class Scripts:
         """The SKU that trackers report, if most of them agree on one."""
         found = [sku for sku in _SKU.findall(self._trackers) if any(map(str.isdigit, sku))]
         return found[0] if found and 2 * found.count(found[0]) >= len(found) else None
+
+    def sole_gtin(self) -> str | None:
+        found = set(filter(None, map(read_gtin, _GTIN.findall(self._trackers))))
+        return found.pop() if len(found) == 1 else None
+
+    def brands(self) -> list[str]:
+        """Each mention of a brand, whichever product's it is."""
+        found = (one for key in _BRANDS for _, text in self._scripts for one in key.finditer(text))
+        quoted = (f'["{one[1] or one[2]}"]' for one in islice(found, _MAX_MENTIONS))
+        return list(filter(None, (words_in(load_json(text)) for text in quoted)))
 
     def products(self) -> list[Claim]:
         return list(islice(self._state(), 5))
@@ -65,16 +81,23 @@ class Scripts:
                         yield claim
 
 
+def agreed(values: list[str]) -> str | None:
+    """The value that makes up more than half."""
+    value, count = Counter(values).most_common(1)[0] if values else (None, 0)
+    return value if 2 * count > len(values) else None
+
+
 def _in_state(item: dict[str, Any]) -> Claim | None:
     stated = next(filter(None, map(item.get, ("salePrice", "currentPrice", "price"))), None)
     money = stated if isinstance(stated, dict) else item
-    currency = words_in(money, "currency", "currencyCode") or ""
     claim = Claim(
         "__NEXT_DATA__",
         name=words_in(item, "name", "title"),
         sku=words_in(item, "sku"),
+        gtin=read_gtin(words_in(item, *GTIN_KEYS, "barcode")),
+        brand=words_in(item.get("brand") or item.get("brandName"), "name"),
         price=plain_price(words_in(stated, "current", "value", "amount")),
-        currency=currency if re.fullmatch("[A-Z]{3}", currency) else None,
+        currency=currency_code(words_in(money, "currency", "currencyCode")),
         availability="OutOfStock"
         if False in (item.get("available"), item.get("inStock"))
         else None,

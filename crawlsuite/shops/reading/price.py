@@ -3,35 +3,25 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 from itertools import islice
 
-from crawlsuite.extract.currencies import SIGN, read_currency
-from crawlsuite.extract.markup import attribute
-from crawlsuite.extract.numbers import NUMBER, to_number
+from crawlsuite.extract.currencies import meanings
+from crawlsuite.extract.quantities import read_quantity
 from crawlsuite.shops.page import PriceTag
 from crawlsuite.shops.reading import words
 from crawlsuite.shops.reading.claims import Claim
 from crawlsuite.shops.reading.view import View, names_of
 
-# Cents may be in an element of their own, before or after the sign.
-_SUM = re.compile(
-    rf"(?=\d)(?P<number>{NUMBER})"
-    r"(?:(?:\n?[.,]\n|\n[.,]?|\n?€\n?)(?P<cents>\d\d)(?![\d%.,]| \d| [^\W\d]{4})|[.,][-–])?"
-)
-_SIGN_BEFORE = re.compile(rf"(?<![^\W\d_])(?:{SIGN})\.?\s?$", re.IGNORECASE)
-_SIGN_AFTER = re.compile(rf"\s?(?:{SIGN})(?![^\W\d_]|\s?\d+[.,]\d|\d)\.?", re.IGNORECASE)
-_PER = re.compile(r"\s?(?:/|за\s|per\s)\s?[^\n]{1,20}")
 _ON_REQUEST = re.compile(
     r"по запросу|цен\w уточн|on request|call for price|auf anfrage|sur demande"
 )
-_BEFORE, _AFTER = 30, 400  # Pieces of text around the title.
-_MAX_LINE = 90  # Characters. A sum in a longer piece is part of a sentence.
-_MAX_SUMS = 25
-_PLAIN = 2.5
 _CREDIBLE = 0.0
 _OVERRULES_MARKUP = 2.5
 _CLEAR_LEAD = 0.02
+_PERCENT = re.compile(r"(?<![\d.,])(\d\d?)(?:[.,]\d{1,2})?\s?%")
+_MAX_DISCOUNT = 20  # Times.
+_MAX_TAX = 1.35
+_NEAR = 8  # Pieces of text.
 
 
 @dataclass(slots=True)
@@ -46,47 +36,98 @@ class Sum:
     in_card: bool = False
     is_aside: bool = False  # Shipping, a saving, an instalment.
     sign: str = ""  # As shown: "$".
-
-
-def shown_sums(view: View, claimed: set[float]) -> list[Sum]:
-    """The sums near the title, scored on how they are shown."""
-    found: list[Sum] = []
-    enough = _MAX_SUMS
-    for one in _sums(view, view.around(0, _AFTER), claimed):
-        found.append(one)
-        if one.score > _PLAIN and not one.is_old and (one.value in claimed or not claimed):
-            enough = min(enough, len(found) + 5)  # Only its neighbours could still change that.
-        if len(found) >= enough:
-            break
-    return found + list(islice(_sums(view, view.around(_BEFORE, 0), claimed), _MAX_SUMS))
+    is_net: bool = False  # It is said to be before tax.
+    is_undercut: bool = False  # A lower sum stands beside it.
 
 
 def choose_price(view: View, sums: list[Sum], claims: Sequence[Claim], tracked: set[float]) -> Sum:
-    old = {one.value for one in sums if one.is_old and not one.in_card}
-    current = [one for one in sums if not one.is_old]
-    values = [one.value for one in current if not one.in_card]
-    for one in current:
-        backers = [claim.source for claim in claims if _offers(claim, one.value)]
-        # A template may repeat the struck-out price in markup, or for screen readers.
-        one.score += min(4.5, 3.5 * len(backers)) + (one.value in tracked) - 2 * (one.value in old)
-        one.score += 0.4 * min(2, values.count(one.value) - 1)
-        one.score -= any(_undercuts(other, one) for other in current)
-        if backers:
-            one.source = f"{backers[0]} price, shown on the page"
-    ranked = sorted(
-        (one for one in current if not one.in_card or one.source != Sum().source),
-        key=lambda one: -one.score,
-    )
+    _settle(view, sums, claims)
+    ranked = _ranked(sums, claims, tracked)
     best = ranked[0] if ranked and ranked[0].score > _CREDIBLE else None
-    stated = next((claim for claim in claims if claim.price), None)
     if best and best.source != Sum().source:
         return best
-    if stated and not (best and (best.score > _OVERRULES_MARKUP or stated.price in old)):
+    stated = next((claim for claim in claims if claim.price), None)
+    denied = {
+        one.value
+        for one in sums
+        if not one.in_card and (one.is_old or (one.is_net and one.is_aside))
+    }
+    if stated and not (best and (best.score > _OVERRULES_MARKUP or stated.price in denied)):
         return Sum(stated.price, source=f"{stated.source} price")
     if not best or any(n < (best.index or 0) for n in on_request(view)):
         return Sum()
     rival = next((one for one in ranked if one.value != best.value), None)
-    return Sum() if rival and best.score - rival.score < _CLEAR_LEAD else best
+    is_tie = rival and best.score - rival.score < _CLEAR_LEAD
+    # If even a lower sum beside it is struck out, neither is what a buyer pays.
+    is_stale = any(
+        one.is_old and _gap(one, best) == 1 and _ratio(one, best) < 1 and not one.is_aside
+        for one in sums
+    )
+    return Sum() if is_tie or is_stale else best
+
+
+def _ranked(sums: list[Sum], claims: Sequence[Claim], tracked: set[float]) -> list[Sum]:
+    """The current sums, with the word of markup, trackers and neighbours added to their scores."""
+    old = {one.value for one in sums if one.is_old and not one.in_card}
+    current = [one for one in sums if not one.is_old and not (one.is_net and one.is_aside)]
+    values = [one.value for one in current if not one.in_card]
+    for one in current:
+        backers = [claim.source for claim in claims if _offers(claim, one)]
+        # A template may repeat the struck-out price in markup, or for screen readers.
+        one.score += min(4.5, 3.5 * len(backers)) + (one.value in tracked) - 2 * (one.value in old)
+        one.score += 0.4 * min(2, values.count(one.value) - 1) - one.is_undercut
+        if backers:
+            one.source = f"{backers[0]} price, shown on the page"
+    own = (one for one in current if not one.in_card or one.source != Sum().source)
+    return sorted(own, key=lambda one: -one.score)
+
+
+def regular_price(
+    view: View, sums: list[Sum], price: Sum, claims: Sequence[Claim]
+) -> tuple[float | None, str]:
+    """The crossed-out price and its source."""
+    shown = [one for one in sums if one.value == price.value and not one.in_card] or [
+        Sum(index=view.at)
+    ]
+    higher = [
+        (one.is_aside, gap, one)
+        for one in sums
+        if not one.in_card
+        and 1 < _ratio(one, price) < _MAX_DISCOUNT
+        and not one.is_net
+        and (gap := min(_gap(one, tag) for tag in shown)) <= _NEAR
+        and one.index is not None
+        and not (view.is_hidden(view.nodes[one.index]) and not one.is_old)
+    ]
+    beside = [one for *_, one in sorted(higher, key=lambda found: found[:2])]
+    struck = next((one for one in beside if one.is_old), None)
+    # A style sheet may do the striking out. Then the page calls it regular, or tells the saving.
+    plain = next(
+        (one for one in beside if not one.is_aside and _was_reduced(view, one, price)), None
+    )
+    if found := struck or plain:
+        return found.value, "shown on the page"
+    for claim in claims:
+        for offer in (claim, *claim.variants):
+            if (
+                price.value
+                and offer.price == price.value
+                and (offer.regular_price or 0) > price.value
+            ):
+                return offer.regular_price, f"{claim.source} regular price"
+    return None, ""
+
+
+def _was_reduced(view: View, high: Sum, price: Sum) -> bool:
+    index = high.index or 0
+    around = view.lower[
+        view.starts[max(0, index - 3)] : view.starts[min(len(view.pieces), index + 6)]
+    ]
+    percent = 100 - 100 * _ratio(price, high)
+    is_told = any(abs(int(saved) - percent) < 1 for saved in _PERCENT.findall(around))
+    names = " ".join(map(names_of, islice(view.branch(view.nodes[index]), 2)))
+    label = view.lower[view.starts[max(0, index - 1)] : view.starts[index + 1]]
+    return is_told or (_gap(high, price) <= 4 and bool(words.REGULAR.search(f"{names} {label}")))
 
 
 def price_tags(view: View, sums: list[Sum], price: Sum) -> list[PriceTag]:
@@ -118,99 +159,49 @@ def on_request(view: View) -> Iterator[int]:
             yield n
 
 
-def _undercuts(low: Sum, high: Sum) -> bool:
-    """Of two sums side by side that look alike, the higher is the price before a discount."""
-    return (
-        abs((low.index or 0) - (high.index or 0)) <= 3
-        and 0.3 < (low.value or 0) / (high.value or 1) < 1
-        and not (low.in_card or low.is_aside)
-    )
-
-
-def _offers(claim: Claim, value: float | None) -> bool:
-    return any(offer.price == value for offer in (claim, *claim.variants))
-
-
-def _sums(view: View, pieces: range, claimed: set[float]) -> Iterator[Sum]:
-    text = view.text
-    end = view.starts[pieces.start]
-    while match := _SUM.search(text, end, view.starts[pieces.stop]):
-        index = view.piece_at(match.start())
-        if len(view.pieces[index]) > _MAX_LINE:
-            end = view.starts[index + 1]
-            continue
-        value, end = to_number(match["number"]), match.end()
-        if match["cents"] and value.is_integer() and _is_split(view, index, match[0]):
-            value = round(value + int(match["cents"]) / 100, 2)
-        elif match["cents"]:
-            end = match.end("number")
-        start = match.start()
-        before = _SIGN_BEFORE.search(text, max(0, start - 5), start)
-        after = _SIGN_AFTER.match(text, end)
-        if before and before[0].endswith("\n") and view.pieces[index - 1] != before[0].strip():
-            before = None  # That sign ends another sum.
-        sign = (before[0] if before else after[0] if after else "") or "€" * ("€" in match[0])
-        per = _PER.match(text, after.end() if after else end)
-        alone = view.pieces[index] == match["number"]
-        if not value or not (sign or alone or value in claimed):
-            continue
-        found = Sum(
-            value, read_currency(sign), per[0] if per else "", index=index, sign=sign.strip()
+def _settle(view: View, sums: list[Sum], claims: Sequence[Claim]) -> None:
+    """Sets aside the sums that their neighbours or the markup show to be something else."""
+    excluded = {value for claim in claims for value in claim.excluded}
+    taxed = [one for one in _candidates(sums) if not one.is_net]
+    for one in sums:
+        # A wholesaler may show no other price than the one before tax.
+        has_gross = one.is_net and any(
+            1 < _ratio(other, one) <= _MAX_TAX and _gap(other, one) <= _NEAR for other in taxed
         )
-        lead = text[max(0, start - 28) : before.start() if before else start].lower()
-        tail = text[after.end() if after else end : end + 30].lower().partition("\n")[0]
-        if _weigh(view, found, index, bool(sign), value in claimed, lead):
-            aside = words.ASIDE_BEFORE.search(lead) or words.ASIDE_AFTER.match(tail or found.per)
-            found.score -= 5 * bool(aside)
-            found.is_aside |= bool(aside)
-            yield found
+        # A pack has a price of its own beside the one for a kilo.
+        is_rate = bool(
+            one.per and read_quantity(one.per) and read_quantity(view.name or "")
+        ) and any(
+            not other.per and other.value != one.value and _gap(other, one) <= 3 for other in taxed
+        )
+        if has_gross or is_rate or one.value in excluded:
+            one.is_aside, one.score = True, one.score - 5
+    current = _candidates(sums)
+    for high in current:
+        high.is_undercut = any(_undercuts(view, low, high) for low in current)
 
 
-@lru_cache(maxsize=4096)
-def _kinds(names: str) -> frozenset[re.Pattern[str]]:
-    """Which kinds of class these are. A shop's pages repeat the same few."""
-    kinds = (words.PRICE_CLASS, words.CURRENT_CLASS, words.OLD_CLASS, words.ASIDE_CLASS)
-    return frozenset(kind for kind in kinds if kind.search(names))
-
-
-def _is_split(view: View, index: int, text: str) -> bool:
-    """Whether two digits in the next element are cents, rather than a number of their own."""
-    if re.search(r"[.,€]\n?\d\d$", text):
-        return True
-    whole, cents = view.nodes[index].parent, view.nodes[index + 1].parent
-    if not (whole and cents):
+def _undercuts(view: View, low: Sum, high: Sum) -> bool:
+    """Of two sums side by side that look alike, the higher is the price before a discount."""
+    if _gap(low, high) > 3 or not 0.3 < _ratio(low, high) < 1 or low.sign != high.sign:
         return False
-    named = re.search("cent|decimal|fraction", names_of(cents))
-    return cents.tag in ("sup", "small") or bool(named)
+    first, last = sorted((low.index or 0, high.index or 0))
+    return all(len(text) < 20 for text in view.pieces[first + 1 : last])
 
 
-def _weigh(view: View, found: Sum, index: int, signed: bool, claimed: bool, lead: str) -> bool:
-    """Scores a number by its surroundings. False if it is no sum of money."""
-    node = view.nodes[index]
-    nearby = list(islice(view.branch(node), 4))
-    names = [names_of(element) for element in nearby]
-    kinds = frozenset().union(*map(_kinds, names[:3]))
-    priced = words.PRICE_CLASS in kinds
-    stated = next(filter(None, (attribute(one, "data-currency") for one in nearby)), "")
-    if not (signed or priced or stated or (claimed and view.distance(index) < 3)):
-        return False
-    found.currency = read_currency(stated) or found.currency
-    found.in_card = not view.owns(node)
-    found.is_old = (
-        any(element.tag in ("s", "del", "strike") for element in nearby)
-        or words.OLD_CLASS in kinds
-        or bool(words.OLD_BEFORE.search(lead))
+def _gap(one: Sum, other: Sum) -> int:
+    return abs((one.index or 0) - (other.index or 0))
+
+
+def _ratio(one: Sum, other: Sum) -> float:
+    return (one.value or 0) / (other.value or 1)
+
+
+def _offers(claim: Claim, one: Sum) -> bool:
+    """Whether the claim has this sum, in a currency that its sign can stand for."""
+    possible = meanings(one.sign)
+    return any(
+        offer.price == one.value
+        and (not possible or not offer.currency or offer.currency in possible)
+        for offer in (claim, *claim.variants, *claim.offers)
     )
-    found.is_aside = words.ASIDE_CLASS in kinds
-    found.score = (
-        2 * bool(signed or stated)
-        + (2 if priced else 1.3 * any(words.PRICE_CLASS in _kinds(name) for name in names[3:]))
-        + 0.8 * (words.CURRENT_CLASS in kinds)
-        + 1
-        - 0.55 * view.distance(index)
-        - 1.0 * (len(view.pieces[index]) > 25)
-        - 2.5 * found.is_aside
-        - 1.5 * (not found.in_card and view.is_hidden(node))
-        - 4 * found.in_card
-    )
-    return True

@@ -9,12 +9,16 @@ from crawlsuite.extract.markup import Document, attribute, text_of
 from crawlsuite.items import Product
 from crawlsuite.shops.page import PriceTag
 from crawlsuite.shops.reading import claims as markup
-from crawlsuite.shops.reading import details
+from crawlsuite.shops.reading import details, stock
+from crawlsuite.shops.reading.brand import choose_brand
 from crawlsuite.shops.reading.claims import Claim
 from crawlsuite.shops.reading.currency import choose_currency, local_currencies
 from crawlsuite.shops.reading.embedded import Scripts
-from crawlsuite.shops.reading.price import Sum, choose_price, is_sure, price_tags, shown_sums
+from crawlsuite.shops.reading.identifiers import choose_gtin, choose_mpn, platform_id
+from crawlsuite.shops.reading.json_ld import from_json_ld, page_things
+from crawlsuite.shops.reading.price import Sum, choose_price, is_sure, price_tags, regular_price
 from crawlsuite.shops.reading.sku import choose_sku
+from crawlsuite.shops.reading.sums import shown_sums
 from crawlsuite.shops.reading.view import View, likeness
 
 
@@ -40,20 +44,20 @@ class Reading:
 def read_shown(page: Document, url: str, told: Sequence[Claim] = ()) -> Reading:
     """Takes the scripts out of the page. `told` is what the shop's platform has put in it."""
     tags = markup.meta_tags(page)
-    things = markup.page_things(page)
+    things = page_things(page)
     scripts = Scripts(page)
-    linked, embedded, meta = (
-        markup.from_json_ld(things),
-        [*told, *scripts.products()],
-        markup.from_meta(tags),
-    )
+    local = local_currencies(page, tags)
+    linked, meta = from_json_ld(things, local), markup.from_meta(tags)
+    embedded = [*told, *scripts.products()]
     heading = text_of(page.tree.css_first("title"))
     sole_name = linked[0].name if len(linked) == 1 else None
     view = View(page, list(filter(None, (sole_name, meta.name, heading))))
 
     about = view.name or meta.name or heading or ""
     claims = [*_about(about, linked), *_about(about, embedded), markup.from_microdata(view), meta]
-    sums = shown_sums(view, {claim.price for claim in claims if claim.price})
+    sums = shown_sums(
+        view, {one.price for claim in claims for one in (claim, *claim.offers) if one.price}
+    )
     price = choose_price(view, sums, claims, scripts.prices())
     link = page.tree.css_first("link[rel=canonical]")
     canonical = page.absolute(attribute(link, "href")) if link else None
@@ -61,11 +65,17 @@ def read_shown(page: Document, url: str, told: Sequence[Claim] = ()) -> Reading:
 
     shown, sources = _describe(view, claims, price, things)
     shown.url = url
-    local = local_currencies(page, tags)
-    shown.currency, sources["currency"] = choose_currency(price, sums, claims, scripts, local)
+    shown.regular_price, sources["regular_price"] = regular_price(view, sums, price, claims)
+    shown.currency, sources["currency"] = choose_currency(page, price, sums, claims, scripts, local)
     for one in sums:
         one.currency = read_currency(one.sign, [shown.currency, *local]) or one.currency
-    shown.sku, sources["sku"] = choose_sku(view, claims, scripts, addresses)
+    shown.platform_id, sources["platform_id"] = platform_id(view)
+    shown.sku, sources["sku"] = choose_sku(view, claims, scripts, addresses, shown.platform_id)
+    shown.gtin, sources["gtin"] = choose_gtin(view, claims, scripts, shown.sku)
+    shown.mpn, sources["mpn"] = choose_mpn(view, claims, shown.sku)
+    shown.brand, sources["brand"] = choose_brand(
+        view, claims, scripts, tags.get("og:site_name", "")
+    )
     return Reading(
         shown,
         sources,
@@ -111,7 +121,7 @@ def _describe(
     size = details.size(view, price, name)
     if size.known:
         sources["amount"] = "shown on the page"
-    availability, sources["availability"] = details.availability(view, claims)
+    availability, sources["availability"] = stock.availability(view, claims)
     images = stated("images", exact) or stated("images") or details.images(view)
     sources["category"] = "breadcrumbs"
     product = Product(

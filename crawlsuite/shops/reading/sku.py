@@ -9,23 +9,29 @@ from crawlsuite.extract.markup import attribute
 from crawlsuite.shops.reading import words
 from crawlsuite.shops.reading.claims import Claim
 from crawlsuite.shops.reading.embedded import Scripts
-from crawlsuite.shops.reading.view import View, names_of
+from crawlsuite.shops.reading.view import View, hooks_of, names_of
 
 _VALUE = r"(?P<value>[^\W_](?:[\w./-]{0,38}[^\W_])?)"
 _LABELLED = re.compile(
     rf"(?<![a-zа-яé])(?:{words.SKU_LABEL.pattern})(?![a-zа-яé])"
     rf"(?P<gap>[\s.:：#№°\u200e\u200f]{{0,9}}){_VALUE}"
 )
+_SPACED = re.compile(r"[A-Za-z\d./-]{1,12}(?: [A-Za-z./-]{0,6}\d[A-Za-z\d./-]{0,11}){1,3}")
+_NO_SKU = {"n/a", "na", "none", "null", "нет"}
 _IN_ADDRESS = re.compile(r"(?<![A-Za-z\d])[A-Za-z]{0,2}\d{5,14}(?![A-Za-z\d])")
 _ID_FIELDS = re.compile(r"sku|(?:products?|item|goods)[-_]?(?:id|no|code)", re.IGNORECASE)
 _MAX_LINE = 100  # Characters.
+_MAX_SKU = 60
 _MAX_LABELS = 30
 
 
 def choose_sku(
-    view: View, claims: Sequence[Claim], scripts: Scripts, addresses: Sequence[str]
+    view: View, claims: Sequence[Claim], scripts: Scripts, addresses: Sequence[str], row: str | None
 ) -> tuple[str | None, str]:
-    """The SKU and its source. `addresses` are those that the page gives for itself."""
+    """The SKU and its source. `addresses` are those that the page gives for itself.
+
+    `row` is the product's number in the database, which templates give when there is no SKU.
+    """
     stated = {claim.sku: claim.source for claim in reversed(claims) if claim.sku}
     scored = [
         (
@@ -37,10 +43,9 @@ def choose_sku(
     ]
     scored += [(3.5, sku, "SKU element") for sku in islice(_unlabelled(view), 1)]
     for rank, claim in enumerate(claims):
-        if claim.sku and len(claim.sku) <= 60 and not _is_internal(view, claim):
-            scored.append(
-                (3 + (claim.sku in view.text) - rank / 10, claim.sku, f"{claim.source} sku")
-            )
+        if claim.sku and not _is_internal(view, claim, row, addresses):
+            score = 3 + (claim.sku in view.text) - rank / 10
+            scored.append((score, claim.sku, f"{claim.source} sku"))
     if scored:
         return max(scored, key=lambda one: one[0])[1:]
     sku, source = _product_id(view, scripts, addresses)
@@ -69,7 +74,18 @@ def _labelled(view: View) -> Iterator[tuple[float, str]]:
         if not match or match.start() >= len(piece):
             continue
         sku, node = text[match.start("value") : match.end()], view.nodes[index]
-        if not _is_code(sku) or not view.owns(node):
+        rest = text[match.start("value") :].partition("\n")[0]
+        is_stated = ":" in match["gap"] and match.start() == 0
+        if is_stated and _SPACED.fullmatch(rest):
+            sku = rest
+        # A code with no digits needs a clear label, and a line to itself.
+        is_word = (
+            is_stated
+            and sku == rest
+            and sku.lower() not in _NO_SKU
+            and (sku.isupper() or (match["sure"] and len(match[0]) <= len(piece)))
+        )
+        if not (_is_code(sku) or is_word) or not view.owns(node):
             continue
         if match["sure"]:
             yield 6 - view.distance(index) / 5 - view.is_hidden(node), sku
@@ -86,7 +102,11 @@ def _unlabelled(view: View) -> Iterator[str]:
         code = piece.rpartition(" ")[2].lstrip("#")
         if len(piece) < 40 and len(code) > 3 and re.fullmatch(_VALUE, code) and _is_code(code):
             holder = node.parent
-            if holder and words.SKU_CLASS.search(names_of(holder)) and view.owns(node):
+            if (
+                holder
+                and words.SKU_CLASS.search(names_of(holder) + hooks_of(holder))
+                and view.owns(node)
+            ):
                 yield code
 
 
@@ -94,13 +114,13 @@ def _is_code(text: str) -> bool:
     return any(map(str.isdigit, text)) or (text.isupper() and "-" in text)
 
 
-def _is_internal(view: View, claim: Claim) -> bool:
-    """Bitrix templates put the database's row number where the SKU belongs."""
-    return (
-        claim.source == "microdata"
-        and bool(claim.sku and claim.sku.isdigit() and claim.sku not in view.text)
-        and any(view.own(".price[data-currency][data-value]"))
-    )
+def _is_internal(view: View, claim: Claim, row: str | None, addresses: Sequence[str]) -> bool:
+    """Templates fill the SKU's place with an address, or a row number that no shopper sees."""
+    sku = claim.sku or ""
+    if len(sku) > _MAX_SKU or "://" in sku:
+        return True
+    is_row = sku == row or (claim.source == "microdata" and sku.isdigit() and len(sku) < 8)
+    return is_row and not any(re.search(rf"\b{sku}\b", text) for text in (view.text, *addresses))
 
 
 def _product_id(view: View, scripts: Scripts, addresses: Sequence[str]) -> tuple[str | None, str]:

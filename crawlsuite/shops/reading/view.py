@@ -12,6 +12,10 @@ from crawlsuite.extract.markup import Document, attribute, clean, lineage, text_
 from crawlsuite.shops.reading import words
 
 _UNSEEN = ["script", "style", "noscript", "svg", "select", "textarea", "iframe"]
+_OPTIONS = "form[action*=cart] select, form[method=post] select, form input[type=radio]"
+_DIRECTION_MARK = re.compile("[\u200e\u200f\u061c\u202a-\u202e\u2066-\u2069]")
+_PICTURE = re.compile(r"\.(?:jpe?g|png|webp|gif)\b", re.IGNORECASE)
+_HOOKS = ("data-test", "data-qa")
 _WORD = re.compile(r"[\u2e80-\u9fff]|\w+")
 _BEFORE, _AFTER = 60, 500  # Pieces of text that are read, around the title.
 _MAX_DEPTH = 40
@@ -33,11 +37,18 @@ def names_of(node: LexborNode) -> str:
     return " ".join(filter(None, named))[:300].lower()
 
 
+def hooks_of(node: LexborNode) -> str:
+    """Where classes are generated, the names left for tests still say what an element is."""
+    hooks = (value for name, value in node.attributes.items() if name.startswith(_HOOKS))
+    return " ".join(filter(None, hooks))[:100].lower()
+
+
 class View:
     """Takes scripts out of the page, so read those first. `names` are what metadata calls it."""
 
     def __init__(self, page: Document, names: Sequence[str]) -> None:
         self.page = page
+        self.has_options = bool(page.tree.css_first(_OPTIONS))
         page.tree.strip_tags(_UNSEEN)
         body = page.tree.body
         everything = body.traverse(include_text=True, skip_empty=True) if body else ()
@@ -49,13 +60,16 @@ class View:
         self.pieces: list[str] = []
         self.at = 0  # The title's first piece.
         for n in range(max(0, start - _BEFORE), min(len(texts), start + _AFTER)):
-            if piece := " ".join((texts[n].text_content or "").split()):
+            if piece := " ".join(_DIRECTION_MARK.sub("", texts[n].text_content or "").split()):
                 self.nodes.append(texts[n])
                 self.pieces.append(piece)
                 self.at += n < start
         self.text = "\n".join(self.pieces)
+        # Each piece after a line break, so a match starts at its piece's offset in `text`.
+        self.lower = "\n" + self.text.replace("İ", "I").lower() + "\n"
         self.starts = [0, *accumulate(len(piece) + 1 for piece in self.pieces)]
         self._spine = {node.mem_id for node in lineage(self.title or page.tree.body)}
+        self._names = {self.name, *self.pieces[self.at : self.at + 1]} if self.title else set()
         self._hidden: dict[int, bool] = {}
         self._foreign: dict[int, bool] = {}
         self._cards: dict[int, bool] = {}
@@ -78,6 +92,10 @@ class View:
             if element.mem_id in self._spine:
                 return
             yield element
+
+    def repeats_title(self, index: int) -> bool:
+        """Whether a piece is the product's name, whose sums and stock words mean nothing."""
+        return self.pieces[index] in self._names
 
     def place(self, index: int) -> str:
         """Where a piece stands, in words that every page of its template shares."""
@@ -123,13 +141,16 @@ class View:
         return verdict
 
     def _is_card(self, block: LexborNode) -> bool:
-        for link in block.css("a[href]")[:6]:
+        links = block.css("a[href]")[:6]
+        pictured = {attribute(link, "href") for link in links if link.css_first("img")}
+        for link in links:
             href, label = attribute(link, "href"), link.text(strip=True).lower()
             if not href or href.startswith(("#", "?", "javascript", "tel:", "mailto:")):
                 continue
             if link.mem_id == block.mem_id:
                 return True
-            if words.SERVICE_LINK.search(label) or len(label) < 4:
+            is_pictured = href in pictured and not _PICTURE.search(href)
+            if len(label) < 4 or (words.SERVICE_LINK.search(label) and not is_pictured):
                 continue
             if _has_own_price(link, block):
                 continue

@@ -17,8 +17,14 @@ OLD_CLASS = re.compile(
 )
 ASIDE_CLASS = re.compile(
     r"shipping|deliver|saving|(?<![a-z])save|econom|instal|monthly|financ|credit|warrant"
-    r"|per-?unit|unit-?price|price-?per|base-?price|bonus|coupon|filter|subtotal|excl"
+    r"|per-?unit|unit-?price|price-?per|bonus|coupon|filter|subtotal"
+    r"|member|loyalty|club-?price|tier-?price|price-?tier|trade-?in|omnibus|lowest"
 )
+MINOR_CLASS = re.compile(r"(?<![a-z])base-?price|radio|checkbox|addon")
+NET_CLASS = re.compile(
+    r"excl(?!usive)|(?<![a-z])(?:ex|without|no)[-_]?(?:tax|vat|gst)|netto|price[-_]+net\b"
+)
+REGULAR = re.compile(r"regular|normal|standard|régulier|habitual|regulär|обычная|retail")
 FOREIGN_CLASS = re.compile(
     r"related|recommend|similar|up-?sell|cross-?sell|viewed|recently|carousel|sponsor|also-"
     r"|mini-?(?:cart|basket)|(?:header|top|nav)[-_]{0,2}(?:cart|basket)|suggest|bundle|accessor"
@@ -34,7 +40,9 @@ HIDDEN_CLASS = re.compile(r"(?:^|\s)(?:(?:is|aok)-)?(?:hidden|hide|d-none)(?:\s|
 MONEY = re.compile(rf"\d\s{{0,3}}(?:{SIGN})(?![^\W\d])|[$€£]\s{{0,3}}\d|по запросу")
 OLD_BEFORE = re.compile(
     r"(?:\b(?:was|rrp|msrp|uvp|pvpr?|prp|statt|antes|avant|reg|list price|old price|compare at"
-    r"|originally|original price|prix conseillé|prezzo consigliato|listino|старая цена|было)"
+    r"|originally|original price|prix conseillé|prezzo consigliato|listino|старая цена|было"
+    r"|original price was|previous price|list|bisher|vorher|ehem|precio anterior|adviesprijs"
+    r"|prix barré)"
     r"|原價|原价|定價|市價|정가|定価)\W{0,6}$"
 )
 ASIDE_BEFORE = re.compile(
@@ -42,13 +50,37 @@ ASIDE_BEFORE = re.compile(
     r"(?:sav(?:e|ings?)|shipping|delivery|postage|over|above|spend|under|total|subtotal|cart"
     r"|basket|approximately|versand\w*|sparen|ersparnis|livraison|économisez|dès|spedizione"
     r"|risparmi\w*|env[ií]o|ahorr\w+|portes|poupe|frete|dostawa|скидка|экономия|выгода|доставка"
-    r"|рассрочк\w|кредит|корзин\w|итого|payments of|\d ?x(?: de)?)|運費|运费|滿|省|배송비|送料)"
-    r"(?: (?:from|of|up to|от|ab|de|da))?[\s:]{0,4}$|(?:^|\s)[-−+(]\s?$|=\s?$"
+    r"|рассрочк\w|кредит|корзин\w|итого|payments of|\d ?x(?: de)?"
+    r"|orders? (?:of|from)|you save|(?<![^\n])tax|vat amount|deposit|pfand|trade-in"
+    r"|gift wrap\w*|per letter"
+    r"|(?:members?|club|vip|loyalty|prime)(?:'s|s')?(?: price| pay| only)?|mitglieder\w*"
+    r"|по карте|с картой"
+    r"|(?:used|pre-owned|refurbished|open.box)(?: for)?|gebraucht|b-ware|occasion|reconditionné"
+    r"|usato"
+    r"|\d+ or more|\d+ ?\+|buy \d+ for|(?:ab|dès|от) \d+ (?:stück|stk|pièces|шт)\.?"
+    r"|lowest[^\n]{0,30}|le plus bas|niedrigster[^\n]{0,30}|najniższa[^\n]{0,30}|30 (?:days"
+    r"|tage|dni|jours))"
+    r"|會員價|会员价|運費|运费|滿|省|배송비|送料)"
+    r"(?: (?:from|of|up to|от|ab|de|da))?[\s:]{0,4}$|(?:^|[\s(])[-−+(]\s?$|=\s?$"
 )
 ASIDE_AFTER = re.compile(
     r"[\s.*]{0,3}(?:(?:/|per |a |pro |par |al |в )\s?(?:mo\b|mon|moi|mes|mês|lun|week|мес)"
-    r"|x ?\d|off\b|shipping|delivery|postage|de réduction|rabatt|cashback|бонус|以上|이상)"
+    r"|x ?\d|off\b|shipping|delivery|postage|de réduction|rabatt|cashback|бонус|以上|이상"
+    r"|(?:for|with) (?:members|club|membership|prime)|members? price|for \d+\+|or more|по карте"
+    r"|с картой)"
 )
+CURRENT_BEFORE = re.compile(
+    r"\b(?:sale|now|(?:our|your|special|sale|current|deal) price(?: is)?|jetzt|ahora)[\s:]{0,4}$"
+)
+_NET = (
+    r"(?:ex(?:cl?)?(?:uding|usive of)?|without|before|plus|\+|exkl|zzgl|ohne|sin|sem|senza|bez|без"
+    r"|ekskl|fără|hors)\.? ?(?:\d\d? ?% ?)?(?:tax(?:es)?|vat|gst|mwst|ust|iva|btw|moms|mva|tva"
+    r"|dph|ндс|пдв)\b"
+    r"|(?:netto|net price|ht|htva|iva (?:esclusa|excluido|no incluido))\b|税抜|税別|未稅"
+)
+NET_BEFORE = re.compile(rf"(?<!\w)(?:{_NET})(?:[ .):]{{0,4}}|[ .)]{{0,2}}:\s)\Z")
+# On the next line, a colon or a sum after the words makes them the label of that sum.
+NET_AFTER = re.compile(rf"[\s(*]{{0,4}}(?:{_NET})(?![ .)]{{0,2}}:| \W?\d)")
 SERVICE_LINK = re.compile(
     r"ship|deliver|versand|livraison|spedizion|env[ií]o|достав|\bvat\b|mwst|tax|review|отзыв"
     r"|cart|basket|корзин|дешевле|more|detail|guide|\bbuy|купить|wish|compar|price|цен[аеуы]"
@@ -58,23 +90,13 @@ BUY = re.compile(
     r"|ajouter au panier|aggiungi al carrello|(?:añadir|agregar|adicionar) a\w? (?:la )?c|comprar"
     r"|in winkel|do koszyka|do košíku|sepete ekle|kosárba|adaug. .n co|ostoskoriin|i varukorg"
     r"|i kurv|в корзину|купить|купити|購物車|购物车|購買|购买|カートに入れる|구매하기"
-    r"|장바구니 ?담기"
+    r"|장바구니 ?담기|أضف (?:إلى|الى) (?:ال)?سلة|στο καλάθι|thêm vào giỏ|הוספה לסל|в кошик"
+    r"|до кошика"
 )
 CART_TITLE = re.compile(
     r"(?:(?:your|my|ihr|mein|votre|mon|tu|ваша|моя) )?(?:shopping )?"
     r"(?:cart|basket|bag|checkout|warenkorb|panier|carrello|carrito|carrinho|koszyk|winkelwagen"
     r"|корзина|кошик|оформление заказа)(?: ?\(.*)?"
-)
-SOLD_OUT = re.compile(
-    r"out of stock|sold out|not in stock|unavailable|not available|no longer available"
-    r"|discontinued|ausverkauft|nicht (?:mehr )?(?:verfügbar|lieferbar|auf lager|vorrätig)|épuisé"
-    r"|rupture de stock|indisponib|esaurito|non disponibile|agotado|no disponible|sin stock"
-    r"|esgotado|indisponível|uitverkocht|niet op voorraad|niedostępn|vyprodáno|stokta yok|tükendi"
-    r"|stoc epuizat|slutsåld|нет в наличии|нет на складе|не в наличии|закончил|распродан"
-    r"|немає в наявності|售完|缺貨|缺货|売り切れ|在庫切れ|품절"
-)
-IN_STOCK = re.compile(
-    r"in stock|auf lager|lieferbar|en stock|em stock|op voorraad|skladem|в наличии|в наявності"
 )
 
 # Labels of an article number: those that can mean nothing else, then the vaguer ones.

@@ -236,3 +236,10 @@ def test_skipping_the_site_s_menus_loses_nothing(layout):
     )
     (found,) = read_product(html, URL, Gutenberg.selectors).products
     assert (found.name, found.price, found.category) == ("Сенча", 350, "Чай")
+
+
+def test_identifiers_and_the_former_price():
+    stated = '<meta itemprop="gtin13" content="4006381333931"><b itemprop="brand">Ронин</b>'
+    found = product(f'<div>{price("300 ₽")}<s>400 ₽</s></div>{stated}<i itemprop="mpn">R-1</i>')
+    assert (found.price, found.regular_price) == (300, 400)
+    assert (found.gtin, found.brand, found.mpn) == ("4006381333931", "Ронин", "R-1")

@@ -1,6 +1,7 @@
 import json
 import random
 import re
+from dataclasses import replace
 from html import escape
 
 import pytest
@@ -95,7 +96,7 @@ def test_the_labelled_sku(label):
         ("", "https://schema.org/SoldOut", "OutOfStock"),
         ("<p hidden>Sold out</p>" + BUY, None, "InStock"),
         ('<p class="swatch">Sold out</p>' + BUY, None, "InStock"),
-        ('<div class="related"><p>Sold out</p></div>', None, "InStock"),
+        ('<div class="related"><p>Sold out</p></div>', None, None),
     ],
 )
 def test_availability(body, markup, expected):
@@ -153,6 +154,8 @@ def test_model_shops(name, renamed):
         found += [product for product in page.products if product.price and record.listed]
 
     def by_url(products):
+        if renamed == "price":  # Nothing then says that the other sum is a former price.
+            products = [replace(product, regular_price=None) for product in products]
         return {product.url: product for product in products}
 
     assert by_url(found) == by_url(shop.expected("http://shop.example"))

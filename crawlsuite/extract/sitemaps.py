@@ -23,6 +23,7 @@ _PLACES = {
     "RDF": ("item", "link"),
     "feed": ("entry", "link"),
 }
+_LINE = re.compile(r"^[ \t]*+(https?://.*\S|/\S*+(?=[ \t\r]*+$))", re.MULTILINE)
 _DECLARATION = re.compile(r"<\?xml\s[^<>]*>")
 _LOOSE_AMPERSAND = re.compile(
     r"(<!\[CDATA\[.*?(?:\]\]>|\Z))|&(?!(?:amp|lt|gt|quot|apos|#\d+|#x[\da-fA-F]+);)", re.DOTALL
@@ -40,10 +41,8 @@ def read_sitemap(body: bytes, url: str) -> Sitemap | None:
     """None when the body is no sitemap. Addresses are as written, but for relative ones."""
     body, is_cut_short = _unpacked(body)
     text = html_to_unicode(None, body)[1].strip()
-    lines = text.splitlines() if text.startswith(("http://", "https://", "/")) else []
-    if lines:
-        whole = map(str.strip, lines[:-1] if is_cut_short else lines)
-        listed = (line for line in whole if is_web_url(line) or re.fullmatch(r"/\S*", line))
+    if _LINE.match(text):
+        listed = _LINE.findall(text.rpartition("\n")[0] if is_cut_short else text)
         return Sitemap([], _absolute(listed, url), is_cut_short)
     root = _parse(text)
     name = _name(root) if root is not None else ""

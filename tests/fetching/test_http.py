@@ -111,6 +111,11 @@ def test_robots_rules_apply_to_redirects_too():
         assert crawl(f"{url}/private/1", ROBOTSTXT_OBEY=False).errors == [None]
 
 
+def test_a_relative_sitemap_is_where_robots_txt_is():
+    with serve(Site({"/robots.txt": "Sitemap: /map.xml?from=1\nSitemap: more.xml"})) as url:
+        assert crawl(f"{url}/a/b").sitemaps == [f"{url}/map.xml?from=1", f"{url}/more.xml"]
+
+
 @pytest.mark.parametrize(("status", "error"), [(404, None), (403, None), (503, "HostDown")])
 def test_an_error_page_is_not_read_as_robots_txt(status, error):
     with serve(Site({"/robots.txt": lambda _: html("User-agent: *\nDisallow: /", status)})) as url:

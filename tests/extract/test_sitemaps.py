@@ -13,7 +13,7 @@ ESCAPED = A.replace("&", "&amp;")
 PLAIN = f"<urlset><url><loc>{ESCAPED}</loc></url><url><loc>\n {B} </loc></url></urlset>"
 FORMS = {
     "plain": PLAIN,
-    "declared": f'\n <?xml version="1.0"?><?xml-stylesheet href="a.xsl"?><!-- x -->{PLAIN}<!-- y -->',
+    "declared": f'\n <?xml version="1.0"?><?xml-stylesheet a="b"?><!-- x -->{PLAIN}<!-- y -->',
     "after a warning": f'<b>Warning</b>: headers sent\n<?xml version="1.0"?>{PLAIN}',
     "unescaped": PLAIN.replace("&amp;", "&"),
     "cdata": PLAIN.replace(ESCAPED, f"<![CDATA[{A}]]>"),

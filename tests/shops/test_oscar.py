@@ -9,8 +9,9 @@ import pytest
 
 pytestmark = pytest.mark.slow
 
-OSCAR = "django-oscar[sorl-thumbnail]==4.2.1"
+PACKAGES = "django-oscar[sorl-thumbnail]==4.2.1 whoosh==2.7.4"
 SHOP = Path(__file__).parents[2] / "fixtures/oscar/shop.py"
+PARENT = "GD-200"  # Its page shows a child's price, so it may be stored or not.
 CATEGORIES = {
     "Tools > Digging": ("Spade", "Trowel"),
     "Tools > Cutting": ("Shears",),
@@ -24,10 +25,10 @@ def python(request):
     """An interpreter that has Oscar. It is kept in pytest's cache."""
     folder = request.config.cache.mkdir("oscar")
     python, installed = folder / "bin/python", folder / "installed"
-    if not (python.exists() and installed.exists() and installed.read_text() == OSCAR):
+    if not (python.exists() and installed.exists() and installed.read_text() == PACKAGES):
         subprocess.run([sys.executable, "-m", "venv", "--clear", folder], check=True)
-        subprocess.run([python, "-m", "pip", "install", "-q", OSCAR], check=True)
-        installed.write_text(OSCAR)
+        subprocess.run([python, "-m", "pip", "install", "-q", *PACKAGES.split()], check=True)
+        installed.write_text(PACKAGES)
     return python
 
 
@@ -39,11 +40,11 @@ def catalogue():
         for n, (category, name) in enumerate(named)
     }
     wares["GD-103"]["stock"] = 0
-    # A parent has no price. Its page links to a page for each of its children.
-    wares["GD-200"] = {"name": "Potting Gloves", "category": "Tools"}
+    # Only its parent's page links to a child's.
+    wares[PARENT] = {"name": "Potting Gloves", "category": "Tools"}
     for upc, size, price in [("GD-201", "Small", 8.5), ("GD-202", "Large", 9.5)]:
         name = f"Potting Gloves {size}"
-        wares[upc] = {"name": name, "parent": "GD-200", "price": price, "stock": 2}
+        wares[upc] = {"name": name, "parent": PARENT, "price": price, "stock": 2}
     return wares
 
 
@@ -64,7 +65,7 @@ def test_a_second_crawl_finds_exactly_what_was_edited(work, python, flags):
         subprocess.run([python, SHOP, "stock"], cwd=work.folder, input=stock, check=True)
         work.run("crawl", "store", "-s", "BROWSERS=0", url=address)
         work.run("export", "products", "-o", "products.json")
-        rows = work.feed("products.json")
+        rows = [row for row in work.feed("products.json") if row["name"] != wares[PARENT]["name"]]
         assert sorted((r["name"], r["price"], r["currency"], r["availability"]) for r in rows) == [
             (one["name"], one["price"], "GBP", "InStock" if one["stock"] else "OutOfStock")
             for one in sorted(wares.values(), key=lambda one: one["name"])

@@ -27,10 +27,15 @@ def with_variants(page: Document, shown: Product, claims: Sequence[Claim]) -> li
     priced_alike = [one for one in lineup.variants if one.price == shown.price]
     if shown.price and not priced_alike:
         return [shown]  # The variants' prices are stale, or in another currency.
+    printed = shown.sku
     if shown.price and all(one.sku != shown.sku for one in priced_alike):
         # Markup often names the first variant's SKU, whichever one the page prices.
         shown = replace(shown, sku=None, gtin=shown.gtin if len(lineup.variants) == 1 else None)
-    return expand(replace(shown, url=page.url), lineup)
+    products = expand(replace(shown, url=page.url), lineup)
+    are_bare_offers = not any(one.name or one.id or one.gtin for one in lineup.variants)
+    if printed and are_bare_offers and all(one.sku != printed for one in products):
+        products[0].sku = printed  # A visitor sees only the product's own, and looks for that.
+    return products
 
 
 def _is_of(lineup: Lineup, shown: Product) -> bool:

@@ -2,8 +2,9 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import islice
 
 from selectolax.lexbor import LexborNode
@@ -27,7 +28,7 @@ _MAX_GROWTH = 4
 _MAX_UNPRICED = 3  # For each card with an offer.
 
 
-@dataclass(slots=True)
+@dataclass
 class Block:
     node: LexborNode
     lead: Lead
@@ -48,7 +49,7 @@ class Block:
             list_words.TILE_COUNT.search(self.node.text(separator="\n", strip=True).lower())
         )
 
-    @property
+    @cached_property
     def make(self) -> str:
         """What the cards of one list have in common: the way down to their link."""
         around = [node.tag or "" for node in lineage(self.lead.node)]
@@ -85,16 +86,9 @@ class _Finder:
         for mark in _marks(self.page):
             if not is_too_deep(mark) and (block := self._block_around(mark)):
                 found.setdefault(block.node.mem_id, block)
-        # An offer beside the cards, such as a price filter, climbs to a block around them.
-        wrappers = {
-            outer.mem_id
-            for block in found.values()
-            for outer in islice(lineage(block.node.parent), _MAX_CLIMB)
-        }
-        inner = (block for key, block in found.items() if key not in wrappers)
-        blocks = {block.node.mem_id: block for block in map(self._grown, inner)}
-        pages = {(block.make, block.lead.url) for block in blocks.values()}
-        makes = Counter(make for make, _ in pages)
+        grown = map(self._grown, _innermost(list(found.values())))
+        blocks = {block.node.mem_id: block for block in grown}
+        makes = _pages_by_make(blocks.values())
         kept = [one for one in blocks.values() if makes[one.make] > 1 or one.stands_alone]
         return [one for one in (*kept, *self._lookalikes(kept)) if not one.is_tile]
 
@@ -166,21 +160,35 @@ def _marks(page: Document) -> Iterator[LexborNode]:
     body, last = page.tree.body, ""
     for node in body.traverse(include_text=True, skip_empty=True) if body else ():
         if node.is_text_node and len(text := (node.text_content or "").strip()) <= _MAX_MARK:
-            is_tag = list_words.is_offer(text) and not _is_link_text(node)
-            if (is_tag or list_words.is_split_sum(last, text)) and node.parent:
+            if (list_words.is_offer(text) or list_words.is_split_sum(last, text)) and node.parent:
                 yield node.parent
             last = text
     yield from page.select(_MARKED)
+    # A price with no sign, or the empty place of one that a script fills in.
     for node in page.select("[class*=price i]"):
-        if list_words.BARE_SUM.fullmatch(node.text(deep=False, strip=True)):
+        if node.child is None or list_words.BARE_SUM.search(node.text(deep=False)[:_MAX_MARK]):
             yield node
 
 
-def _is_link_text(text: LexborNode) -> bool:
-    """Whether it is all that a link says, as in a menu or a filter. A button is no such link."""
-    link = text.parent
-    is_alone = link is not None and link.tag == "a" and not link.css_first("a > *")
-    return is_alone and not list_words.is_control(text.text_content or "")
+def _innermost(blocks: list[Block]) -> list[Block]:
+    """Of two nested blocks, the card is the inner one: the outer came of a filter or a banner.
+
+    Unless the outer is one of several and has the better link. Then the inner is a part of it,
+    such as a row of colours or of other sellers.
+    """
+    makes = _pages_by_make(blocks)
+    by_node = {block.node.mem_id: block for block in blocks}
+    dropped = set()
+    for block in blocks:
+        around = (by_node.get(node.mem_id) for node in lineage(block.node.parent))
+        for outer in filter(None, around):
+            is_part = makes[outer.make] > 1 and outer.lead.rank[0] > block.lead.rank[0]
+            dropped.add((block if is_part else outer).node.mem_id)
+    return [block for block in blocks if block.node.mem_id not in dropped]
+
+
+def _pages_by_make(blocks: Iterable[Block]) -> Counter[str]:
+    return Counter(make for make, _ in {(block.make, block.lead.url) for block in blocks})
 
 
 def _adds_a_price(outer: LexborNode, inner: LexborNode) -> bool:

@@ -1,6 +1,8 @@
 """Which of a block's links is the product's, and not the cart's, a brand's or a category's."""
 
+from collections import Counter
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import islice
 
 from selectolax.lexbor import LexborNode
@@ -10,6 +12,7 @@ from crawlsuite.extract.urls import site_of
 from crawlsuite.shops.reading import list_words, words
 from crawlsuite.shops.reading.view import names_of
 
+_MENU = 15  # The first links of a page.
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 
 
@@ -79,7 +82,14 @@ class Links:
 
     def _is_on_site(self, url: str) -> bool:
         site = site_of(url)
-        return f".{site}".endswith(f".{self.site}") or self.site.endswith(f".{site}")
+        return f".{site}".endswith(f".{self.site}") or site == self._main_site
+
+    @cached_property
+    def _main_site(self) -> str | None:
+        """Where the menu leads. A shop may answer at one address and link to another."""
+        urls = self.page.links(self.page.select("a[href]")[:_MENU])
+        sites = Counter(map(site_of, urls))
+        return next((site for site, count in sites.items() if 2 * count > len(urls)), None)
 
 
 def _covers_a_card(link: LexborNode, name: str) -> bool:

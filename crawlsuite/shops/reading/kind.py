@@ -4,6 +4,7 @@ import re
 from enum import Enum
 
 from crawlsuite.shops.reading import list_words, words
+from crawlsuite.shops.reading.cards import Listing
 from crawlsuite.shops.reading.product import Reading
 from crawlsuite.shops.reading.signs import Signs
 
@@ -38,6 +39,14 @@ def kind_of(reading: Reading, page: Signs) -> Kind:
     if page.is_story and not page.is_declared:
         return Kind.LIKELY_PRODUCT if page.is_sold else _other(is_sure=not page.details)
     return _with_no_list(page)
+
+
+def is_a_shops_list(listing: Listing, page: Signs) -> bool:
+    """A story's links beside sums, or one block with no price, as often lead to no product."""
+    if page.is_called_list or listing.has_buttons:
+        return True
+    is_priced = any(card.price for card in listing.cards if card.is_main)
+    return not page.is_story and (listing.size > 1 or is_priced)
 
 
 def _with_a_list(page: Signs) -> Kind:

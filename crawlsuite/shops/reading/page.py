@@ -7,7 +7,7 @@ from crawlsuite.shops.page import ProductPage
 from crawlsuite.shops.reading.cards import read_listing
 from crawlsuite.shops.reading.claims import Claim
 from crawlsuite.shops.reading.counts import stated_count
-from crawlsuite.shops.reading.kind import kind_of
+from crawlsuite.shops.reading.kind import is_a_shops_list, kind_of
 from crawlsuite.shops.reading.product import read_shown
 from crawlsuite.shops.reading.signs import signs_of
 from crawlsuite.shops.reading.variants import with_variants
@@ -22,9 +22,7 @@ def read_page(page: Document, url: str, told: Sequence[Claim] = ()) -> ProductPa
     signs = signs_of(reading, listing, count)
     kind = kind_of(reading, signs)
     shown, is_product = reading.shown, kind.is_product
-    # What a story links to beside a sum is as often another story.
-    is_story = signs.is_story and not (signs.is_called_list or listing.has_buttons)
-    has_own_list = not (is_product or is_story)
+    has_own_list = not is_product and is_a_shops_list(listing, signs)
     is_bare = len(reading.view.text) < _SHELL_TEXT and not page.select("h1, a[href]")[3:]
     is_empty = not (shown.price or reading.sums or is_product)
     return ProductPage(

@@ -101,7 +101,24 @@ def test_stock_marks():
     ],
 )
 def test_tiles_filters_and_teasers_are_no_cards(make):
-    assert read(cards(4, make)).cards == []
+    menu = "".join(f'<a href="/page{n}">Page</a>' for n in range(5))
+    assert read(cards(4, make), frame=menu).cards == []
+
+
+def test_a_cards_other_offers_are_no_cards():
+    others = '<ul><li><a href="/sellers/{n}">Other sellers</a> from $1</li><li>'
+    others += '<a href="/used/{n}">Used ones</a> from $1</li></ul>'
+    assert main_paths(read(cards(2, offer="<p>$5</p>" + others))) == ["/p1", "/p2"]
+
+
+def test_cards_whose_prices_come_by_script():
+    make = '<div><h3><a href="/p{n}">Mug {n}</a></h3><span class="price"></span></div>'
+    assert main_paths(read(cards(2, make))) == ["/p1", "/p2"]
+
+
+def test_a_shop_may_link_to_another_address_of_its_own():
+    page = read(cards(2, PLAIN.replace('"/p', '"https://shop.test/p')))
+    assert main_paths(page) == ["https://shop.test/p1", "https://shop.test/p2"]
 
 
 def test_only_the_pages_own_list_is_main():
@@ -199,3 +216,8 @@ def test_any_markup_gives_distinct_cards_on_the_site(parts):
     assert len(urls) == len(set(urls))
     assert set(urls) <= {f"{SITE}/a", f"{SITE}/b"}
     assert not (page.is_product and main_paths(page))
+
+
+def test_one_block_with_no_price_is_not_the_pages_list():
+    page = read(cards(1, PLAIN, "Sold out"))
+    assert (main_paths(page), len(page.cards)) == ([], 1)

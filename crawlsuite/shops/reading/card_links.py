@@ -13,6 +13,7 @@ from crawlsuite.shops.reading import list_words, words
 from crawlsuite.shops.reading.view import names_of
 
 _MENU = 15  # The first links of a page.
+NAME = "h1, h2, h3, h4, h5, h6, [itemprop=name], [class*=title i], [class*=name i]"
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 
 
@@ -71,12 +72,11 @@ class Links:
         if list_words.NOT_A_PRODUCT_CLASS.search(names) or not self._is_on_site(url):
             return None
         text = " ".join(link.text(separator=" ").split())
-        name = "" if list_words.is_control(text) else text
-        is_titled = bool(name) and bool(
-            any(node.tag in _HEADINGS for node in islice(lineage(holder), 2))
-            or words.NAME_CLASS.search(names)
-            or link.css_first("h1, h2, h3, h4, h5, h6, [class*=title i], [class*=name i]")
-        )
+        is_heading = any(node.tag in _HEADINGS for node in islice(lineage(holder), 2))
+        # A product may well be called "Shipping Box" or "View Finder".
+        is_titled = bool(text) and bool(is_heading or words.NAME_CLASS.search(names))
+        name = text if is_titled or not list_words.is_control(text) else ""
+        is_titled |= bool(name and link.css_first(NAME))
         is_pictured = bool(link.css_first("img, picture")) or _covers_a_card(link, name)
         return Lead(url, link, name, is_titled, is_pictured)
 

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import islice
 
 from selectolax.lexbor import LexborNode
 
@@ -12,6 +13,7 @@ from crawlsuite.extract.markup import Document, attribute, clean, lineage, text_
 from crawlsuite.shops.page import Card
 from crawlsuite.shops.reading import list_words, words
 from crawlsuite.shops.reading.card_blocks import Block, card_blocks
+from crawlsuite.shops.reading.card_links import NAME
 from crawlsuite.shops.reading.card_offer import CardOffer
 from crawlsuite.shops.reading.claims import words_in
 from crawlsuite.shops.reading.json_ld import from_json_ld
@@ -19,7 +21,6 @@ from crawlsuite.shops.reading.view import View, names_of
 
 _SIDE_TAGS = ("aside", "nav", "header", "footer", "dialog")
 _LONG_LIST = 8
-_NAME = "h1, h2, h3, h4, h5, h6, [itemprop=name], [class*=title i], [class*=name i]"
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,10 +76,10 @@ def _name(block: Block) -> str | None:
     link = block.lead.node
     is_whole_card = link.css_first("img") and list_words.SUM.search(block.lead.name)
     if block.lead.name and not is_whole_card:
-        return text_of(link.css_first(_NAME)) or clean(block.lead.name)
+        return text_of(link.css_first(NAME)) or clean(block.lead.name)
     picture = block.node.css_first("img[alt]")
     return (
-        text_of(block.node.css_first(_NAME))
+        text_of(block.node.css_first(NAME))
         or clean(attribute(link, "title") or attribute(link, "aria-label"))
         or (clean(attribute(picture, "alt")) if picture else None)
     )
@@ -91,11 +92,25 @@ def _own_list(view: View, blocks: list[Block]) -> set[int]:
         if not in_side_box(view, block.node.parent or block.node):
             makes[block.make].append(block.node)
     lists = [one for one in makes.values() if len(one) >= _LONG_LIST or not in_column(view, one[0])]
+    if lists and not _is_a_row(view, lists[0][0]):
+        # A short last page is outnumbered by the rows under it, which have headings of their own.
+        lists = [one for one in lists if not _is_a_row(view, one[0])]
     longest = max(map(len, lists), default=0)
     chosen = next((one for one in lists if 2 * len(one) >= longest), [])
     # A card with no picture, or with a badge around its link, is of another make.
     places = set(map(_place, chosen))
     return {block.node.mem_id for block in blocks if _place(block.node) in places}
+
+
+def _is_a_row(view: View, card: LexborNode) -> bool:
+    """Whether it is one of a few cards under a heading."""
+    for holder in islice(view.branch(card), 1, 4):
+        children = [child.tag for child in islice(holder.iter(), 2 * _LONG_LIST)]
+        if len(children) == 2 * _LONG_LIST:
+            return False
+        if {"h2", "h3", "h4"} & set(children):
+            return True
+    return False
 
 
 def _place(node: LexborNode) -> tuple[int | None, str | None]:

@@ -29,7 +29,7 @@ _LEAD = (
 _TOTAL = re.compile(
     rf"(?:{_LEAD} ?)?\(?(?P<total>{_N}) ?{_THINGS}(?:\(s\))?\)?"
     r"(?: (?:found|gefunden|trouvés?|trovati|encontrados?|gevonden|werden angezeigt|affichés))?"
-    r"(?:\.| ?[-–,.] showing .*)?"
+    rf"(?:\.| ?[-–,.] \D{{0,15}}{_RANGE}.*)?"
 )
 _LABELLED = re.compile(
     rf"(?:{_LEAD} )?(?:товаров|товарів|results|products found): ?(?P<total>{_N})"

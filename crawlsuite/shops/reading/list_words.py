@@ -40,7 +40,7 @@ TILE_COUNT = re.compile(
     r"^\(?\d+ (?:products|produkte|produits|prodotti|productos|товар\w*)\)?$", re.M
 )
 _CONTROL = re.compile(
-    rf".{{0,2}}|[\W\d]*\(\d+\)|\W*(?:{words.BUY.pattern}|(?:read |learn )?more\b|details|view\b"
+    rf"\W*\d?\d?|[\W\d]*\(\d+\)|\W*(?:{words.BUY.pattern}|(?:read |learn )?more\b|details|view\b"
     r"|quick ?(?:view|shop)|(?:choose|select) options?|compare|sign up|subscribe|shop (?:now|all)"
     r"|see\b|mehr\b|подробнее|(?:zzgl|plus|excl|inkl|incl)\b|versand|shipping|delivery"
     r"|\d+ reviews?).{0,16}"

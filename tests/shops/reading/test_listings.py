@@ -221,3 +221,14 @@ def test_any_markup_gives_distinct_cards_on_the_site(parts):
 def test_one_block_with_no_price_is_not_the_pages_list():
     page = read(cards(1, PLAIN, "Sold out"))
     assert (main_paths(page), len(page.cards)) == ([], 1)
+
+
+def test_a_short_list_is_main_above_a_longer_row():
+    page = read(f"{cards(2)}<section><h2>New this month</h2>{cards(6, PLAIN, first=50)}</section>")
+    assert main_paths(page) == ["/p1", "/p2"]
+
+
+def test_a_name_may_be_short_or_read_like_a_button():
+    names = ["Mug", "茶", "Shipping Box", "View Finder"]
+    body = "".join(GRID.replace("Mug {n}", x).format(n=n, offer="$5") for n, x in enumerate(names))
+    assert [card.name for card in read(body).cards] == names

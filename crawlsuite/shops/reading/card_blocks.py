@@ -44,10 +44,11 @@ class Block:
 
     @property
     def is_tile(self) -> bool:
-        """Whether it counts the products behind it, as a category's does."""
-        return bool(
-            list_words.TILE_COUNT.search(self.node.text(separator="\n", strip=True).lower())
-        )
+        """A category's block counts its products, or has no sum but in its name: "Under $20"."""
+        text = self.node.text(separator="\n", strip=True).strip()
+        if text == self.lead.name and list_words.SUM.search(text):
+            return bool(list_words.SUM.sub("", text).strip())
+        return bool(list_words.TILE_COUNT.search(text.lower()))
 
     @cached_property
     def make(self) -> str:

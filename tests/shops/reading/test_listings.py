@@ -95,6 +95,7 @@ def test_stock_marks():
         '<li><a href="/c{n}"><img></a><h3><a href="/c{n}">Teas {n}</a></h3></li>',
         '<li><h3><a href="/c{n}">Teas {n}</a></h3><p>12 products</p><p>From $5</p></li>',
         '<li><h3><a href="/category/c{n}">Teas {n}</a></h3><p>From $5</p></li>',
+        '<div><a href="/c{n}"><img><br>Gifts under ${n}0</a></div>',
         '<li><a href="/mugs?max={n}0">Under ${n}0</a></li>',
         '<li><h3><a href="/s{n}">Story {n}</a></h3><p>Our new roaster cost us $900 in all</p></li>',
         '<li><h3><a href="https://else.example/{n}">Mug {n}</a></h3><p>$5</p></li>',

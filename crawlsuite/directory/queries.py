@@ -1,4 +1,4 @@
-"""People, and where each was seen. Nobody is ever removed."""
+"""People, and where each was seen. Nobody is removed for having left the directory."""
 
 from collections.abc import Iterable
 from dataclasses import fields
@@ -67,6 +67,11 @@ def save_attorneys(people: list[Attorney]) -> dict[str, str]:
         uuid: "new" if uuid not in before else "unchanged" if row == before[uuid] else "changed"
         for uuid, row in rows.items()
     }
+
+
+def discard_attorneys(uuids: Iterable[str]) -> None:
+    for chunk in chunked(uuids):
+        AttorneyRow.delete().where(AttorneyRow.uuid.in_(chunk)).execute()
 
 
 def save_sightings(pages: Iterable[Sightings]) -> None:

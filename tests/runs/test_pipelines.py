@@ -24,11 +24,12 @@ class ToDict:
 class Person(scrapy.Item):
     uuid = scrapy.Field()
     name = scrapy.Field()
+    street = scrapy.Field()
 
 
 class ToItem:
     def process_item(self, item):
-        return Person(uuid=item["uuid"], name=item["name"])
+        return Person(uuid=item["uuid"], name=item["name"], street=item["street"])
 
 
 class DropSome:
@@ -83,6 +84,8 @@ def test_replaced_and_dropped_items_release_their_checkpoints(work):
     work.run("crawl", "los_angeles", "-O", "out.json", *pipelines(table), base_url=work.serve(city))
     kept = {uuid for uuid in city.people if uuid >= "4"}
     assert {person["uuid"] for person in work.feed("out.json") if person["mine"]} == kept
+    assert set(work.column("SELECT uuid FROM attorneys")) == kept
+    assert work.last_run()["items"]["new"] == len(kept)
     assert work.last_run()["dropped"] == {"not mine": len(city.people - kept)}
     listings = sum(n for path, n in city.hits.items() if path.split("/")[1] in city.areas)
     assert len(work.sql("SELECT 1 FROM crawlsuite_checkpoints WHERE key LIKE 'page %'")) == listings

@@ -1,23 +1,18 @@
-"""Reads pages in worker processes, since extractors hold the GIL and some pages hold them for long.
-
-A worker runs `serve`, which answers pickled calls on its standard streams.
-"""
+"""Reads pages in worker processes: extractors hold the GIL, and some pages hold them for long."""
 
 import asyncio
-import atexit
 import os
-import pickle
 import signal
-import subprocess
 import sys
-import threading
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from concurrent.futures import BrokenExecutor
 from functools import cache
+from multiprocessing.context import SpawnContext, SpawnProcess
+from types import ModuleType
 from typing import Any
 
-MAX_WORKERS = 8
-ONE_CORE = {"OPENBLAS_NUM_THREADS": "1"}
+from pebble import ProcessExpired, ProcessPool
+
+MAX_WORKERS = 4  # They all start at once, even for one article.
 
 
 class ReadingFailed(Exception):
@@ -25,73 +20,61 @@ class ReadingFailed(Exception):
 
 
 class Readers:
-    """One thread tends each worker. A further one starts only when the others are busy."""
-
     def __init__(self) -> None:
-        self._threads = ThreadPoolExecutor(min(os.cpu_count() or 1, MAX_WORKERS), "reader")
-        self._own = threading.local()
-        self._workers: list[subprocess.Popen[bytes]] = []
-        atexit.register(self._end_workers)
-        # The first worker's imports overlap with the crawl's own start.
-        self._threads.submit(self._call, 60, "read_page", (b"<p>Ready.</p>", "text/html", ""))
+        self._pool = _start_pool()  # Now, so that the workers' imports overlap with the crawl's.
 
     async def call(self, seconds: float, function: str, *args: Any) -> Any:
         """Call a function of `reading.page`, and stop it after `seconds`."""
-        return await asyncio.wrap_future(self._threads.submit(self._call, seconds, function, args))
-
-    def _call(self, seconds: float, function: str, args: tuple[Any, ...]) -> Any:
-        worker = self._worker()
-        assert worker.stdin
-        assert worker.stdout
+        if not self._pool.active:  # Pebble gives a pool up when an idle worker is killed.
+            self._pool.join()
+            self._pool = _start_pool()
         try:
-            pickle.dump((seconds, function, args), worker.stdin)
-            worker.stdin.flush()
-            answer = pickle.load(worker.stdout)
-        except (EOFError, OSError, pickle.UnpicklingError):
-            with suppress(OSError), worker:
-                worker.kill()
-            overran = worker.returncode == -signal.SIGALRM
-            reason = f"took over {seconds:g} s to read" if overran else "crashed its reader"
-            answer = ReadingFailed(f"the page {reason}")
-        if isinstance(answer, Exception):
-            raise answer
-        return answer
-
-    def _worker(self) -> "subprocess.Popen[bytes]":
-        worker: subprocess.Popen[bytes] | None = getattr(self._own, "worker", None)
-        if worker is None or worker.poll() is not None:
-            worker = self._own.worker = subprocess.Popen(
-                [sys.executable, "-P", "-c", f"from {__name__} import serve; serve()"],
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                stderr=subprocess.DEVNULL,
-                # Under scrapyd, the project may be an egg that only this process can find.
-                env=os.environ | ONE_CORE | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
-                start_new_session=True,  # Ctrl-C is for the crawl. A worker ends with its input.
-            )
-            self._workers.append(worker)
-        return worker
-
-    def _end_workers(self) -> None:
-        for worker in self._workers:
-            worker.kill()
-            worker.wait()
+            return await asyncio.wrap_future(self._pool.submit(_read, seconds, function, *args))
+        except TimeoutError:
+            raise ReadingFailed(f"the page took over {seconds:g} s to read") from None
+        except (ProcessExpired, BrokenExecutor):
+            raise ReadingFailed("the page crashed its reader") from None
 
 
 readers = cache(Readers)
 
 
-def serve() -> None:
+class _Worker(SpawnProcess):
+    def start(self) -> None:
+        """Hide the main script, which a worker would run again. It may start a crawl."""
+        main, sys.modules["__main__"] = sys.modules["__main__"], ModuleType("__main__")
+        try:
+            super().start()
+        finally:
+            sys.modules["__main__"] = main
+
+
+class _Context(SpawnContext):
+    """A forked worker would inherit the run's lock. A spawned one gets `sys.path`, eggs and all."""
+
+    Process = _Worker
+
+
+def _start_pool() -> ProcessPool:
+    workers = min(os.cpu_count() or 1, MAX_WORKERS)
+    pool = ProcessPool(workers, initializer=_prepare, context=_Context())
+    pool.schedule(_read, ("read_page", b"<p>Ready.</p>", "text/html", ""))
+    return pool
+
+
+def _prepare() -> None:
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)  # Unhandled, it ends even C code.
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"
+    with open(os.devnull, "w") as nowhere:  # noqa: PTH123
+        for stream in (1, 2):
+            os.dup2(nowhere.fileno(), stream)
+    import crawlsuite.articles.reading.page  # noqa: F401 - Not on a page's own time.
+
+
+def _read(function: str, *args: Any) -> Any:
     from crawlsuite.articles.reading import page
 
-    answers, sys.stdout = sys.stdout.buffer, sys.stderr
-    while sys.stdin.buffer.peek(1):  # type: ignore[union-attr]
-        seconds, function, args = pickle.load(sys.stdin.buffer)
-        signal.setitimer(signal.ITIMER_REAL, seconds)  # Unhandled, it ends even C code.
-        try:
-            answer = getattr(page, function)(*args)
-        except Exception as error:
-            answer = ReadingFailed(f"the page could not be read: {type(error).__name__}")
-        signal.setitimer(signal.ITIMER_REAL, 0)
-        pickle.dump(answer, answers)
-        answers.flush()
+    try:
+        return getattr(page, function)(*args)
+    except Exception as error:
+        raise ReadingFailed(f"the page could not be read: {type(error).__name__}") from None

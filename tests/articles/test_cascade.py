@@ -1,6 +1,9 @@
 import asyncio
 import json
+import multiprocessing
 import signal
+import subprocess
+import sys
 import time
 from collections import Counter
 
@@ -9,6 +12,7 @@ from aiohttp import web
 
 from crawlsuite.articles.workers import Readers, ReadingFailed
 from crawlsuite.demo.news import KINDS, News, paragraphs
+from tests.fetching.harness import wall
 
 
 @pytest.fixture
@@ -240,3 +244,40 @@ def test_a_page_that_overruns_is_stopped_and_the_next_is_read():
         return await pool.call(30, "read_fragment", "Still here")
 
     assert asyncio.run(scenario()) == "Still here"
+
+
+def test_a_second_ctrl_c_ends_the_wait_for_a_challenge(work, news):
+    async def closed(request):
+        return web.Response(text=wall("cloudflare-challenge"), status=403, content_type="text/html")
+
+    paths = [f"/guarded/{number}" for number in range(4)]
+    news.odd.update(dict.fromkeys(paths, closed))
+    urls = " ".join(news.address + path for path in paths)
+    process = work.start("crawl", "articles", "-s", "ARTICLE_TIMEOUT=600", urls=urls)
+    work.wait_for(lambda: any(news.hits[path] > 1 for path in paths))
+    for _ in range(2):
+        process.send_signal(signal.SIGINT)
+        time.sleep(0.5)
+    assert "interrupted" in work.finish(process, status=1)
+
+
+def test_reading_outlives_killed_workers():
+    async def scenario():
+        before, pool = set(multiprocessing.active_children()), Readers()
+        await pool.call(30, "read_fragment", "Ready")
+        for worker in set(multiprocessing.active_children()) - before:
+            worker.kill()
+        await asyncio.sleep(0.5)
+        return await pool.call(30, "read_fragment", "Still here")
+
+    assert asyncio.run(scenario()) == "Still here"
+
+
+def test_a_worker_does_not_run_the_users_script_again(work):
+    script = work.folder / "unguarded.py"
+    script.write_text(
+        "import asyncio\nfrom crawlsuite.articles.workers import readers\n"
+        "print(asyncio.run(readers().call(30, 'read_fragment', 'Once')))"
+    )
+    done = subprocess.run([sys.executable, script], capture_output=True, env=work.env, timeout=60)
+    assert (done.stdout, done.stderr) == (b"Once\n", b"")

@@ -1,10 +1,10 @@
 """A shop's YAML file: the same declaration that a built-in store makes in Python."""
 
 import re
-from dataclasses import dataclass, field, fields
+from dataclasses import asdict, dataclass, field, fields
 from difflib import get_close_matches
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from scrapy.exceptions import UsageError
 from selectolax.lexbor import LexborHTMLParser, SelectolaxError
@@ -13,16 +13,32 @@ from crawlsuite.config import read_yaml
 from crawlsuite.extract.selectors import Selectors
 from crawlsuite.runs import arguments
 
+if TYPE_CHECKING:
+    from pydantic_core import ErrorDetails
+
 FOLDER = Path("config/stores")
 NOT_CSS = ("page_param", "currency")
+SELECTOR_NAMES = [selector.name for selector in fields(Selectors)]
 
 
 @dataclass
 class Declaration:
+    __pydantic_config__ = {"extra": "forbid"}  # noqa: RUF012
+
     home: str | None = None
-    concurrency: int = 4
+    concurrency: int = field(default=4, metadata={"ge": 1})
     identity: str | None = None
     selectors: Selectors = field(default_factory=Selectors)
+
+    def __post_init__(self) -> None:
+        self.home = self.home and arguments.address("home", self.home)
+        re.compile(self.identity or "")
+        for name, css in asdict(self.selectors).items():
+            try:
+                if css is not None and name not in NOT_CSS:
+                    LexborHTMLParser("").css(css)
+            except SelectolaxError:
+                raise UsageError(f"{name}: {css!r} is not a CSS selector") from None
 
 
 def read_declaration(store: str, file: str | None = None) -> Declaration:
@@ -32,38 +48,36 @@ def read_declaration(store: str, file: str | None = None) -> Declaration:
         raise UsageError(f"there is no selectors file {path}")
     try:
         values = read_yaml(path)
-        # Selectors may stand at the top, too.
-        names = [selector.name for selector in fields(Selectors)]
-        pinned = {name: values.pop(name) for name in names if name in values}
-        _check_names(values, [*(part.name for part in fields(Declaration)), *names])
-        pinned |= dict(values.get("selectors") or {})
-        _check_names(pinned, names)
-        for name, css in pinned.items():
-            _check_selector(name, css)
-        re.compile(values.get("identity") or "")
-        return Declaration(
-            values.get("home") and arguments.address("home", str(values["home"])),
-            arguments.count("concurrency", values.get("concurrency")) or Declaration.concurrency,
-            values.get("identity"),
-            Selectors(**pinned),
-        )
+        return _validate(values) if values else Declaration()
     except SystemExit as error:
         raise UsageError(str(error)) from None
-    except (UsageError, re.error, TypeError, ValueError) as error:
+    except (UsageError, re.error) as error:
         raise UsageError(f"{path}: {error}") from None
 
 
-def _check_names(values: dict[Any, Any], known: list[str]) -> None:
-    for name in values.keys() - known:
-        nearest = get_close_matches(str(name), known) or known
-        raise ValueError(f"{name!r} means nothing here. Try: {', '.join(nearest)}")
+def _validate(values: dict[Any, Any]) -> Declaration:
+    from pydantic import TypeAdapter, ValidationError
 
-
-def _check_selector(name: str, css: Any) -> None:
-    if not isinstance(css, str):
-        raise ValueError(f"{name} must be text. Put quotes around one that starts with # or [")
+    at_the_top = {name: values.pop(name) for name in SELECTOR_NAMES if name in values}
+    given = {name: value for name, value in values.items() if value is not None}
+    if isinstance(nested := given.get("selectors", {}), dict):
+        # To YAML, an unquoted #id is a comment. It leaves None, which must not pass for "unset".
+        pinned = (at_the_top | nested).items()
+        given["selectors"] = {name: ... if css is None else css for name, css in pinned}
     try:
-        if name not in NOT_CSS:
-            LexborHTMLParser("").css(css)
-    except SelectolaxError:
-        raise ValueError(f"{name}: {css!r} is not a CSS selector") from None
+        return TypeAdapter(Declaration).validate_python(given)
+    except ValidationError as error:
+        raise UsageError(_explain(error.errors()[0])) from None
+
+
+def _explain(error: "ErrorDetails") -> str:
+    *parents, name = map(str, error["loc"])
+    if error["type"] in ("unexpected_keyword_argument", "invalid_key"):
+        known = SELECTOR_NAMES + ([] if parents else [part.name for part in fields(Declaration)])
+        nearest = get_close_matches(name, known) or known
+        return f"{name!r} means nothing here. Try: {', '.join(nearest)}"
+    if error["type"] == "string_type":
+        return f"{name} must be text. Put quotes around one that starts with # or ["
+    if name == "selectors":
+        return "selectors must hold `name: selector` lines"
+    return f"{name}: {error['msg'].replace('Input', 'it')}, not {error['input']!r}"

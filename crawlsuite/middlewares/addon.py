@@ -1,5 +1,6 @@
 """The add-on that installs the fetching layer."""
 
+import logging
 import secrets
 import string
 from typing import Any
@@ -21,13 +22,12 @@ _MIDDLEWARES = {
     f"{_OURS}.blocks.BlockDetection": 540,
     f"{_OURS}.backoff.Backoff": 550,
     f"{_OURS}.builtins.StubRefresh": 580,
-    f"{_OURS}.builtins.Redirects": 600,
     f"{_OURS}.builtins.Cookies": 700,
     f"{_OURS}.proxy.Proxy": 750,
+    f"{_OURS}.fallback.BrowserFallback": 950,
     f"{_SCRAPYS}.robotstxt.RobotsTxtMiddleware": None,
     f"{_SCRAPYS}.retry.RetryMiddleware": None,
     f"{_SCRAPYS}.redirect.MetaRefreshMiddleware": None,
-    f"{_SCRAPYS}.redirect.RedirectMiddleware": None,
     f"{_SCRAPYS}.cookies.CookiesMiddleware": None,
     f"{_SCRAPYS}.httpproxy.HttpProxyMiddleware": None,
 }
@@ -60,6 +60,9 @@ class Fetching:
         settings["DOWNLOADER_MIDDLEWARES_BASE"].update(_MIDDLEWARES, "addon")
         settings["DOWNLOAD_HANDLERS_BASE"].update(_HANDLERS, "addon")
 
+        if not settings.getbool("REFERER_ENABLED"):
+            logging.getLogger(f"{_SCRAPYS}.redirect").addFilter(_is_not_the_referer_warning)
+
         if proxy := settings["PROXY_URL"]:
             clean_proxy_url(proxy)  # A bad one stops the crawl before it starts.
         elif settings["ZYTE_SMARTPROXY_APIKEY"]:
@@ -70,3 +73,8 @@ class Fetching:
             alphabet = string.ascii_letters + string.digits
             agent = "".join(secrets.choice(alphabet) for _ in range(16))
             settings.set("USER_AGENT", agent, settings.getpriority("USER_AGENT") or "addon")
+
+
+def _is_not_the_referer_warning(record: logging.LogRecord) -> bool:
+    """Scrapy warns on every start when no Referer is sent, though that is a choice."""
+    return "Referer header handling" not in str(record.msg)

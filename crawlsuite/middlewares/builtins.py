@@ -6,9 +6,7 @@ from typing import TYPE_CHECKING, Self
 from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy.downloadermiddlewares.redirect import (
-    BaseRedirectMiddleware,
     MetaRefreshMiddleware,
-    RedirectMiddleware,
 )
 from scrapy.exceptions import NotConfigured
 from scrapy.http import Response
@@ -21,18 +19,7 @@ if TYPE_CHECKING:
 _LARGEST_STUB_BYTES = 16 * 1024
 
 
-class _RefererOptional(BaseRedirectMiddleware):
-    def _spider_opened(self) -> None:
-        # Scrapy warns on every start when no Referer is sent, though that is a choice.
-        if self.crawler.settings.getbool("REFERER_ENABLED"):
-            super()._spider_opened()
-
-
-class Redirects(_RefererOptional, RedirectMiddleware):
-    pass
-
-
-class StubRefresh(_RefererOptional, MetaRefreshMiddleware):
+class StubRefresh(MetaRefreshMiddleware):
     """Follows a meta refresh only from a page small enough to be a forwarding stub."""
 
     def process_response(self, request: Request, response: Response) -> Request | Response:  # type: ignore[override]

@@ -1,10 +1,10 @@
 """The download handler: what has to happen at the moment a request leaves.
 
 A middleware sees a request before it queues for its host's slot. By the time it is sent, the host
-may have asked for a pause, a challenge may have been passed, or the spider may no longer want it.
+may have asked for a pause, or the spider may no longer want it.
 """
 
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Self, cast
 
 from scrapy import Request
 from scrapy.core.downloader.handlers.base import BaseDownloadHandler
@@ -12,9 +12,7 @@ from scrapy.crawler import Crawler
 from scrapy.http import Response
 from scrapy.utils.httpobj import urlparse_cached
 
-from crawlsuite.middlewares.builtins import Cookies
 from crawlsuite.middlewares.dedup import ensure_wanted
-from crawlsuite.middlewares.fallback import BrowserFallback
 from crawlsuite.middlewares.guard import AddressGuard
 from crawlsuite.middlewares.http import HttpClient
 from crawlsuite.middlewares.origins import endpoint
@@ -23,7 +21,8 @@ from crawlsuite.middlewares.robots import Robots
 
 if TYPE_CHECKING:
     from crawlsuite.middlewares.browser.pool import BrowserPool
-    from crawlsuite.middlewares.browser.tab import Visit
+
+_open_handlers: dict[Crawler, "Handler"] = {}
 
 
 class Handler(BaseDownloadHandler):
@@ -34,24 +33,22 @@ class Handler(BaseDownloadHandler):
         self._guard = crawler.get_downloader_middleware(AddressGuard) or AddressGuard(crawler)
         self._robots = crawler.get_downloader_middleware(Robots)
         self._pacing = Pacing(crawler)
-        self._fallback = BrowserFallback(
-            crawler, self._over_http, self._in_browser, crawler.get_downloader_middleware(Cookies)
-        )
         self._clients: dict[bool, HttpClient] = {}
         self._browsers: BrowserPool | None = None
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
         """Scrapy asks for a handler per scheme, but http and https share one browser pool."""
-        built = crawler.engine.downloader.handlers._handlers.values()
-        return next((handler for handler in built if isinstance(handler, cls)), None) or cls(
-            crawler
-        )
+        if crawler not in _open_handlers:
+            _open_handlers[crawler] = cls(crawler)
+        return cast(Self, _open_handlers[crawler])
 
     async def download_request(self, request: Request) -> Response:
-        return await self._pacing.run(request, self._fallback.fetch)
+        send = self._in_browser if request.meta.get("in_browser") else self._over_http
+        return await self._pacing.run(request, send)
 
     async def close(self) -> None:
+        _open_handlers.pop(self.crawler, None)
         for client in self._clients.values():
             await client.close()
         if browsers := self._browsers:
@@ -69,12 +66,13 @@ class Handler(BaseDownloadHandler):
             )
         return await self._clients[is_proxied].download_request(request)
 
-    async def _in_browser(self, request: Request) -> "Visit":
+    async def _in_browser(self, request: Request) -> Response:
         if self._browsers is None:
             from crawlsuite.middlewares.browser.pool import BrowserPool
 
             self._browsers = BrowserPool(self.crawler, self._guard, self._before_sending)
-        return await self._browsers.visit(request)
+        visit = request.meta["visit"] = await self._browsers.visit(request)
+        return visit.response
 
     async def _before_sending(self, request: Request) -> None:
         ensure_wanted(self.crawler, request)

@@ -76,7 +76,11 @@ class Pacing:
             raise
         else:
             host.latency = max(host.latency, request.meta.get("download_latency", 0))
-            self._observe(site, host, response, started)
+            is_challenge = block_in(response) is Block.CHALLENGE
+            if not is_challenge:
+                self._observe(site, host, response, started)
+            elif not request.meta.get("browser_may_follow"):
+                host.failures += 1
             return response
         finally:
             host.active -= 1

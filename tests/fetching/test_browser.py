@@ -145,3 +145,19 @@ def test_a_missing_browser_is_named(tmp_path):
         result = crawl(url, BROWSER_PATH=missing)
     assert result.errors == ["Blocked"]
     assert "BROWSER_PATH" in result.outcomes[0].reason
+
+
+def test_with_the_middleware_off_a_challenge_is_only_reported():
+    off = {"crawlsuite.middlewares.fallback.BrowserFallback": None}
+    with serve(Challenge(Site())) as url:
+        result = crawl(url, ROBOTSTXT_OBEY=False, DOWNLOADER_MIDDLEWARES=off)
+    assert result.errors == ["Blocked"]
+    assert "pages/rendered" not in result.stats
+
+
+def test_with_no_browser_a_guarded_site_is_given_up():
+    challenge = Challenge(Site())
+    with serve(challenge) as url:
+        result = crawl(*pages(url, 100), ROBOTSTXT_OBEY=False, BROWSERS=0)
+    assert all("BROWSERS is 0" in outcome.reason for outcome in result.outcomes)
+    assert challenge.counts["challenged"] < 50

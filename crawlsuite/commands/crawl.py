@@ -6,7 +6,6 @@ import re
 from pathlib import Path
 from typing import Any
 
-from scrapy import Spider
 from scrapy.commands import crawl
 from scrapy.crawler import Crawler
 from scrapy.exceptions import UsageError
@@ -46,31 +45,23 @@ class Command(crawl.Command):
     def run(self, args: list[str], opts: argparse.Namespace) -> None:
         if self.settings["APP_JOB"]:
             opts.spargs = self._job_arguments()
-        if len(args) == 1:
-            try:
-                self._check_spider(args[0], opts.spargs)
-            except UsageError as error:
-                if self.settings["LOG_FILE"]:  # On scrapyd, nobody reads the terminal.
-                    logging.getLogger("crawlsuite").error("%s", error)
-                raise
+        if not args:
+            raise UsageError
+        try:
+            self._check_spider(args[0], opts.spargs)
+        except UsageError as error:
+            if self.settings["LOG_FILE"]:  # On scrapyd, nobody reads the terminal.
+                logging.getLogger("crawlsuite").error("%s", error)
+            raise
         logging.getLogger("scrapy.crawler").addFilter(_is_not_the_settings_dump)
         # By default, collections walk all that has been imported and run several times a page.
         gc.freeze()
         gc.set_threshold(5000)
-        super().run(args, opts)
-        run = getattr(self._crawler.spider, "run", None)
-        if run and run.account.is_wrong_call:
-            self.exitcode = 2
-        elif run and run.status == "running":  # Stopped by force, before it could give an account.
-            self.exitcode = 1
-        if self.exitcode == 0 and any(
-            key.startswith("feedexport/failed") for key in self._crawler.stats.get_stats()
-        ):
-            self.exitcode = 1
-
-    def _create_crawler(self, spidercls: type[Spider] | str) -> Crawler:
-        self._crawler = super()._create_crawler(spidercls)
-        return self._crawler
+        assert self.crawler_process
+        crawler = self.crawler_process.create_crawler(args[0])
+        self.crawler_process.crawl(crawler, **opts.spargs)
+        self.crawler_process.start()
+        self.exitcode = 1 if self.crawler_process.bootstrap_failed else _exit_status(crawler)
 
     def _job_arguments(self) -> dict[str, str]:
         """They come from the database, since scrapyd cannot pass on a long list of URLs."""
@@ -98,6 +89,15 @@ class Command(crawl.Command):
                 raise UsageError(str(error)) from None
         spidercls = spiders.load(name)
         spidercls.from_crawler(Crawler(spidercls, self.settings), **arguments)
+
+
+def _exit_status(crawler: Crawler) -> int:
+    run, stats = getattr(crawler.spider, "run", None), crawler.stats.get_stats()
+    if run and run.account.is_wrong_call:
+        return 2
+    was_forced = run and run.status == "running"  # Stopped before it could give an account.
+    lost_output = any(key.startswith("feedexport/failed") for key in stats)
+    return 1 if was_forced or lost_output or stats.get("finish_reason_error") else 0
 
 
 def _check_output(path: Path, options: dict[str, Any], *, is_appending: bool) -> None:

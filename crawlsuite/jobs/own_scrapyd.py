@@ -35,9 +35,10 @@ def serve(options: dict[str, str]) -> None:
     )
     service: Any = IService(application(config))
     web: Any = next(part for part in service if isinstance(part, TCPServer))
-    web.args = (0, *web.args[1:])  # Any free port, which the configuration cannot ask for.
+    web.disownServiceParent()  # We listen on any free port, which the configuration cannot ask for.
+    port = reactor.listenTCP(0, *web.args[1:], **web.kwargs)
     service.startService()
-    print(web._port.getHost().port, flush=True)
+    print(port.getHost().port, flush=True)
 
     async def let_crawls_end() -> None:
         while service.getServiceNamed("launcher").processes:

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -15,6 +15,7 @@ from crawlsuite.errors import CrawlsuiteError
 
 if TYPE_CHECKING:
     from fastembed import TextEmbedding
+    from fastembed.common.model_description import DenseModelDescription
 
 SMALL_MODEL = "Xenova/all-MiniLM-L6-v2"
 MODEL_FILES = ("model_quantized.onnx", "model_optimized.onnx", "model.onnx")
@@ -76,11 +77,13 @@ class Embedder:
                 self._identity, cache, threads=1, specific_model_path=str(self._folder)
             )
         _register(SMALL_MODEL, "onnx/model_quantized.onnx", 384)
-        known = {model.model.lower(): model for model in TextEmbedding._list_supported_models()}
+        known = {model["model"].lower(): model for model in TextEmbedding.list_supported_models()}
         if self.name.lower() not in known:
             raise ValueError("there is no such model or folder.")
         # `optional` makes one attempt and raises its cause. Otherwise fastembed sleeps and retries.
-        folder = TextEmbedding.download_model(known[self.name.lower()], cache, optional=True)
+        folder = TextEmbedding.download_model(
+            _description(known[self.name.lower()]), cache, optional=True
+        )
         return TextEmbedding(self.name, cache, threads=1, specific_model_path=str(folder))
 
 
@@ -96,6 +99,14 @@ def _find_weights(folder: Path) -> Path:
             if path.is_file():
                 return path
     raise CrawlsuiteError(f"Cannot load the embedding model {folder}: it holds no model.onnx.")
+
+
+def _description(listed: dict[str, Any]) -> "DenseModelDescription":
+    """fastembed lists its models as dicts, and downloads them by their dataclasses."""
+    from fastembed.common.model_description import DenseModelDescription, ModelSource
+
+    nested: dict[str, Any] = {"sources": ModelSource(**listed["sources"]), "coreml": None}
+    return DenseModelDescription(**listed | nested)
 
 
 def _register(name: str, model_file: str, dimensions: int) -> None:

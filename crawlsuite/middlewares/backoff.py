@@ -3,7 +3,7 @@
 import random
 
 from scrapy import Request
-from scrapy.downloadermiddlewares.retry import RetryMiddleware
+from scrapy.downloadermiddlewares.retry import RetryMiddleware, get_retry_request
 from scrapy.exceptions import DownloadTimeoutError
 from scrapy.http import Response
 from scrapy.settings import BaseSettings
@@ -32,7 +32,7 @@ class Backoff(RetryMiddleware):
         wait = retry_after(response)
         if wait > self.crawler.settings.getfloat("BACKOFF_MAX"):
             return response
-        return self._later(self._retry(request, describe_status(response)), wait) or response
+        return self._later(request, describe_status(response), wait) or response
 
     def process_exception(self, request: Request, exception: Exception) -> Request | None:  # type: ignore[override]
         if not isinstance(exception, self.exceptions_to_retry) or request.meta.get("dont_retry"):
@@ -42,10 +42,20 @@ class Backoff(RetryMiddleware):
             if request.meta.get("timed_out") or "retry_budget" in request.meta:
                 return None
             request.meta["timed_out"] = True
-        return self._later(self._retry(request, exception))
+        return self._later(request, exception)
 
-    def _later(self, retry: Request | None, at_least: float = 0) -> Request | None:
+    def _later(
+        self, request: Request, reason: str | Exception, at_least: float = 0
+    ) -> Request | None:
         """With `meta["retry_budget"]`, all tries and pauses together get that many seconds."""
+        assert self.crawler.spider
+        retry = get_retry_request(
+            request,
+            spider=self.crawler.spider,
+            reason=reason,
+            priority_adjust=request.meta.get("priority_adjust"),
+            give_up_log_level=request.meta.get("give_up_log_level"),
+        )
         if retry is None:
             return None
         meta = retry.meta

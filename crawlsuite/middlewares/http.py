@@ -1,4 +1,8 @@
-"""Plain HTTP, through Scrapy's aiohttp handler."""
+"""Plain HTTP, through Scrapy's aiohttp handler.
+
+The handler has no public way to take a connector, so this module, and no other, builds on private
+names of Scrapy and aiohttp. tests/test_private_names.py lists them.
+"""
 
 import socket
 from functools import partial

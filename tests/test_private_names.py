@@ -1,0 +1,43 @@
+"""An override of a name that a library has dropped would silently never be called."""
+
+import ast
+import inspect
+
+import aiohttp
+import pytest
+from scrapy.core.downloader.handlers._aiohttp import AiohttpDownloadHandler
+
+from crawlsuite.middlewares import http
+
+SCRAPYS = [
+    "_bind_address",
+    "_cancel_maxsize",
+    "_extract_headers",
+    "_extract_proxy_url_with_creds",
+    "_fail_on_dataloss_warned",
+    "_keepalive_timeout",
+    "_pool_size_total",
+    "_resolver",
+    "_session",
+    "_ssl_context",
+]
+AIOHTTPS = ["_resolve_host"]
+
+
+def private_attributes(source):
+    nodes = ast.walk(ast.parse(source))
+    names = (getattr(node, "attr", None) or getattr(node, "name", None) or "" for node in nodes)
+    return {name for name in names if name.startswith("_") and not name.endswith("__")}
+
+
+@pytest.mark.parametrize(
+    ("cls", "names"), [(AiohttpDownloadHandler, SCRAPYS), (aiohttp.TCPConnector, AIOHTTPS)]
+)
+def test_the_library_still_uses_them(cls, names):
+    parents = [parent for parent in cls.__mro__ if parent.__module__ != "builtins"]
+    used = set().union(*(private_attributes(inspect.getsource(parent)) for parent in parents))
+    assert set(names) <= used
+
+
+def test_the_lists_are_whole():
+    assert private_attributes(inspect.getsource(http.HttpClient)) == set(SCRAPYS)

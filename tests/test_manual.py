@@ -48,3 +48,12 @@ def test_links_lead_somewhere(page):
     targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text())
     assert [target for target in targets if not (page.parent / target).exists()] == []
     assert page.name == "README.md" or f"docs/{page.name}" in PAGES[0].read_text()
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_the_paths_and_modules_that_it_names_are_real(page):
+    text, packages = page.read_text(), "(?:crawlsuite|spiders|pipelines)"
+    paths = re.findall(rf"`((?:{packages}|scripts|tests)/[\w./]*)[` ]", text)
+    assert [path for path in paths if not (ROOT / path).exists()] == []
+    for name in re.findall(rf"(?:`|from |import )({packages}(?:\.\w+){{2,}})", text):
+        pkgutil.resolve_name(name)

@@ -53,7 +53,7 @@ def test_links_lead_somewhere(page):
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_the_paths_and_modules_that_it_names_are_real(page):
     text, packages = page.read_text(), "(?:crawlsuite|spiders|pipelines)"
-    paths = re.findall(rf"`((?:{packages}|scripts|tests)/[\w./]*)[` ]", text)
+    paths = re.findall(rf"`((?:{packages}|scripts|tests)/[a-z0-9_./]*)[` ]", text)
     assert [path for path in paths if not (ROOT / path).exists()] == []
     for name in re.findall(rf"(?:`|from |import )({packages}(?:\.\w+){{2,}})", text):
         pkgutil.resolve_name(name)

@@ -35,7 +35,8 @@ def test_deploy_and_schedule_each_kind_of_spider(work, hub):
     }.items():
         job = {"project": "crawlsuite", "spider": spider, **arguments}
         job["setting"] = f"APP_DATABASE_URL={work.database}"
-        assert requests.post(f"{node.url}/schedule.json", job, timeout=60).json()["status"] == "ok"
+        answer = requests.post(f"{node.url}/schedule.json", job, timeout=60).json()
+        assert answer["status"] == "ok", answer
     ended = "SELECT status FROM crawlsuite_runs WHERE finished_at NOT NULL"
     work.wait_for(lambda: len(work.column(ended)) == 3)
     assert work.column(ended) == ["complete"] * 3

@@ -14,7 +14,7 @@ DECIMALS = {code: int(decimals) for code, decimals, *_ in _ROWS}
 _IN_USE = {
     "AED": "Dhs,درهم",
     "AUD": "AU$,AU $,A $",
-    "BYN": "бел. руб,бел.руб,руб,р,рубль,рубля,рублей",
+    "BYN": "б.р,бел. руб,бел.руб,руб,р,рубль,рубля,рублей",
     "CAD": "C$,C $,CA $,CAD$,CDN$",
     "CHF": "Fr,SFr",
     "CNY": "元,RMB,元人民币,人民币",
@@ -81,7 +81,7 @@ def _any_of(signs: set[str]) -> str:
         f"{re.escape(first)}(?:{'|'.join(re.escape(sign[1:]) for sign in group)})"
         for first, group in groupby(ordered, key=lambda sign: sign[0])
     )
-    return f"(?-i:{'|'.join(groups)})"
+    return f"(?-i:{'|'.join(groups)})".replace("\\ ", r"[ \xa0\u202f]")
 
 
 _MEANINGS, _CLEAR, _VAGUE = _signs()
@@ -110,7 +110,7 @@ def read_currency(text: str, likely: Iterable[str | None] = ()) -> str | None:
 
 def meanings(sign: str) -> set[str]:
     """The currencies that a sign can stand for."""
-    return _MEANINGS.get(sign.strip().removesuffix(".").lower(), set())
+    return _MEANINGS.get(" ".join(sign.split()).removesuffix(".").lower(), set())
 
 
 def currency_code(text: str | None) -> str | None:

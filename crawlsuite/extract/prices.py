@@ -2,7 +2,7 @@
 
 import re
 
-from crawlsuite.extract.currencies import DECIMALS, SIGN, read_currency
+from crawlsuite.extract.currencies import DECIMALS, SIGN, VAGUE_SIGN, read_currency
 from crawlsuite.extract.numbers import NUMBER, to_number
 
 _LETTER = r"[^\W\d_]"
@@ -10,7 +10,8 @@ _AMOUNT = re.compile(
     r"(?P<label>(?:/|скидка|экономия|выгода|\bsave):?\s{0,3}|(?<![\w₽.])[-−])?"
     rf"(?P<before>(?<!{_LETTER})(?<!\d)(?<!\d\s){SIGN}\.?\s?|[$€£]\s?)?"
     rf"(?P<number>{NUMBER})\s{{0,3}}"
-    rf"(?:(?P<after>{SIGN})(?!{_LETTER})(?:\.?\s{{0,3}}(?P<kopecks>\d\d?)\s{{0,3}}коп)?"
+    rf"(?:(?P<after>{SIGN}|(?=\w\w){VAGUE_SIGN}\.?$)(?!{_LETTER})"
+    r"(?:\.?\s{0,3}(?P<kopecks>\d\d?)\s{0,3}коп)?"
     rf"|(?P<word>%|(?!за\b|до\b|per\b){_LETTER}))?",
     re.IGNORECASE,
 )

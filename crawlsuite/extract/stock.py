@@ -1,6 +1,7 @@
 """Whether a product can be had, from a shop's wording or a schema.org value."""
 
 import re
+from functools import lru_cache
 
 from crawlsuite.items import Availability
 
@@ -32,10 +33,12 @@ _NONE_LEFT = (
 )
 # What a shop offers in place of its cart button.
 _AWAITED = (
-    r"coming soon|(?:notify|e-?mail|alert) me(?: when|$)|when (?:it.s )?(?:back in stock|available)"
+    r"coming soon|notify me$|(?:notify|e-?mail|alert) me when(?!.*price)"
+    r"|when (?:it.s )?(?:back in stock|available)"
     r"|back in stock soon|(?:demnächst|bald) (?:wieder )?(?:verfügbar|erhältlich|lieferbar)"
     r"|benachrichtigen, (?:wenn|sobald)|bientôt disponible|prévenez-moi|pr[oó]ximamente"
-    r"|disponible pronto|volverá a estar|av[ií]s[ae]-?me|avvisami|prossimamente"
+    r"|disponible pronto|volverá a estar|(?:av[ií]s[ae]-?me|avvisami)(?!.*(?:pre[czç]|baj))"
+    r"|prossimamente"
     r"|em breve$|binnenkort"
     r"|powiadom o dostępności|(?:сообщить|уведомить) о поступлении|ожидается|скоро в продаже"
     r"|入荷待ち|到[貨货]通知"
@@ -62,6 +65,10 @@ _MAX_LABEL = 300  # Characters.
 
 def read_stock(text: str) -> Availability | None:
     """What a short label says. The caller decides whether it is about the product."""
-    label = " ".join(text[:_MAX_LABEL].lower().split())
-    label = label.rpartition("schema.org/")[2]
+    return _read_label(text[:_MAX_LABEL])
+
+
+@lru_cache(maxsize=8192)  # A shop's pages repeat the same few labels.
+def _read_label(text: str) -> Availability | None:
+    label = " ".join(text.lower().split()).rpartition("schema.org/")[2]
     return next((state for state, wording in _WORDINGS if wording.search(label)), None)

@@ -1,6 +1,9 @@
 import random
 
 import pytest
+from babel.numbers import format_currency, get_currency_precision, get_territory_currencies
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from crawlsuite.extract.currencies import read_currency
 from crawlsuite.extract.prices import plain_price, read_price
@@ -81,6 +84,19 @@ def test_currency(text, code):
 )
 def test_signs_that_need_their_surroundings(text, likely, code):
     assert read_currency(text, likely) == code
+
+
+LOCALES = "en_US en_IN de_DE de_CH fr_FR fr_MA fr_SN sv_SE pl_PL hu_HU pt_BR es_CL tr_TR ru_BY"
+LOCALES += " uk_UA ar_EG ar_KW he_IL bn_BD ja_JP zh_CN ko_KR th_TH vi_VN id_ID en_ZA en_NG"
+
+
+@settings(derandomize=True, max_examples=300, deadline=None)
+@given(st.sampled_from(LOCALES.split()), st.integers(1, 10**9))
+def test_money_as_a_locale_writes_it_reads_back(locale, smallest_units):
+    code = get_territory_currencies(locale[-2:])[0]
+    price = smallest_units / 10 ** get_currency_precision(code)
+    text = format_currency(price, code, locale=locale, numbering_system="default")
+    assert (read_price(text), read_currency(text, [code])) == (price, code), text
 
 
 def test_the_currency_table_is_babels():

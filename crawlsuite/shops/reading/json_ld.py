@@ -32,19 +32,17 @@ def from_json_ld(things: list[Thing], local: Sequence[str] = ()) -> list[Claim]:
     """Of offers in several currencies, those in a `local` one come first."""
     known = {str(thing["@id"]): thing for thing in things if "@id" in thing}
 
-    def resolved(value: object) -> list[Thing]:
-        return [known.get(str(one.get("@id")), {}) | one for one in objects(value)]
+    unclaimed = dict(known)  # An offer or a variant is one product's. That keeps the work linear.
 
-    products = [thing for thing in things if _PRODUCT_TYPE.search(str(thing.get("@type")))]
-    linked = [
-        thing
-        | {
-            key: found
-            for key in ("brand", "offers", "hasVariant", "isVariantOf")
-            if (found := resolved(thing.get(key)))
-        }
-        for thing in products
-    ]
+    def resolved(thing: Thing) -> Thing:
+        links = {}
+        for key in ("brand", "isVariantOf", "offers", "hasVariant"):
+            find = known.get if key in ("brand", "isVariantOf") else unclaimed.pop
+            if found := [find(str(one.get("@id")), {}) | one for one in objects(thing.get(key))]:
+                links[key] = found
+        return thing | links
+
+    linked = [resolved(thing) for thing in things if _PRODUCT_TYPE.search(str(thing.get("@type")))]
     return [_product(thing, local) for thing in _grouped(linked)]
 
 

@@ -3,23 +3,19 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice
 
 from crawlsuite.extract.currencies import meanings
 from crawlsuite.extract.quantities import read_quantity
 from crawlsuite.shops.page import PriceTag
-from crawlsuite.shops.reading import words
 from crawlsuite.shops.reading.claims import Claim
-from crawlsuite.shops.reading.view import View, names_of
+from crawlsuite.shops.reading.view import View
 
 _ON_REQUEST = re.compile(
     r"по запросу|цен\w уточн|on request|call for price|auf anfrage|sur demande"
 )
 _CREDIBLE = 0.0
 _OVERRULES_MARKUP = 2.5
-_CLEAR_LEAD = 0.02
-_PERCENT = re.compile(r"(?<![\d.,])(\d\d?)(?:[.,]\d{1,2})?\s?%")
-_MAX_DISCOUNT = 20  # Times.
+_CLEAR_LEAD = 0.15
 _MAX_TAX = 1.35
 _NEAR = 8  # Pieces of text.
 
@@ -38,6 +34,13 @@ class Sum:
     sign: str = ""  # As shown: "$".
     is_net: bool = False  # It is said to be before tax.
     is_undercut: bool = False  # A lower sum stands beside it.
+
+    def gap(self, other: "Sum") -> int:
+        """How many pieces of text apart they are."""
+        return abs((self.index or 0) - (other.index or 0))
+
+    def ratio(self, other: "Sum") -> float:
+        return (self.value or 0) / (other.value or 1)
 
 
 def choose_price(view: View, sums: list[Sum], claims: Sequence[Claim], tracked: set[float]) -> Sum:
@@ -60,7 +63,7 @@ def choose_price(view: View, sums: list[Sum], claims: Sequence[Claim], tracked: 
     is_tie = rival and best.score - rival.score < _CLEAR_LEAD
     # If even a lower sum beside it is struck out, neither is what a buyer pays.
     is_stale = any(
-        one.is_old and _gap(one, best) == 1 and _ratio(one, best) < 1 and not one.is_aside
+        one.is_old and one.gap(best) == 1 and one.ratio(best) < 1 and not one.is_aside
         for one in sums
     )
     return Sum() if is_tie or is_stale else best
@@ -68,66 +71,22 @@ def choose_price(view: View, sums: list[Sum], claims: Sequence[Claim], tracked: 
 
 def _ranked(sums: list[Sum], claims: Sequence[Claim], tracked: set[float]) -> list[Sum]:
     """The current sums, with the word of markup, trackers and neighbours added to their scores."""
-    old = {one.value for one in sums if one.is_old and not one.in_card}
+    old = [one for one in sums if one.is_old and not one.in_card]
     current = [one for one in sums if not one.is_old and not (one.is_net and one.is_aside)]
     values = [one.value for one in current if not one.in_card]
+    first = next((one for one in _candidates(sums) if one.currency and one.score > _CREDIBLE), None)
     for one in current:
         backers = [claim.source for claim in claims if _offers(claim, one)]
+        one.score += min(4.5, 3.5 * len(backers)) + (one.value in tracked)
         # A template may repeat the struck-out price in markup, or for screen readers.
-        one.score += min(4.5, 3.5 * len(backers)) + (one.value in tracked) - 2 * (one.value in old)
+        is_echo = any(it.value == one.value and (backers or it.gap(one) <= _NEAR) for it in old)
+        is_converted = bool(first and one.currency and one.currency != first.currency)
+        one.score -= 2 * is_echo + 1.5 * is_converted
         one.score += 0.4 * min(2, values.count(one.value) - 1) - one.is_undercut
         if backers:
             one.source = f"{backers[0]} price, shown on the page"
     own = (one for one in current if not one.in_card or one.source != Sum().source)
     return sorted(own, key=lambda one: -one.score)
-
-
-def regular_price(
-    view: View, sums: list[Sum], price: Sum, claims: Sequence[Claim]
-) -> tuple[float | None, str]:
-    """The crossed-out price and its source."""
-    shown = [one for one in sums if one.value == price.value and not one.in_card] or [
-        Sum(index=view.at)
-    ]
-    higher = [
-        (one.is_aside, gap, one)
-        for one in sums
-        if not one.in_card
-        and 1 < _ratio(one, price) < _MAX_DISCOUNT
-        and not one.is_net
-        and (gap := min(_gap(one, tag) for tag in shown)) <= _NEAR
-        and one.index is not None
-        and not (view.is_hidden(view.nodes[one.index]) and not one.is_old)
-    ]
-    beside = [one for *_, one in sorted(higher, key=lambda found: found[:2])]
-    struck = next((one for one in beside if one.is_old), None)
-    # A style sheet may do the striking out. Then the page calls it regular, or tells the saving.
-    plain = next(
-        (one for one in beside if not one.is_aside and _was_reduced(view, one, price)), None
-    )
-    if found := struck or plain:
-        return found.value, "shown on the page"
-    for claim in claims:
-        for offer in (claim, *claim.variants):
-            if (
-                price.value
-                and offer.price == price.value
-                and (offer.regular_price or 0) > price.value
-            ):
-                return offer.regular_price, f"{claim.source} regular price"
-    return None, ""
-
-
-def _was_reduced(view: View, high: Sum, price: Sum) -> bool:
-    index = high.index or 0
-    around = view.lower[
-        view.starts[max(0, index - 3)] : view.starts[min(len(view.pieces), index + 6)]
-    ]
-    percent = 100 - 100 * _ratio(price, high)
-    is_told = any(abs(int(saved) - percent) < 1 for saved in _PERCENT.findall(around))
-    names = " ".join(map(names_of, islice(view.branch(view.nodes[index]), 2)))
-    label = view.lower[view.starts[max(0, index - 1)] : view.starts[index + 1]]
-    return is_told or (_gap(high, price) <= 4 and bool(words.REGULAR.search(f"{names} {label}")))
 
 
 def price_tags(view: View, sums: list[Sum], price: Sum) -> list[PriceTag]:
@@ -164,37 +123,32 @@ def _settle(view: View, sums: list[Sum], claims: Sequence[Claim]) -> None:
     excluded = {value for claim in claims for value in claim.excluded}
     taxed = [one for one in _candidates(sums) if not one.is_net]
     for one in sums:
-        # A wholesaler may show no other price than the one before tax.
-        has_gross = one.is_net and any(
-            1 < _ratio(other, one) <= _MAX_TAX and _gap(other, one) <= _NEAR for other in taxed
-        )
-        # A pack has a price of its own beside the one for a kilo.
-        is_rate = bool(
-            one.per and read_quantity(one.per) and read_quantity(view.name or "")
-        ) and any(
-            not other.per and other.value != one.value and _gap(other, one) <= 3 for other in taxed
-        )
-        if has_gross or is_rate or one.value in excluded:
+        if one.value in excluded or _has_gross(one, taxed) or _is_rate(view, one, taxed):
             one.is_aside, one.score = True, one.score - 5
     current = _candidates(sums)
     for high in current:
         high.is_undercut = any(_undercuts(view, low, high) for low in current)
 
 
+def _has_gross(one: Sum, taxed: list[Sum]) -> bool:
+    """A wholesaler may show no other price than the one before tax."""
+    near = (other for other in taxed if other.gap(one) <= _NEAR)
+    return one.is_net and any(1 < other.ratio(one) <= _MAX_TAX for other in near)
+
+
+def _is_rate(view: View, one: Sum, others: list[Sum]) -> bool:
+    """Whether it is the price by weight of a pack that has a price of its own."""
+    if not (one.per and read_quantity(one.per) and read_quantity(view.name or "")):
+        return False
+    return any(not it.per and it.value != one.value and it.gap(one) <= 3 for it in others)
+
+
 def _undercuts(view: View, low: Sum, high: Sum) -> bool:
     """Of two sums side by side that look alike, the higher is the price before a discount."""
-    if _gap(low, high) > 3 or not 0.3 < _ratio(low, high) < 1 or low.sign != high.sign:
+    if low.gap(high) > 3 or not 0.3 < low.ratio(high) < 1 or low.sign != high.sign:
         return False
     first, last = sorted((low.index or 0, high.index or 0))
     return all(len(text) < 20 for text in view.pieces[first + 1 : last])
-
-
-def _gap(one: Sum, other: Sum) -> int:
-    return abs((one.index or 0) - (other.index or 0))
-
-
-def _ratio(one: Sum, other: Sum) -> float:
-    return (one.value or 0) / (other.value or 1)
 
 
 def _offers(claim: Claim, one: Sum) -> bool:

@@ -16,7 +16,8 @@ from crawlsuite.shops.reading.currency import choose_currency, local_currencies
 from crawlsuite.shops.reading.embedded import Scripts
 from crawlsuite.shops.reading.identifiers import choose_gtin, choose_mpn, platform_id
 from crawlsuite.shops.reading.json_ld import from_json_ld, page_things
-from crawlsuite.shops.reading.price import Sum, choose_price, is_sure, price_tags, regular_price
+from crawlsuite.shops.reading.price import Sum, choose_price, is_sure, price_tags
+from crawlsuite.shops.reading.regular_price import regular_price
 from crawlsuite.shops.reading.sku import choose_sku
 from crawlsuite.shops.reading.sums import shown_sums
 from crawlsuite.shops.reading.view import View, likeness
@@ -73,9 +74,7 @@ def read_shown(page: Document, url: str, told: Sequence[Claim] = ()) -> Reading:
     shown.sku, sources["sku"] = choose_sku(view, claims, scripts, addresses, shown.platform_id)
     shown.gtin, sources["gtin"] = choose_gtin(view, claims, scripts, shown.sku)
     shown.mpn, sources["mpn"] = choose_mpn(view, claims, shown.sku)
-    shown.brand, sources["brand"] = choose_brand(
-        view, claims, scripts, tags.get("og:site_name", "")
-    )
+    shown.brand, sources["brand"] = choose_brand(view, claims, scripts, tags)
     return Reading(
         shown,
         sources,

@@ -19,6 +19,10 @@ _PARTIAL = re.compile(
     r"|modal|popup|popover|tooltip|newsletter"
 )
 _BUTTON_NAME = re.compile(r"add[-_]?(?:to)?[-_]?(?:cart|bag|basket)|(?:btn|button)[-_](?:cart|buy)")
+_SERVICE = re.compile(r"(?:\w+ )?(?:deliver|shipping|pick ?up|collect|image|video|gift|financ)")
+_STOCK_LABEL = re.compile(
+    r"stock|avail|status|dispon|verfüg|liefer|bestand|dostęp|налич|наявн|стат"
+)
 _MAX_LABEL = 50  # Characters.
 _MAX_BUTTONS = 40
 
@@ -65,8 +69,16 @@ def _wordings(view: View, is_stated: bool) -> Iterator[Availability]:
         named = " ".join(map(names_of, islice(view.branch(node), 3)))
         # Themes keep a "Sold out" badge in every page, and hide it with a style sheet.
         is_idle = "badge" in named and (is_stated or _can_order(view))
-        if said and not (is_idle or _PARTIAL.search(named) or nearby.count(text) > 2):
+        is_partial = _PARTIAL.search(named) or nearby.count(text) > 2 or _is_a_service(view, n)
+        if said and not (is_idle or is_partial):
             yield said
+
+
+def _is_a_service(view: View, index: int) -> bool:
+    """Whether what is "not available" is the delivery or a feature, by the words or their label."""
+    text = view.pieces[index].lower()
+    label = view.pieces[index - 1].lower() if index > view.at + 1 else ""
+    return bool(_SERVICE.match(text)) or (label.endswith(":") and not _STOCK_LABEL.search(label))
 
 
 def _buy_buttons(view: View) -> Iterator[LexborNode]:

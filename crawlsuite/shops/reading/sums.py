@@ -24,6 +24,7 @@ _SIGN_AFTER = re.compile(
     r"(?![a-zA-Zа-яА-Я\d]|(?(apart)\s| )\d+[.,]\d)\.?"
 )
 _IN_WORD = re.compile(r"(?<=[A-Za-z])")
+_RANGE = re.compile(rf"\s?[-–—]\s?{NUMBER}")
 _PER = re.compile(r"\s?(?:/|за\s|per\s)\s?[^\n]{1,20}")
 _BEFORE, _AFTER = 30, 400  # Pieces of text around the title.
 _MAX_LINE = 90  # Characters. A sum in a longer piece is part of a sentence.
@@ -68,7 +69,8 @@ def _sums(view: View, pieces: range, claimed: set[float]) -> Iterator[Sum]:
             before = None  # That sign ends another sum.
         if not before and _IN_WORD.match(text, start):
             continue
-        mark = before or after
+        upper = _RANGE.match(text, end)  # Only its upper end may carry the sign.
+        mark = before or after or (upper and _SIGN_AFTER.match(text, upper.end()))
         sign = mark[0].strip() if mark else "€" * ("€" in match[0])
         # "$20 CAD" is told by its code.
         currency = read_currency(sign) or (read_currency(after[0]) if after else None)

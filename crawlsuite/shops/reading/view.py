@@ -13,7 +13,7 @@ from crawlsuite.shops.reading import words
 
 _UNSEEN = ["script", "style", "noscript", "svg", "select", "textarea", "iframe"]
 _OPTIONS = "form[action*=cart] select, form[method=post] select, form input[type=radio]"
-_DIRECTION_MARK = re.compile("[\u200e\u200f\u061c\u202a-\u202e\u2066-\u2069]")
+_INVISIBLE = re.compile("[\u200b\ufeff\u200e\u200f\u061c\u202a-\u202e\u2066-\u2069]")
 _PICTURE = re.compile(r"\.(?:jpe?g|png|webp|gif)\b", re.IGNORECASE)
 _HOOKS = ("data-test", "data-qa")
 _WORD = re.compile(r"[\u2e80-\u9fff]|\w+")
@@ -60,7 +60,7 @@ class View:
         self.pieces: list[str] = []
         self.at = 0  # The title's first piece.
         for n in range(max(0, start - _BEFORE), min(len(texts), start + _AFTER)):
-            if piece := " ".join(_DIRECTION_MARK.sub("", texts[n].text_content or "").split()):
+            if piece := " ".join(_INVISIBLE.sub("", texts[n].text_content or "").split()):
                 self.nodes.append(texts[n])
                 self.pieces.append(piece)
                 self.at += n < start

@@ -23,6 +23,7 @@ _SERVICE = re.compile(r"(?:\w+ )?(?:deliver|shipping|pick ?up|collect|image|vide
 _STOCK_LABEL = re.compile(
     r"stock|avail|status|dispon|verfüg|liefer|bestand|dostęp|налич|наявн|стат"
 )
+_CONTROLS = ":is(button, [type=submit], [type=image], [type=button], a[class*=add])"
 _MAX_LABEL = 50  # Characters.
 _MAX_BUTTONS = 40
 
@@ -77,12 +78,15 @@ def _wordings(view: View, is_stated: bool) -> Iterator[Availability]:
 def _is_a_service(view: View, index: int) -> bool:
     """Whether what is "not available" is the delivery or a feature, by the words or their label."""
     text = view.pieces[index].lower()
-    label = view.pieces[index - 1].lower() if index > view.at + 1 else ""
-    return bool(_SERVICE.match(text)) or (label.endswith(":") and not _STOCK_LABEL.search(label))
+    before = view.pieces[index - 1].lower() if index > view.at + 1 else ""
+    label, colon, _ = (before if before.endswith(":") and ":" not in text else text).partition(":")
+    return bool(
+        _SERVICE.match(text) or (colon and not (_STOCK_LABEL.search(label) or read_stock(label)))
+    )
 
 
 def _buy_buttons(view: View) -> Iterator[LexborNode]:
-    controls = view.page.select("button, input[type=submit], input[type=image], input[type=button]")
+    controls = view.page.select(_CONTROLS)
     named = (
         node
         for node in controls

@@ -217,6 +217,8 @@ def test_variants_that_name_their_group():
         (lines("Engraving:", "Not available") + BUY, "InStock"),
         (lines("Availability:", "Not available") + BUY, "OutOfStock"),
         (lines("Notify me when the price drops") + BUY, "InStock"),
+        (lines("Pre-order: ships in June") + BUY, "PreOrder"),
+        ('<a class="add-to-cart" href="#">+</a>', "InStock"),
         ("<button>Pre-order</button>", "PreOrder"),
         (json_ld(offers={"availability": "https://schema.org/BackOrder"}) + BUY, "PreOrder"),
         ('<b class="badge">Sold out</b>' + BUY, "InStock"),

@@ -23,6 +23,7 @@ _MIDDLEWARES = {
     f"{_OURS}.backoff.Backoff": 550,
     f"{_OURS}.builtins.StubRefresh": 580,
     f"{_OURS}.builtins.Cookies": 700,
+    f"{_OURS}.first_cookies.FirstCookies": 710,
     f"{_OURS}.proxy.Proxy": 750,
     f"{_OURS}.fallback.BrowserFallback": 950,
     f"{_SCRAPYS}.robotstxt.RobotsTxtMiddleware": None,

@@ -68,6 +68,7 @@ options: dict[str, Any] = {
     "LISTING_CONCURRENT": None,  # 30 through a proxy or to a base_url, else 8.
     "PA_SKIP_OVERLAP_THRESHOLD": 0.80,
     "GLOBAL_DEDUP_THRESHOLD": 0.10,
+    "SHOP_PLATFORMS": True,
     "ARTICLE_BATCH_SIZE": 5,
     "ARTICLE_TIMEOUT": 10,
     "CRAWLER_API_URL": None,

@@ -15,7 +15,7 @@ from crawlsuite.middlewares.errors import describe
 from crawlsuite.runs import arguments
 from crawlsuite.runs.spider import html_of
 from crawlsuite.shops.page import ProductPage
-from crawlsuite.shops.pinned.fallback import read_by_selectors, rescue
+from crawlsuite.shops.visit import Visit
 
 WIDTH = 60
 
@@ -31,8 +31,8 @@ class OnePage(Spider):
         yield Request(self.url, errback=self.on_failure, dont_filter=True)
 
     def parse(self, response: Response) -> Iterator[Request]:
-        page = read_by_selectors(html_of(response), response.url, self.selectors)
-        self.page = rescue(page, html_of(response)) or page
+        use_platforms = self.settings.getbool("SHOP_PLATFORMS")
+        self.page = Visit(html_of(response), response.url, self.selectors, use_platforms).best
         if self.page.needs_browser and not response.meta.get("render") and response.request:
             yield response.request.replace(meta=response.meta | {"render": True})
 

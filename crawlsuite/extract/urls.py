@@ -59,12 +59,6 @@ def page_key(url: str, identity: str | None = None) -> str:
     return f"{key}?{urlencode(sorted(pairs))}"
 
 
-def section_of(url: str, identity: str | None = None) -> str:
-    """The first folder of a page's path, such as `catalog`. Empty for a page at the top."""
-    folders = page_key(url, identity).partition("?")[0].strip("/").split("/")[:-1]
-    return folders[0] if folders else ""
-
-
 def site_of(url: str) -> str:
     return (urlsplit(url).hostname or "").removeprefix("www.")
 

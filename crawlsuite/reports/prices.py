@@ -9,6 +9,7 @@ from crawlsuite.extract.quantities import Quantity
 from crawlsuite.loading.queries.currencies import loaded_currency
 from crawlsuite.matching.entries import pack_size, same_size
 from crawlsuite.reports.queries.offers import Ours, Theirs, benchmarks_with_offers, currencies
+from crawlsuite.shops.rows import ON_SALE
 from crawlsuite.storage.models import HAND_MADE
 from crawlsuite.storage.pairs import OTHER_SIZE
 
@@ -141,7 +142,7 @@ def _offers(
 
 
 def _not_on_sale(row: Theirs) -> str | None:
-    if row.status not in (None, "listed"):
+    if row.status not in (None, *ON_SALE):
         return OUT_OF_DATE
     if not known_price(row.price):
         return "no price"

@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -97,3 +98,11 @@ def _read_file(path: Path) -> str:
         ) from None
     except UnicodeDecodeError:
         raise UsageError(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
+
+
+def choices(name: str, value: str, known: Sequence[str]) -> list[str]:
+    """Some of `known`, with commas between them."""
+    chosen = value.lower().replace(",", " ").split()
+    if unknown := [word for word in chosen if word not in known]:
+        raise UsageError(f"{name} takes {', '.join(known)}, and not {unknown[0]!r}")
+    return chosen

@@ -91,7 +91,7 @@ class Run:
         self.account.problem(cause)
         self.account.is_wrong_call = True
 
-    def save_page(self, name: str, response: Response) -> str:
+    def save_page(self, name: str, url: str, html: str) -> str:
         """Keep a page that shows a problem, and say where it is."""
         from slugify import slugify
 
@@ -101,8 +101,8 @@ class Run:
             / f"{slugify(self.spider.lock_name.removeprefix(STORE))}-{name}.html"
         )
         path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(response.body)
-        return f"{response.url} is saved as {path}"
+        path.write_text(html, "utf-8-sig", "replace")  # The mark outranks a stated charset.
+        return f"{url} is saved as {path}"
 
     def stop(self, reason: str) -> None:
         """End the crawl now, dropping what is queued or in flight."""
@@ -150,13 +150,22 @@ class Run:
     def _idle(self) -> None:
         try:
             requests = list(self.spider.follow_up())
+            items = [] if requests else list(self.spider.last_items())
         except Exception as error:
             self._abort(error)
             raise DontCloseSpider from None
         for request in requests:
             self.crawler.engine.crawl(request)
-        if requests:
+        if items:
+            self._finishing = asyncio.create_task(self._finish_with(items))
+        if requests or items:
             raise DontCloseSpider
+
+    async def _finish_with(self, items: list[Any]) -> None:
+        engine = self.crawler.engine
+        for item in items:
+            await engine.scraper.start_itemproc_async(item, response=None)
+        self.stop(ENOUGH if self.is_trial else "finished")
 
     async def _close(self, reason: str) -> None:
         self.account.pages["rendered"] = self.crawler.stats.get_value("pages/rendered", 0)

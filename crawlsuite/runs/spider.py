@@ -76,7 +76,7 @@ class RunSpider(Spider):
             url, callback, errback=errback, priority=priority, meta=meta, dont_filter=True
         )
 
-    def on_failure(self, failure: Failure) -> Iterable[Any]:
+    def on_failure(self, failure: Failure) -> Iterable[Any] | None:
         raise NotImplementedError
 
     def conclude(self) -> None:
@@ -84,6 +84,10 @@ class RunSpider(Spider):
 
     def follow_up(self) -> Iterable[Request]:
         """Asked each time that nothing is left to fetch. The crawl ends when there is none."""
+        return ()
+
+    def last_items(self) -> Iterable[Any]:
+        """Those that had to wait until everything was fetched."""
         return ()
 
     def progress(self) -> str:

@@ -1,137 +1,102 @@
-"""Refreshes a store's rows. Only a crawl with nothing wrong with it removes any."""
+"""What a shop's spider and pipelines share: the stored rows, the survey, and at last the ruling."""
 
+from collections.abc import Collection
+from dataclasses import dataclass
 from typing import Any
 
 from crawlsuite.items import Product
 from crawlsuite.runs.ledger import Ledger
 from crawlsuite.runs.run import Run
-from crawlsuite.shops.catalogue import (
-    MAX_SHRINK,
-    SMALL_LOSS,
-    WILD_PRICE_RATIO,
-    Catalogue,
-    Verdict,
-)
-from crawlsuite.shops.pinned.watch import NO_PRICE
-from crawlsuite.shops.queries import stores
-from crawlsuite.shops.queries.products import ProductWriter, stored_items
+from crawlsuite.shops.judge.judge import judge
+from crawlsuite.shops.judge.ruling import Ruling
+from crawlsuite.shops.pinned.watch import SelectorWatch
+from crawlsuite.shops.queries import products, stores
+from crawlsuite.shops.queries.rulings import carry_out
+from crawlsuite.shops.rows import UNPRICED
+from crawlsuite.shops.survey import Found, Survey
 
-NOT_A_PRODUCT = "not a product page"
-ACCEPT = "If the store really has changed so, run again with -a accept_shrink=1"
-ESSENTIAL_SELECTORS = ("categories", "products", "pager", "name", "price")
-DETAIL_SELECTORS = {"category": "breadcrumbs"}  # The others share their detail's name.
+
+@dataclass(frozen=True)
+class Errand:
+    """What a run was asked to do with which store."""
+
+    store: str
+    home: str  # For a store that is new.
+    address: str | None  # Given for this run, in place of the stored one.
+    keeps_address: bool  # It becomes the store's own, once it has proved good.
+    identity: str | None
+    is_whole_shop: bool
+    accepted: Collection[str]
 
 
 class ShopLedger(Ledger):
     item_type = Product
 
-    def __init__(self, run: Run) -> None:
-        self.spider: Any = run.spider
-        self.account = run.account
+    def __init__(self, run: Run, errand: Errand) -> None:
+        self._account, self._errand = run.account, errand
+        self.survey = Survey(errand.identity, is_whole_shop=errand.is_whole_shop)
+        self.watch = SelectorWatch(run.save_page)
+        self._passed: dict[str, Product] = {}  # By URL, as the pipelines have left them.
+        self._saved: set[str] = set()
 
     def begin(self) -> None:
-        spider = self.spider
-        store = stores.open_store(spider.store, spider.base_url or spider.home)
-        self.store_id, self.hub_to_match = store.id, store.hub_id
-        self.writer = ProductWriter(store.id, keep_details=not spider.accept_shrink)
-        self.catalogue = Catalogue(stores.known_products(store.id), spider.identity)
-        self._wild: dict[str, Product] = {}
-        spider.prepare(store.url, self.catalogue)
-        spider.resumed_products = stored_items(store.id, self.catalogue.priced())
+        errand = self._errand
+        store = stores.open_store(errand.store, errand.address or errand.home)
+        self._store_id, self.hub_to_match = store.id, store.hub_id
+        self.address = errand.address or store.url
+        self.stored = products.load_store(store.id)
 
     def write(self, items: list[Any]) -> None:
-        by_key = {self.catalogue.key(item.url): item for item in items}
-        wild = [key for key, item in by_key.items() if self.catalogue.is_wild(item)]
-        self._wild |= {key: by_key.pop(key) for key in wild}
-        self.account.items.update(self.writer.write(by_key))
-        for key, item in by_key.items():
-            self.catalogue.meet(key, item)
+        """A refresh waits for the ruling. A first crawl has nothing to damage, and need not."""
+        self._passed.update((item.url, item) for item in items)
+        if not self.stored.rows:
+            batch = Survey(self._errand.identity, is_whole_shop=False)
+            batch.key = self.survey.key
+            batch.found = [Found(i.url, [i]) for i in items if i.url not in self._saved]
+            self._carry_out(judge(self.stored, batch))
 
     def end(self, finished: bool) -> None:
-        self._settle_wild_prices()
-        self._check_details()
-        if finished:
-            self._check_selectors()
-            if not self.account.problems and not self.spider.max_results:
-                self._settle(self.catalogue.verdict(whole_store=self.spider.urls is None))
-        if self.account.problems:
-            self.account.note("Nothing was removed.")
-        elif self.spider.new_address and self.catalogue.priced():
-            stores.set_address(self.store_id, self.spider.new_address)
-        stores.close_store(self.store_id, refreshed=finished and not self.account.problems)
+        account, survey = self._account, self.survey
+        survey.is_finished = finished
+        survey.has_gap |= bool(finished and self.watch.is_listing_broken())
+        survey.keep_only(self._passed)
+        ruling = judge(self.stored, survey, self._errand.accepted)
+        self._carry_out(ruling)
+        products.remember(self._store_id, ruling.sources, ruling.dead)
+        self._report(ruling, finished)
+        if not account.problems and self._errand.keeps_address and self._saved:
+            stores.set_address(self._store_id, self.address)
+        stores.close_store(self._store_id, refreshed=finished and not account.problems)
 
-    def _settle_wild_prices(self) -> None:
-        """A few are the shop's own doing. Most of the store at once is a misreading."""
-        tame = self.account.items["changed"] + self.account.items["unchanged"]
-        if len(self._wild) <= max(SMALL_LOSS, tame) or self.spider.accept_shrink:
-            self.account.items.update(self.writer.write(self._wild))
-            return
-        cause = f"most prices moved {WILD_PRICE_RATIO}-fold or more, so the old ones stay. {ACCEPT}"
-        for item in self._wild.values():
-            self.account.drop("implausible price")
-            self.account.problem(cause, item.url)
+    def _carry_out(self, ruling: Ruling) -> None:
+        ruling.writes = [w for w in ruling.writes if w.row.product.url not in self._saved]
+        self._saved.update(write.row.product.url for write in ruling.writes)
+        carry_out(self._store_id, self.stored, ruling)
+        self._account.items.update(new=0, changed=0, unchanged=0)
+        self._account.items.update(write.outcome for write in ruling.writes)
+        self._account.items.update(gone=len(ruling.removals), held=ruling.held.total())
 
-    def _check_selectors(self) -> None:
-        for name in filter(self.spider.watch.is_broken, ESSENTIAL_SELECTORS):
-            self.account.problem(self._unmatched(name))
-        if rescued := self.spider.watch.rescued:
-            self.account.note(f"{rescued} pages were read by the general reader instead.")
-            for name in {"name", "price"} & self.spider.watch.samples.keys():
-                if not self.spider.watch.is_broken(name):
-                    self.account.note(f"Note that {self._unmatched(name)}")
-        is_empty = self.spider.urls is None and not self.catalogue.priced()
-        if is_empty and not self.account.problems:
-            self.account.problem("no product could be read")
-            self._name_suspects()
-        strays, read = self.account.dropped[NOT_A_PRODUCT], len(self.catalogue.read_urls())
-        is_accounted_for = self.account.problems or self.spider.accept_shrink
-        if strays > max(SMALL_LOSS, MAX_SHRINK * read) and not is_accounted_for:
-            self.account.problem(f"{strays} of {read} product pages show no product. {ACCEPT}")
-            self._name_suspects()
-        if self.catalogue.listings_look_broken:
-            cause = f"products that are still on sale are in no listing. {ACCEPT}"
-            for url in self.catalogue.still_selling:
-                self.account.problem(cause, url)
-
-    def _check_details(self) -> None:
-        for detail, lost in self.writer.lost.items():
-            if lost > max(SMALL_LOSS, self.writer.had[detail] / 2):
-                self.account.problem(
-                    f"{lost} products no longer give their {detail}, so they keep the old one. "
-                    f"{ACCEPT}"
-                )
-                if (name := DETAIL_SELECTORS.get(detail, detail)) in self.spider.watch.samples:
-                    self.account.problem(self._unmatched(name))
-
-    def _settle(self, verdict: Verdict) -> None:
-        if verdict.shrank and not self.spider.accept_shrink:
-            self.account.problem(
-                f"the catalogue shrank: {verdict.lost} of {verdict.on_sale} products are gone or "
-                f"have no price. {ACCEPT}"
-            )
-            self._name_suspects()
-            return
-        if verdict.unpriced and NO_PRICE in self.spider.watch.samples:
-            self.account.note(f"Stored prices are out of date: {self._unmatched(NO_PRICE)}")
-        stores.set_status(self.store_id, verdict.unpriced, "unpriced")
-        stores.remove_products(self.store_id, verdict.gone)
-        stores.move_products(self.store_id, verdict.moved)
-        stores.hand_over(self.store_id, verdict.renamed)
-        if renamed := len(verdict.renamed):
-            self.account.items.update(new=-renamed, changed=renamed)
-        self.account.items["gone"] += len(verdict.gone)
-
-    def _name_suspects(self) -> None:
-        for name in (*ESSENTIAL_SELECTORS, "variants", NO_PRICE):
-            if name in self.spider.watch.samples:
-                self.account.problem(self._unmatched(name))
-
-    def _unmatched(self, name: str) -> str:
-        watch, selectors = self.spider.watch, self.spider.selectors
-        field, fault = ("price", "gave no price") if name == NO_PRICE else (name, "matched nothing")
-        pages, css = watch.unmatched[name], getattr(selectors, field)
-        reader = f"the {field} selector `{css}`" if css else "the general reader"
-        return (
-            f"{reader} {fault} on {pages} "
-            f"page{'s' * (pages > 1)}; {self.spider.run.save_page(name, watch.samples[name])}"
-        )
+    def _report(self, ruling: Ruling, finished: bool) -> None:
+        account, watch = self._account, self.watch
+        causes = watch.broken() if finished else []
+        causes += watch.behind(ruling.lost_details)
+        if ruling.doubts_reading:
+            causes += watch.suspects()
+        elif UNPRICED in ruling.marks.values():
+            ruling.notes += [
+                f"Stored prices are out of date: {cause}" for cause in watch.unpriced()
+            ]
+        if watch.rescued:
+            account.note(f"{watch.rescued} pages were read by the general reader instead.")
+            ruling.notes += [
+                f"Note that {c}" for c in watch.behind(("name", "price")) if c not in causes
+            ]
+        if ruling.doubles:
+            account.note(f"{len(ruling.doubles)} rows repeated another product's, and were merged.")
+        for note in ruling.notes:
+            account.note(note)
+        for text, urls in (*ruling.problems, *((cause, ()) for cause in causes)):
+            for url in urls or [None]:
+                account.problem(text, url)
+        if account.problems and not ruling.removals:
+            account.note("Nothing was removed.")

@@ -122,8 +122,9 @@ class CrawledProduct(Table):
     crawler_id = IntegerField()
     key = TextField()  # Stays the same whichever URL leads to the product.
     url = TextField()
-    status = TextField()  # listed; unpriced, when the stored price is out of date; or gone
+    status = TextField()  # One of those in shops.rows.
     sku_known = BooleanField()
+    checked_at = DateTimeField(null=True)
 
     class Meta:
         table_name = "crawlsuite_products"

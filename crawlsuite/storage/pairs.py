@@ -3,7 +3,16 @@
 from collections.abc import Iterable
 from typing import Any
 
-from peewee import CompositeKey, FloatField, IntegerField, TextField, fn
+from peewee import (
+    AutoField,
+    BooleanField,
+    CompositeKey,
+    DateTimeField,
+    FloatField,
+    IntegerField,
+    TextField,
+    fn,
+)
 
 from crawlsuite.storage.bulk import chunked
 from crawlsuite.storage.models import Benchmark, Match, ProductRow, Table
@@ -26,6 +35,23 @@ class Pair(Table):
     class Meta:
         table_name = "crawlsuite_pairs"
         primary_key = CompositeKey("benchmark_id", "product_id")
+
+
+class Verdict(Table):
+    """A person's decision. It is keyed on SKUs and URLs, because the hub reuses ids."""
+
+    id = AutoField()
+    hub_id = IntegerField()
+    benchmark_sku = TextField()
+    benchmark_name = TextField()  # Decides between benchmarks that share a SKU.
+    crawler_id = IntegerField()
+    product_url = TextField(null=True)
+    product_sku = TextField()  # Empty when it could lead to a sibling, such as another size.
+    is_same = BooleanField()
+    decided_at = DateTimeField(default=timestamp)
+
+    class Meta:
+        table_name = "crawlsuite_verdicts"
 
 
 def current_pairs(*columns: Any) -> Any:

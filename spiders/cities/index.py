@@ -54,7 +54,7 @@ class CityIndexSpider(RunSpider):
         if not areas and response.url != response.meta["asked"]:
             yield self.index_request(response.meta["attempt"] + 1)
         elif not areas:
-            saved = self.run.save_page("city", response)
+            saved = self.run.save_page("city", response.url, html_of(response))
             self.run.account.problem(f"the city's page links to no practice area; {saved}")
         elif self.asked_areas == ["list"]:
             print("\n".join(f"{area:45} {label}" for area, label in sorted(areas.items())))

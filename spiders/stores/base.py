@@ -1,158 +1,261 @@
-"""How a store with selectors is walked: categories, their pages, and the sitemap for any gap."""
+"""The one shop spider. It fetches what a `ShopCrawl` asks for, and yields what that finds."""
 
 from collections.abc import AsyncIterator, Iterable, Iterator
-from functools import cached_property
-from typing import Any
+from datetime import timedelta
+from typing import Any, Self
 
 from scrapy import Request
+from scrapy.crawler import Crawler
+from scrapy.exceptions import UsageError
 from scrapy.http import Response
+from scrapy.spidermiddlewares.httperror import HttpError
 from twisted.python.failure import Failure
 
-from crawlsuite.extract.sitemaps import read_sitemap
-from crawlsuite.extract.urls import home_of, on_site, page_key, section_of
+from crawlsuite.extract.selectors import Selectors
+from crawlsuite.extract.urls import belongs_to, home_of, page_url
+from crawlsuite.items import Product
+from crawlsuite.middlewares.errors import Duplicate, Forbidden, Refused, describe
 from crawlsuite.middlewares.robots import robots_rules
-from crawlsuite.runs.spider import html_of, is_gone
-from crawlsuite.shops.discovery.paging import PagerWatch
-from crawlsuite.shops.ledger import ACCEPT
-from crawlsuite.shops.pinned.listings import Listing, read_categories, read_listing
-from crawlsuite.shops.pinned.pagers import page_number
-from spiders.stores.shop import Output, ShopSpider
+from crawlsuite.runs import arguments
+from crawlsuite.runs.run import ENOUGH, Run
+from crawlsuite.runs.spider import RunSpider, html_of, is_gone
+from crawlsuite.shops import checkpoints
+from crawlsuite.shops.collector import Reading
+from crawlsuite.shops.crawl import Landing, Result, ShopCrawl
+from crawlsuite.shops.discovery.links import Links
+from crawlsuite.shops.discovery.way import Answer, Lead, Miss
+from crawlsuite.shops.discovery.ways import needs_browser, ways_for
+from crawlsuite.shops.judge.ruling import HOLDS, SHRINK
+from crawlsuite.shops.ledger import Errand, ShopLedger
+from crawlsuite.shops.survey import Found
+from crawlsuite.shops.visit import Visit
+from crawlsuite.storage.locks import store_lock
 
-MAX_LISTINGS = 50_000
+Output = Request | Product
+
+NOT_OFFERED = 400, 401, 403, 404, 405, 410
+# The cookie jar of plain links, so that none can alter the session that reads prices.
+GUEST = "guest"
 
 
-class StoreSpider(ShopSpider):
+class StoreSpider(RunSpider):
     """A store declares `name`, `home` and `selectors`, and may add `concurrency` and `identity`."""
 
-    _sitemaps: list[str]
-    _wants_sitemap = False
+    home: str
+    selectors: Selectors
+    concurrency = 1
+    identity: str | None = None  # A pattern for the part of a URL's path that names the product.
 
-    @cached_property
-    def _listings(self) -> set[str]:
-        return {page_key(url) for url, step in self.run.done.items() if "pages" in step}
+    store: str  # Its `crawlers.selector`.
+    keeps_address = False
+    resume_within = timedelta(days=1)
 
-    @cached_property
-    def pagers(self) -> PagerWatch:
-        return PagerWatch()
+    def __init__(
+        self,
+        *,
+        urls: str | None = None,
+        max_results: str | None = None,
+        force: str = "0",
+        accept: str = "",
+        accept_shrink: str = "0",
+        base_url: str | None = None,
+    ) -> None:
+        super().__init__()
+        for required in ("home", "selectors"):
+            if not hasattr(self, required):
+                raise TypeError(f"{type(self).__name__} must declare `{required}`")
+        if not isinstance(self.selectors, Selectors):
+            raise UsageError(f"{self.name}: selectors must be a {Selectors.__module__}.Selectors")
+        self.urls = None
+        if urls is not None:
+            self.urls = [arguments.address("urls", url) for url in arguments.url_list(urls)]
+        self.max_results = arguments.count("max_results", max_results)
+        self.force = arguments.flag("force", force)
+        self.accepted = arguments.choices("accept", accept, HOLDS)
+        self.accepted += [SHRINK] * arguments.flag("accept_shrink", accept_shrink)
+        self.base_url = arguments.address("base_url", base_url) if base_url else None
+        self.store = getattr(self, "store", self.name)
+        self.lock_name = store_lock(self.store)
+        if not self.max_results:
+            self.make_resumable(self.base_url, self.urls, self.selectors, checkpoints.FORMAT)
+        self._results = 0
+        self._has_guest_session = self._is_home_asked = False
 
-    @cached_property
-    def _sections(self) -> set[str]:
-        """Where the store keeps its products. A sitemap also lists its news and its terms."""
-        return {section_of(url, self.identity) for url in self.catalogue.known_urls()}
+    @classmethod
+    def from_crawler(cls, crawler: Crawler, *args: Any, **kwargs: Any) -> Self:
+        spider, settings = super().from_crawler(crawler, *args, **kwargs), crawler.settings
+        # As many again wait their turn, so that a connection never idles while a page is parsed.
+        spider.suggest("CONCURRENT_REQUESTS_PER_DOMAIN", spider.concurrency)
+        per_host = settings.getint("CONCURRENT_REQUESTS_PER_DOMAIN")
+        spider.suggest("CONCURRENT_REQUESTS", 2 * per_host)
+        return spider
+
+    def open_ledger(self, run: Run) -> ShopLedger:
+        is_whole_shop = self.urls is None and not self.max_results
+        about = self.store, self.home, self.base_url, self.keeps_address, self.identity
+        self.ledger = ShopLedger(run, Errand(*about, is_whole_shop, self.accepted))
+        self.survey = self.ledger.survey
+        return self.ledger
 
     async def start(self) -> AsyncIterator[Output]:
-        async for output in super().start():
+        ledger = self.ledger
+        self.shop = ShopCrawl(self.survey, ledger.stored, ledger.watch, self._checkpoint)
+        known = {home_of(row.page) for row in ledger.stored.rows} or map(
+            home_of, (self.urls or [])[:1]
+        )
+        self.shop.sites += [ledger.address, *(known if self.urls else ())]
+        pages = [Lead(page_url(url), is_product=True, is_check=True) for url in self._own_pages()]
+        self.named_urls = {ledger.address, *(home_of(lead.url) for lead in pages)}
+        self.run.account.pages["skipped"] += len(self.run.done)
+        for asked, saved in self.run.done.items():
+            for output in self._outputs(self.shop.resume(asked, checkpoints.load(saved))):
+                yield output
+        if self.urls is None:
+            yield self.request(ledger.address, self.parse_home)
+        for output in self._outputs(self.shop.frontier.admit(pages)):
             yield output
-        for url, step in self.run.done.items():
-            if "pages" in step:
-                async for request in self._follow(url, **step):
-                    yield request
-
-    def follow_up(self) -> Iterator[Request]:
-        is_redesigned = any(map(self.watch.is_broken, ("categories", "products")))
-        self.in_doubt |= is_redesigned
-        if self._wants_sitemap:
-            self._wants_sitemap = False
-            return self.sitemap_requests(self._sitemaps)
-        return super().follow_up()
 
     async def parse_home(self, response: Response) -> AsyncIterator[Output]:
-        categories = read_categories(html_of(response), response.url, self.selectors)
-        categories = on_site(categories, response.url)
-        self.watch.record(response, ["categories"], [] if categories else ["categories"])
-        if self.urls is None:
-            async for request in self._follow(response.url, [], categories):
-                yield request
+        visit, robots = self._visit(response), await robots_rules(self.crawler, response.url)
+        ways = ways_for(visit)
+        if not self._may_enter(visit):
+            return
+        if needs_browser(visit) and (again := self._rendered(response)):
+            yield again
+            return
+        assert response.request
+        has_cookies = "Set-Cookie" in response.headers or "Cookie" in response.request.headers
+        if has_cookies and Links in ways and "browser" not in response.flags:
+            self._has_guest_session = True
+            yield self.request(self.ledger.address, self.parse_check, priority=9, cookiejar=GUEST)
+        for output in self._outputs(self.shop.enter(visit, ways, robots.sitemaps, robots.allows)):
+            yield output
 
-    async def parse_listing(self, response: Response) -> AsyncIterator[Request]:
-        listing = self._read_listing(response)
-        products, pages = (on_site(u, response.url) for u in (listing.products, listing.pages))
-        unmatched = ["products"] * (not products) + ["pager"] * listing.pager_broken
-        self.watch.record(response, ["products"], unmatched)
-        first_page = response.meta["first_page"] or response.meta["asked"]
-        repeats = bool(products) and self.pagers.is_repeat(first_page, response.url, products)
-        self.in_doubt |= repeats or not products
-        if not products and response.meta["first_page"] and self._is_gap(response, pages):
-            self.run.account.problem("a page amid a listing shows nothing", response.url)
-        pages = pages if products and not repeats else []
-        if not unmatched:
-            step = {"products": products, "pages": pages, "first_page": first_page}
-            self.run.checkpoint(response.meta["asked"], step)
-        async for request in self._follow(response.url, products, pages, first_page):
-            yield request
+    def parse_check(self, response: Response) -> None:
+        self.survey.is_shop_up |= not self._visit(response).says_outage
+
+    def parse_page(self, response: Response) -> Iterator[Output]:
+        lead, visit = response.meta["lead"], self._visit(response)
+        if visit.best.needs_browser and (again := self._rendered(response)):
+            yield again
+        elif visit.best.is_product and response.meta.get("cookiejar") == GUEST:
+            yield self._request(lead, cookiejar=None)
+        else:
+            yield from self._outputs(
+                self.shop.read_page(lead, visit, _landing(response.meta, visit.url))
+            )
+
+    def parse_source(self, response: Response) -> Iterator[Output]:
+        headers = {name.lower(): value for name, value in response.headers.to_tuple_list()}
+        visit = Visit(html_of(response), response.url, self.selectors)
+        answer = Answer(visit, response.body, headers)
+        return self._outputs(self.shop.read_source(response.meta["lead"], answer))
+
+    def on_failure(self, failure: Failure) -> None:
+        request: Request = failure.request  # type: ignore[attr-defined]
+        lead, error, account = request.meta.get("lead"), failure.value, self.run.account
+        assert error
+        if lead and lead.reader and lead.reader.miss(lead, _miss(error)):
+            return
+        if lead and isinstance(error, Duplicate):
+            account.pages["skipped"] += 1
+            self.shop.withdrawn(lead, _landing(request.meta, request.url))
+        elif lead and not lead.reader and is_gone(error):
+            self.shop.gone(lead)
+        elif lead and isinstance(error, Forbidden) and self.urls is None:
+            account.pages["skipped"] += 1
+            self.shop.forbidden(lead)
+        else:
+            self.survey.has_gap |= not (lead and self.shop.is_known_product(lead))
+            self.run.missed(request.meta["asked"], error)
+
+    def still_wanted(self, request: Request) -> bool:
+        lead = request.meta.get("lead")
+        return not lead or self.shop.wants(lead, request.url)
+
+    def follow_up(self) -> Iterator[Request]:
+        if self.urls and self.survey.outcomes and not self._is_home_asked:
+            self._is_home_asked = True  # A site that is broken may answer 404 to everything.
+            yield self.request(self.base_url or home_of(self.urls[0]), self.parse_check)
+        yield from map(self._request, self.shop.frontier.more())
+
+    def last_items(self) -> Iterable[Product]:
+        return self._items(self.shop.collector.settle())
 
     def conclude(self) -> None:
-        for url in [] if self.accept_shrink else self.pagers.stuck_pages():
-            self.run.account.problem(f"each page of a listing repeats its first. {ACCEPT}", url)
+        for note in self.shop.conclude():
+            self.run.account.note(note)
+        for url in filter(self.shop.is_ours, self.urls or ()):
+            if cause := self.shop.why_no_product(url):
+                self.run.account.problem(cause, url)
 
-    def parse_sitemap(self, response: Response) -> Iterator[Request]:
-        sitemap = read_sitemap(response.body, response.url)
-        sitemaps, pages = (sitemap.sitemaps, sitemap.pages) if sitemap else ([], [])
-        if not sitemaps and not pages and response.meta["asked"] in self._sitemaps:
-            self.run.account.problem("the sitemap lists nothing", response.url)
-        yield from self.sitemap_requests(on_site(sitemaps, response.url))
-        guesses = (
-            url
-            for url in on_site(pages, response.url)
-            if section_of(url, self.identity) in self._sections
-            and page_key(url) not in self._listings
-        )
-        yield from self.product_requests(guesses, is_guess=True)
-
-    def sitemap_requests(self, urls: Iterable[str]) -> Iterator[Request]:
-        for url in filter(self._is_new_listing, urls):
-            yield self.request(url, self.parse_sitemap, self.on_sitemap_failure)
-
-    def on_sitemap_failure(self, failure: Failure) -> Iterator[Request]:
-        return self.on_failure(failure)
-
-    def on_listing_failure(self, failure: Failure) -> None:
-        error: Any = failure.value
-        url = failure.request.meta["asked"]  # type: ignore[attr-defined]
-        self.in_doubt = True
-        if is_gone(error) and self._page_number(url) == 1:
-            self.run.account.note(f"The menu links to a page that is gone: {url}")
-        # Past a listing's end, Bitrix answers 404 with page 1's products.
-        elif not (is_gone(error) and self._read_listing(error.response).products):
-            self.run.missed(url, error)
-
-    def _is_gap(self, response: Response, pages: list[str]) -> bool:
-        """A page past a listing's end has no products either, but is still one of the shop's."""
-        number = self._page_number(response.meta["asked"])
-        leads_on = any(self._page_number(url) > number for url in pages)
-        is_bare = "href" not in html_of(response)
-        return is_bare or (1 < number < response.meta["last_page"] and not leads_on)
-
-    def _page_number(self, url: str) -> int:
-        return page_number(url, self.selectors.page_param)
-
-    def _read_listing(self, response: Response) -> Listing:
-        return read_listing(html_of(response), response.url, self.selectors)
-
-    async def _follow(
-        self, source: str, products: list[str], pages: list[str], first_page: str | None = None
-    ) -> AsyncIterator[Request]:
-        self._sections.update(section_of(url, self.identity) for url in products)
-        for request in self.product_requests(products):
-            yield request
-        robots, account = await robots_rules(self.crawler, source), self.run.account
-        last_page = max(map(self._page_number, pages), default=1)
-        meta: dict[str, Any] = {"first_page": first_page, "last_page": last_page}
-        for url in filter(self._is_new_listing, pages):
-            if robots.allows(url):
-                yield self.request(url, self.parse_listing, self.on_listing_failure, **meta)
+    def _own_pages(self) -> Iterator[str]:
+        """Products are known by their paths, so another site's page could overwrite one."""
+        for url in self.urls or ():
+            if self.shop.is_ours(url):
+                yield url
             else:
-                account.pages["skipped"] += 1
-                account.note("robots.txt forbids some listing pages, so the sitemap was used.")
-                self._sitemaps = robots.sitemaps or [f"{home_of(source)}sitemap.xml"]
-                self._wants_sitemap = self.in_doubt = True
+                self.run.account.problem(
+                    f"not a page of {self.store}, at {self.ledger.address}", url
+                )
 
-    def _is_new_listing(self, url: str) -> bool:
-        key = page_key(url)
-        if key in self._listings:
-            return False
-        if len(self._listings) >= MAX_LISTINGS:
-            self.run.account.problem(f"the store has over {MAX_LISTINGS:,} listing pages")
-            return False
-        self._listings.add(key)
-        return True
+    def _may_enter(self, home: Visit) -> bool:
+        pages = [row.page for row in self.ledger.stored.rows]
+        if home.says_outage:
+            self.run.account.problem("the home page says that the shop is closed for now", home.url)
+        elif pages and not any(belongs_to(home.url, url) for url in (self.ledger.address, *pages)):
+            advice = "If the shop has moved there, crawl it by that address"
+            self.run.account.problem(f"the home page leads to another site. {advice}", home.url)
+        else:
+            return True
+        return False
+
+    def _outputs(self, results: Iterable[Result]) -> Iterator[Output]:
+        for result in results:
+            yield from (
+                [self._request(result)] if isinstance(result, Lead) else self._items([result])
+            )
+        if self.max_results and len(self.shop.collector.waiting) >= self.max_results:
+            yield from self.last_items()
+        if self.run.is_trial:
+            self.run.stop(ENOUGH)
+
+    def _items(self, pages: Iterable[Found]) -> Iterator[Product]:
+        for product in (product for found in pages for product in found.products):
+            if not self.run.is_trial:
+                self._results += not product.fault()
+                self.run.is_trial = self._results == self.max_results
+                yield product
+
+    def _request(self, lead: Lead, **meta: Any) -> Request:
+        if lead.is_guess and not lead.is_product and self._has_guest_session:
+            meta.setdefault("cookiejar", GUEST)
+        callback = self.parse_source if lead.reader else self.parse_page
+        return self.request(
+            lead.url, callback, priority=lead.priority, lead=lead, dont_keep_cookies=True, **meta
+        )
+
+    def _visit(self, response: Response) -> Visit:
+        use_platforms = self.settings.getbool("SHOP_PLATFORMS")
+        return Visit(html_of(response), page_url(response.url), self.selectors, use_platforms)
+
+    def _rendered(self, response: Response) -> Request | None:
+        """The same request through the browser, unless it has been there or there is none."""
+        if response.meta.get("render") or not self.settings.getint("BROWSERS"):
+            return None
+        assert response.request
+        return response.request.replace(meta=response.meta | {"render": True})
+
+    def _checkpoint(self, asked: str, reading: Reading) -> None:
+        self.run.checkpoint(asked, checkpoints.dump(reading))
+
+
+def _landing(meta: dict[str, Any], url: str) -> Landing:
+    return Landing(url, set(meta.get("redirect_reasons", [302])) <= {301, 308})
+
+
+def _miss(error: BaseException) -> Miss:
+    is_refusal = isinstance(error, HttpError) and error.response.status in NOT_OFFERED
+    return Miss(
+        describe(error), is_gone(error), is_refusal or isinstance(error, Forbidden | Refused)
+    )

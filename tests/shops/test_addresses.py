@@ -1,15 +1,8 @@
-from urllib.request import urlopen
-
 import pytest
 
-from crawlsuite.demo.server import serve
-from crawlsuite.demo.webshop import WebShop
-from crawlsuite.shops.discovery.addresses import (
-    is_next_page,
-    product_sitemaps,
-    shop_links,
-    worth_visiting,
-)
+from crawlsuite.extract.urls import page_key, page_url
+from crawlsuite.shops.discovery.addresses import FIRST, narrows, place_of, plain, worth_visiting
+from crawlsuite.shops.discovery.sitemaps import product_sitemaps
 
 SITE = "https://shop.example"
 WANTED = """/ /products/cart-cover /coffee-filter /catalog/filter/paper /products/calendar
@@ -32,36 +25,33 @@ def test_the_rest_of_the_site_is_not(path):
 
 
 @pytest.mark.parametrize(
-    ("href", "expected"),
+    ("path", "expected"),
     [
-        ("/coffee?page=1&sort=price&utm_source=x", ["/coffee"]),
-        ("?sort=price", []),
-        ("?PAGEN_1=2&PHPSESSID=a&view=list", ["/tea?PAGEN_1=2"]),
-        ("/tea/page/1/", ["/tea/"]),
-        ("/?p=1", ["/"]),
-        ("/collections/tea/products/assam?variant=4#top", ["/products/assam"]),
-        ("/item.php?id=4&order=asc", ["/item.php?id=4"]),
-        ("?cat=7", ["/tea?cat=7"]),
-        ("?roast=dark", []),
-        ("https://other.example/tea", []),
-        ("https://shop.example:8080/tea", []),
-        ("https://shop.example:port/tea", []),
-        ("mailto:a@shop.example", []),
+        ("/coffee?page=1&sort=price&utm_source=x", "/coffee"),
+        ("/tea?PAGEN_1=2&PHPSESSID=a&view=list", "/tea?PAGEN_1=2"),
+        ("/tea/page/1/", "/tea/"),
+        ("/?p=1", "/"),
+        ("/collections/tea/products/assam?variant=4", "/products/assam"),
+        ("/item.php?id=4&order=asc&currency=USD", "/item.php?id=4"),
     ],
 )
-def test_links_are_made_plain(href, expected):
-    links = shop_links(f'<a href="{href}">a</a>' * 2, f"{SITE}/tea")
-    assert links == [SITE + path for path in expected]
+def test_links_are_made_plain(path, expected):
+    assert plain(SITE + path) == SITE + expected
+
+
+def test_an_unknown_parameter_on_the_same_page_is_a_filter():
+    assert narrows(f"{SITE}/tea?roast=dark", f"{SITE}/tea")
+    assert not narrows(f"{SITE}/tea?cat=7", f"{SITE}/tea")
 
 
 @pytest.mark.parametrize(
     "path", ["/tea?page=2", "/tea/?PAGEN_2=3", "/tea/page/2/", "/tea?offset=24"]
 )
 def test_further_pages(path):
-    assert shop_links(f'<link rel="next" href="{path}">', f"{SITE}/tea") == [SITE + path]
-    assert is_next_page(SITE + path, f"{SITE}/tea")
-    assert not is_next_page(SITE + path, SITE + path)
-    assert not is_next_page(SITE + path, f"{SITE}/coffee")
+    listing, place = place_of(SITE + path)
+    assert (listing, FIRST) == place_of(f"{SITE}/tea")
+    assert place > FIRST
+    assert listing != place_of(f"{SITE}/coffee")[0]
 
 
 @pytest.mark.parametrize(
@@ -78,16 +68,21 @@ def test_product_sitemaps(kept, dropped):
     assert product_sitemaps(urls) == urls[: len(kept)]
 
 
-def test_endless_filters_and_calendars_collapse():
-    shop = WebShop("links", 150)
-    with serve(shop) as address:
-        queue, seen_listings = [f"{address}/"], []
-        for url in queue:
-            links = shop_links(urlopen(url).read().decode(), url)
-            others = [link for link in links if not is_next_page(link, url)]
-            queue += [
-                link for link in (others if others in seen_listings else links) if link not in queue
-            ]
-            seen_listings.append(others)
-            assert len(queue) <= 1.3 * len(shop.products)
-    assert {ware.path for ware in shop.products} <= set(shop.hits)
+@pytest.mark.parametrize(
+    "url",
+    [
+        "https://shop.test/catalog/чай/?id=1&size=2",
+        "http://www.shop.test/catalog/%D1%87%D0%B0%D0%B9?size=2&id=1#reviews",
+        "https://shop.test/catalog/чай/?utm_source=x&id=1&yclid=5&size=2",
+    ],
+)
+def test_spellings_of_an_address_share_a_key(url):
+    assert page_key(url) == "/catalog/чай?id=1&size=2"
+
+
+def test_only_tracking_parameters_are_dropped():
+    assert page_url(f"{SITE}/p?reference=7&ref=x&fromage=1#a") == f"{SITE}/p?reference=7&fromage=1"
+
+
+def test_windows_1251_paths_stay_apart():
+    assert page_key(f"{SITE}/%F7%E0%E9") != page_key(f"{SITE}/%EC%E5%E4")

@@ -25,7 +25,7 @@ def test_a_feed_and_the_pages_give_the_same_rows(work, kind):
     assert "platform's feed" in work.run("crawl", "store", url=address)
     rows = work.sql("SELECT id, url, price FROM products")
     shop.has_feed = False
-    assert "from the sitemap" in work.run("crawl", "store", url=address)
+    assert "from the sitemap" in work.run("crawl", "store", url=address, accept="source")
     assert work.sql("SELECT id, url, price FROM products") == rows
 
 

@@ -106,7 +106,7 @@ def test_a_product_keeps_its_row_at_a_new_address(work, shop):
     assert "0 new, 1 changed, 19 unchanged, 0 gone" in shop.crawl()
     row = "SELECT id, url, price FROM products WHERE sku = 'T3'"
     assert work.sql(row) == [(id_, f"{shop.address}/tea/33", 15)]
-    history = "SELECT event, price FROM crawlsuite_prices WHERE key = '/tea/33' ORDER BY id"
+    history = "SELECT event, price FROM crawlsuite_prices WHERE sku = 'T3' ORDER BY id"
     assert work.sql(history) == [("new", 13), ("repriced", 15)]
     assert "20 unchanged" in shop.crawl()
 
@@ -126,6 +126,7 @@ def test_a_temporary_redirect_removes_a_product_only_if_it_leads_to_the_shelves(
     assert "1 blocked" in output
     assert work.sql(ROWS) == before
     shop.answers |= {f"/tea/{n}": redirect(to) for n, to in ((1, "/teas"), (2, "/"))}
+    del shop.prices[1], shop.prices[2]
     assert "2 gone" in shop.crawl(is_pinned=False)
 
 
@@ -150,9 +151,10 @@ def test_a_few_wild_prices_are_believed_and_a_store_of_them_is_not(work, shop):
     assert "1 changed" in shop.crawl()
     before = work.sql(ROWS)
     shop.prices = dict.fromkeys(shop.prices, 1)
-    assert "most prices moved" in shop.crawl(status=1)
+    assert "20 of 20 prices moved" in shop.crawl(status=1)
     assert work.sql(ROWS) == before
-    assert "20 changed" in shop.crawl(accept_shrink=1)
+    shop.crawl(accept_shrink=1, status=1)
+    assert "20 changed" in shop.crawl(accept="prices")
 
 
 def test_another_sites_page_overwrites_no_product(work, shop):

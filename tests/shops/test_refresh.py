@@ -42,10 +42,12 @@ def test_what_the_store_dropped_is_removed_and_its_history_kept(work, store):
     match_by_hand(work, store.id_of(cherished))
     work.sql("INSERT INTO products (crawler_id, name, sku, price) VALUES (1, 'upload', 'u', 5)")
     store.shop.products.remove(deleted)
-    unlisted.listed = cherished.listed = False
+    store.shop.products.remove(cherished)
+    unlisted.listed = False
     repriced.price += 10
     assert "1 changed" in store.crawl()
-    assert [bool(store.id_of(r)) for r in (deleted, unlisted, cherished)] == [False, False, True]
+    assert [bool(store.id_of(r)) for r in (deleted, unlisted, cherished)] == [False, True, True]
+    assert work.column("SELECT count(*) FROM crawlsuite_products WHERE status = 'unlisted'") == [1]
     assert work.column("SELECT count(*) FROM products WHERE name = 'upload'") == [1]
     assert work.column("SELECT count(*) FROM crawlsuite_products WHERE status = 'gone'") == [1]
     history = "SELECT event, price FROM crawlsuite_prices WHERE url LIKE ? ORDER BY id"
@@ -65,6 +67,8 @@ def test_urls_removes_a_gone_page_unless_the_whole_site_is_gone(work, store):
     store.crawl(urls=store.address + record.path, status=1)
     assert store.id_of(record)
     store.shop.faults.clear()
+    assert "marked missing" in store.crawl(urls=store.address + record.path)
+    assert store.id_of(record)
     store.crawl(urls=store.address + record.path)
     assert not store.id_of(record)
 
@@ -77,14 +81,15 @@ def test_a_lost_price_keeps_the_row(work, store):
     assert work.column("SELECT count(*) FROM crawlsuite_products WHERE status = 'unpriced'") == [1]
 
 
-def test_a_failed_page_is_named_and_nothing_is_removed(store):
+@pytest.mark.parametrize("status", [500, 404])
+def test_a_failed_listing_is_named_and_delays_a_removal_by_one_crawl(store, status):
     before = store.rows()
     store.shop.products.pop()
     listing = next(path for path in store.shop.hits if path.endswith("green/?page=2"))
-    for status in (500, 404):
-        store.shop.faults[listing] = status
-        assert listing in store.crawl(status=1)
-        assert store.rows() == before
+    store.shop.faults[listing] = status
+    assert listing in store.crawl(status=1)
+    assert store.rows() == before
+    assert "1 gone" in store.crawl(status=1)
 
 
 def test_a_shrink_waits_for_a_person(store):
@@ -130,7 +135,8 @@ def test_products_that_fall_out_of_the_listings_but_still_sell_are_kept(store):
     assert "still on sale are in no listing" in store.crawl(status=1)
     assert store.rows() == before
     store.crawl(accept_shrink=1)
-    assert len(store.rows()) == len(before) - 6
+    assert store.rows() == before
+    assert "no listing" not in store.crawl()
 
 
 def test_a_product_that_moves_to_another_section_keeps_its_row(store):

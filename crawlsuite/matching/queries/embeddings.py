@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from peewee import JOIN, CompositeKey, IntegerField, TextField
 
+from crawlsuite.shops.rows import ON_SALE as SELLING
 from crawlsuite.storage.bulk import chunked, execute_many, upsert
 from crawlsuite.storage.database import db, transaction
 from crawlsuite.storage.models import (
@@ -22,7 +23,7 @@ Row = tuple[Any, ...]  # An id, then the arguments of `make_entry`.
 
 EVIDENCE = ("id", "name", "sku", "category", "description", "price", "amount", "units")
 # Listed by the last crawl, or not crawled by crawlsuite at all.
-ON_SALE = CrawledProduct.status.is_null() | (CrawledProduct.status == "listed")
+ON_SALE = CrawledProduct.status.is_null() | CrawledProduct.status.in_(SELLING)
 
 
 class Embedded(NamedTuple):

@@ -1,35 +1,19 @@
-"""People's decisions. They are keyed on SKUs and URLs, because the hub reuses ids."""
+"""People's decisions."""
 
 from collections import defaultdict
 from collections.abc import Iterable
 from typing import Any
 
-from peewee import JOIN, AutoField, BooleanField, DateTimeField, IntegerField, TextField, fn
+from peewee import JOIN, fn
 
 from crawlsuite.errors import CrawlsuiteError
 from crawlsuite.matching.deletions import Written, removed_by_hand
 from crawlsuite.storage.bulk import chunked
 from crawlsuite.storage.database import db
-from crawlsuite.storage.models import HAND_MADE, Benchmark, Match, ProductRow, Store, Table
-from crawlsuite.storage.pairs import MATCH, Pair, current_pairs
-from crawlsuite.storage.timestamps import timestamp
+from crawlsuite.storage.models import HAND_MADE, Benchmark, Match, ProductRow, Store
+from crawlsuite.storage.pairs import MATCH, Pair, Verdict, current_pairs
 
 Ids = tuple[int, int]  # A benchmark's, then a product's.
-
-
-class Verdict(Table):
-    id = AutoField()
-    hub_id = IntegerField()
-    benchmark_sku = TextField()
-    benchmark_name = TextField()  # Decides between benchmarks that share a SKU.
-    crawler_id = IntegerField()
-    product_url = TextField(null=True)
-    product_sku = TextField()  # Empty when it could lead to a sibling, such as another size.
-    is_same = BooleanField()
-    decided_at = DateTimeField(default=timestamp)
-
-    class Meta:
-        table_name = "crawlsuite_verdicts"
 
 
 def hub_of_pair(benchmark_id: int, product_id: int) -> int:

@@ -91,6 +91,7 @@ def products(store: str | None = None, hub: int | None = None) -> Export:
     # Later fields come after the images, so that the released columns keep their places.
     at_images = len(columns)
     columns |= {name: column for name, column in OWN_FIELDS.items() if name not in columns}
+    columns["checked_at"] = CrawledProduct.checked_at
     query = (
         ProductRow.select(*columns.values())
         .join(Store, on=Store.id == ProductRow.crawler_id)

@@ -1,15 +1,18 @@
-"""Writes crawled products over the stored ones, keeping ids and whatever a page failed to give."""
+"""Reads a store's rows for the judge, and writes the products that it has passed."""
 
 import hashlib
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+import json
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from peewee import JOIN
 
 from crawlsuite.items import Product
-from crawlsuite.storage.bulk import chunked, upsert
+from crawlsuite.shops.judge.ruling import Write
+from crawlsuite.shops.queries.tables import Memory, Removed
+from crawlsuite.shops.rows import GONE, Row, Stored
+from crawlsuite.storage.bulk import chunked, execute_many, upsert
 from crawlsuite.storage.database import db
 from crawlsuite.storage.models import (
     HUB_FIELDS,
@@ -24,93 +27,74 @@ from crawlsuite.storage.timestamps import timestamp
 
 Values = dict[str, Any]
 
-OWN_COLUMNS = ("key", "status", "sku_known", *OWN_FIELDS)
 STAND_IN = "auto-"
 OFFER = ("price", "currency", "amount", "units")
+_FIELDS = (*HUB_FIELDS, *OWN_FIELDS)
 
 
-@dataclass
-class ProductWriter:
-    store_id: int
-    keep_details: bool = True
-    had: Counter[str] = field(default_factory=Counter)  # Stored products that have each detail,
-    lost: Counter[str] = field(default_factory=Counter)  # and those whose page no longer gives it.
-
-    def write(self, products: Mapping[str, Product]) -> Counter[str]:
-        """Store products, given by key. Count them as new, changed or unchanged."""
-        stored = stored_products(self.store_id, products)
-        strangers = {item.url: key for key, item in products.items() if key not in stored}
-        for row in _select(self.store_id, ProductRow.url, strangers):
-            stored[strangers[row["url"]]] = row  # Uploaded, or written by an earlier worker.
-        new: list[Values] = []
-        changed: list[Values] = []
-        unchanged: list[Values] = []
-        for key, item in products.items():
-            values, old = _values(key, item), stored.get(key)
-            if old is None:
-                new.append(values)
-            else:
-                self._inherit(values, old)
-                (unchanged if values == old else changed).append(values)
-        self._save(new, changed, unchanged)
-        self._save_images(new + [v for v in changed if v["images"] != stored[v["key"]]["images"]])
-        events = defaultdict(list, new=new.copy())
-        for values in changed:
-            if event := _price_event(values, stored[values["key"]]):
-                events[event].append(values)
-        for event, rows in events.items():
-            record_prices(self.store_id, event, rows)
-        return Counter(new=len(new), changed=len(changed), unchanged=len(unchanged))
-
-    def _inherit(self, values: Values, old: Values) -> None:
-        """A detail that a page no longer gives is more often a broken selector than a change."""
-        values.update(id=old["id"], url=old["url"], currency=values["currency"] or old["currency"])
-        had, has = _details(old), _details(values)
-        for detail, kept in had.items():
-            self.had[detail] += 1
-            if detail not in has and self.keep_details:
-                self.lost[detail] += 1
-                values.update(kept)
-                if detail == "size" and values["price"] != old["price"]:
-                    values["size_known"] = False  # The pack may have changed with the price.
-
-    def _save(self, new: list[Values], changed: list[Values], unchanged: list[Values]) -> None:
-        store, now = {"crawler_id": self.store_id}, timestamp()
-        seen = store | {"updated_at": now}
-        upsert(ProductRow, (_pick(v, HUB_FIELDS) | seen for v in new))
-        upsert(ProductRow, (_pick(v, ("id", *HUB_FIELDS)) | seen for v in changed), key=["id"])
-        upsert(
-            CrawledProduct,
-            (_pick(values, ("url", *OWN_COLUMNS)) | store for values in new + changed),
-            key=["crawler_id", "key"],
-        )
-        for chunk in chunked(values["id"] for values in unchanged):
-            ProductRow.update(updated_at=now).where(ProductRow.id.in_(chunk)).execute()
-
-    def _save_images(self, products: list[Values]) -> None:
-        for chunk in chunked(products):
-            rows = ProductRow.select(ProductRow.url, ProductRow.id).where(
-                ProductRow.crawler_id == self.store_id,
-                ProductRow.url.in_([values["url"] for values in chunk]),
+def load_store(store_id: int) -> Stored:
+    stored, images = Stored(), _images(store_id)
+    own = CrawledProduct
+    query = (
+        ProductRow.select(ProductRow.id, own.key, own.status, own.checked_at, own.sku_known)
+        .select_extend(*(getattr(ProductRow, name) for name in HUB_FIELDS), *OWN_FIELDS.values())
+        .join(own, JOIN.LEFT_OUTER, on=ITS_ROW)
+        .where(ProductRow.crawler_id == store_id, ProductRow.url.is_null(False))
+    )
+    for id_, key, status, checked_at, is_sku, *values in db.execute(query.order_by(ProductRow.id)):
+        given = {name: v for name, v in zip(_FIELDS, values, strict=True) if v is not None}
+        product = Product(**given, images=images.get(id_, []))
+        row = Row(key or "", product, status, id_, checked_at)
+        if status:
+            product.size_known, product.sku = (
+                bool(product.size_known),
+                product.sku if is_sku else None,
             )
-            ids = dict(db.execute(rows).fetchall())
-            ProductImage.delete().where(ProductImage.product_id.in_(list(ids.values()))).execute()
-            images = ((ids[v["url"]], url) for v in chunk for url in v["images"])
-            upsert(ProductImage, ({"product_id": id_, "url": url} for id_, url in images))
+            stored.rows.append(row)
+        else:
+            product.size_known = "amount" in given and product.units != Product("").units
+            stored.uploads[product.url] = row
+    removed = Removed.select(Removed.key, Removed.product).where(Removed.crawler_id == store_id)
+    stored.rows += [
+        Row(key, Product(**json.loads(text)), GONE) for key, text in db.execute(removed)
+    ]
+    if memory := Memory.get_or_none(Memory.crawler_id == store_id):
+        stored.sources, stored.dead = set(json.loads(memory.sources)), set(json.loads(memory.dead))
+    return stored
 
 
-def stored_products(store_id: int, keys: Iterable[str]) -> dict[str, Values]:
-    return {row["key"]: row for row in _select(store_id, CrawledProduct.key, keys)}
+def remember(store_id: int, sources: Iterable[str], dead: Iterable[str]) -> None:
+    values = {"sources": json.dumps(sorted(sources)), "dead": json.dumps(sorted(dead))}
+    upsert(Memory, [values | {"crawler_id": store_id}], key=["crawler_id"])
 
 
-def stored_items(store_id: int, keys: Iterable[str]) -> list[Product]:
-    """The stored products as their spider would yield them."""
-    items = []
-    for values in stored_products(store_id, keys).values():
-        item = Product(**_pick(values, Product.__dataclass_fields__))
-        item.size_known, item.sku = bool(item.size_known), item.sku if values["sku_known"] else None
-        items.append(item)
-    return items
+def save_products(store_id: int, writes: Sequence[Write]) -> None:
+    """Rows are updated in place, so their ids, matches and embeddings stay."""
+    now, store = timestamp(), {"crawler_id": store_id}
+    same = [write for write in writes if _is_as_stored(write)]
+    other = [write for write in writes if not _is_as_stored(write)]
+    for chunk in chunked(write.row for write in same):
+        ProductRow.update(updated_at=now).where(ProductRow.id.in_([r.id for r in chunk])).execute()
+        CrawledProduct.update(checked_at=now).where(
+            CrawledProduct.crawler_id == store_id, CrawledProduct.key.in_([r.key for r in chunk])
+        ).execute()
+
+    _vacate(store_id, [w.old for w in other if w.old and w.old.product.url != w.row.product.url])
+    values = {write: values_of(write.row) for write in other}
+    hub = {w: _pick(v, HUB_FIELDS) | store | {"updated_at": now} for w, v in values.items()}
+    upsert(ProductRow, (v | {"id": w.row.id} for w, v in hub.items() if w.row.id), key=["id"])
+    upsert(ProductRow, (v for w, v in hub.items() if not w.row.id))
+    own = ("url", "key", "status", "sku_known", *OWN_FIELDS)
+    rows = (_pick(v, own) | store | {"checked_at": now} for v in values.values())
+    upsert(CrawledProduct, rows, key=["crawler_id", "key"])
+    _save_images(store_id, [w.row for w in other if not _has_its_images(w)])
+    for event in ("new", "repriced"):
+        record_prices(store_id, event, (v for w, v in values.items() if w.event == event))
+
+
+def set_status(store_id: int, statuses: dict[Row, str]) -> None:
+    statement = "UPDATE crawlsuite_products SET status = ? WHERE crawler_id = ? AND key = ?"
+    execute_many(statement, [(status, store_id, row.key) for row, status in statuses.items()])
 
 
 def record_prices(store_id: int, event: str, products: Iterable[Values]) -> None:
@@ -118,55 +102,57 @@ def record_prices(store_id: int, event: str, products: Iterable[Values]) -> None
     upsert(PriceEvent, (_pick(v, ("key", "url", "name", "sku", *OFFER)) | shared for v in products))
 
 
+def values_of(row: Row) -> Values:
+    return {name: getattr(row.product, name) for name in _FIELDS} | {
+        "key": row.key,
+        "status": row.status,
+        "sku": row.product.sku or stand_in_sku(row.key),
+        "sku_known": bool(row.product.sku),
+    }
+
+
 def stand_in_sku(text: str) -> str:
     """The hub forbids a blank SKU. This one is stable, and plainly not the shop's."""
     return f"{STAND_IN}{hashlib.sha256(text.encode()).hexdigest()[:10]}"
 
 
-def _select(store_id: int, column: Any, wanted: Iterable[str]) -> list[Values]:
-    columns = [getattr(ProductRow, name) for name in ("id", *HUB_FIELDS)]
-    columns += [getattr(CrawledProduct, name) for name in OWN_COLUMNS]
-    query = ProductRow.select(*columns).join(CrawledProduct, JOIN.LEFT_OUTER, on=ITS_ROW)
-    names = [column.name for column in columns]
-    found: list[Values] = []
-    for chunk in chunked(wanted):
-        chosen = query.where(column.model.crawler_id == store_id, column.in_(chunk))
-        rows: dict[int, Values] = {
-            row[0]: dict(zip(names, row, strict=True), images=[]) for row in db.execute(chosen)
-        }
-        if rows:
-            images = ProductImage.select(ProductImage.product_id, ProductImage.url)
-            images = images.where(ProductImage.product_id.in_(list(rows))).order_by(ProductImage.id)
-            for product_id, url in db.execute(images):
-                rows[product_id]["images"].append(url)
-        found += rows.values()
-    return found
+def _is_as_stored(write: Write) -> bool:
+    old, row = write.old, write.row
+    return old is not None and (old.product, old.status) == (row.product, row.status)
 
 
-def _values(key: str, item: Product) -> Values:
-    return {name: getattr(item, name) for name in Product.__dataclass_fields__} | {
-        "key": key,
-        "status": "listed",
-        "sku": item.sku or stand_in_sku(key),
-        "sku_known": bool(item.sku),
-    }
+def _has_its_images(write: Write) -> bool:
+    had = write.old.product.images if write.old and write.old.id else []
+    return write.row.product.images == had
 
 
-def _details(values: Values) -> dict[str, Values]:
-    """The optional details that a product has, each with the columns that hold it."""
-    details = {n: {n: values[n]} for n in ("category", "description", "images") if values[n]}
-    if values["sku_known"] != 0:  # None, on a row that crawlsuite has yet to crawl.
-        details["sku"] = {"sku": values["sku"], "sku_known": True}
-    if values["size_known"] or (values["amount"] and values["units"] not in (None, "шт")):
-        details["size"] = _pick(values, ("amount", "units"))
-        details["size"]["size_known"] = values["size_known"] != 0
-    return details
+def _vacate(store_id: int, moving: Sequence[Row]) -> None:
+    """Addresses are unique, and two products may swap theirs."""
+    rows = [(f"#moving-{row.id}", store_id, row.product.url) for row in moving if row.id]
+    for table in ("products", "crawlsuite_products"):
+        execute_many(f"UPDATE {table} SET url = url || ? WHERE crawler_id = ? AND url = ?", rows)
 
 
-def _price_event(values: Values, old: Values) -> str | None:
-    if old["status"] in (None, "gone"):
-        return "new"
-    return "repriced" if _pick(values, OFFER) != _pick(old, OFFER) else None
+def _images(store_id: int) -> dict[int, list[str]]:
+    query = ProductImage.select(ProductImage.product_id, ProductImage.url)
+    query = query.join(ProductRow, on=ProductRow.id == ProductImage.product_id)
+    images = defaultdict(list)
+    for id_, url in db.execute(
+        query.where(ProductRow.crawler_id == store_id).order_by(ProductImage.id)
+    ):
+        images[id_].append(url)
+    return images
+
+
+def _save_images(store_id: int, rows: list[Row]) -> None:
+    for chunk in chunked(row.product for row in rows):
+        query = ProductRow.select(ProductRow.url, ProductRow.id).where(
+            ProductRow.crawler_id == store_id, ProductRow.url.in_([p.url for p in chunk])
+        )
+        ids = dict(db.execute(query).fetchall())
+        ProductImage.delete().where(ProductImage.product_id.in_(list(ids.values()))).execute()
+        images = ((ids[product.url], url) for product in chunk for url in product.images)
+        upsert(ProductImage, ({"product_id": id_, "url": url} for id_, url in images))
 
 
 def _pick(values: Values, columns: Iterable[str]) -> Values:

@@ -1,0 +1,1 @@
+"""Whether two pages are one product: within a crawl, and from one crawl to the next."""

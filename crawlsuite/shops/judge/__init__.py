@@ -1,0 +1,1 @@
+"""Decides what a crawl may change. It touches no network and no database."""

@@ -1,0 +1,80 @@
+"""The judge: from what is stored and what a crawl saw, what to write and whether it was complete.
+
+1. identity: which stored product each page is, wherever it has moved
+2. completeness: whether all was read that the shop says exists
+3. values: each row as it is to be, keeping details that its page no longer gives
+4. prices: moves of the whole shop are named, and those that no sale explains are held back
+5. losses: what is gone or marked, unless it is much of the shop at once
+"""
+
+from collections.abc import Collection
+
+from crawlsuite.shops.identity.heirs import succession
+from crawlsuite.shops.identity.siblings import pair_variants
+from crawlsuite.shops.judge.completeness import check_completeness, check_sources
+from crawlsuite.shops.judge.losses import Losses
+from crawlsuite.shops.judge.prices import check_prices
+from crawlsuite.shops.judge.ruling import DETAILS, SOURCE, Ruling, Write
+from crawlsuite.shops.judge.values import Values
+from crawlsuite.shops.rows import GONE, UNPRICED, Stored
+from crawlsuite.shops.survey import Found, Survey
+
+
+def judge(stored: Stored, survey: Survey, accepted: Collection[str] = ()) -> Ruling:
+    """`accepted` names the holds that a person has lifted."""
+    ruling = Ruling(accepted)
+    lines = succession(stored.rows, survey)
+    may_write = check_sources(stored, survey, ruling)
+    is_listing_whole = check_completeness(stored, survey, ruling)
+    values = Values(stored, survey, is_listing_whole, keep_details=DETAILS not in accepted)
+    losses = Losses(survey, is_listing_whole, accepted)
+
+    first_writes: dict[Found, Write] = {}
+    for found in survey.found:
+        if found in lines.undecided and survey.is_whole_shop:
+            ruling.held["undecided"] += len(found.products)
+            continue
+        rows = lines.heirs[found].rows if found in lines.heirs else []
+        paired = pair_variants(rows, found.products)
+        shows_all = losses.of_variants(found, rows, paired)
+        for product, row in zip(found.products, paired, strict=True):
+            if not product.fault():
+                ruling.writes.append(values.write(found, product, row, shows_all))
+                first_writes.setdefault(found, ruling.writes[-1])
+            elif row and row.status != GONE:
+                losses.marks[row] = UNPRICED
+    for page, found in lines.doubles.items():
+        if found in first_writes and first_writes[found].row.id:
+            ruling.doubles |= dict.fromkeys(page.live, first_writes[found])
+    for page in lines.orphans:
+        losses.of_page(page)
+
+    if not may_write:
+        ruling.withhold(SOURCE, ruling.writes)
+        ruling.doubles.clear()
+        return ruling
+    values.check_details(ruling)
+    check_prices(ruling)
+    losses.settle(stored, ruling)
+    _keep_addresses_apart(stored, ruling)
+    return ruling
+
+
+def _keep_addresses_apart(stored: Stored, ruling: Ruling) -> None:
+    """A product cannot take an address while the row that has it is held back."""
+    leaving = {*ruling.removals, *ruling.doubles}
+    while True:
+        moving = leaving | {write.old for write in ruling.writes}
+        rows = (*stored.rows, *stored.uploads.values())
+        taken = {row.product.url for row in rows if row not in moving and row.status != GONE}
+        blocked: list[Write] = []
+        for write in ruling.writes:
+            if write.row.product.url in taken:
+                blocked.append(write)
+            taken.add(write.row.product.url)
+        if not blocked:
+            return
+        ruling.withhold("address in use", blocked)
+        if not ruling.problems:
+            urls = [write.row.product.url for write in blocked]
+            ruling.problem("another stored product has this one's address", urls)

@@ -1,0 +1,34 @@
+"""What is stored of a shop, as the judge sees it."""
+
+from dataclasses import dataclass, field
+
+from crawlsuite.items import Product
+
+LISTED = "listed"
+UNLISTED = "unlisted"  # On sale on its own page, to which nothing leads.
+UNPRICED = "unpriced"  # Its page shows no price, so the stored one is out of date.
+MISSING = "missing"  # Its page is gone, which the next crawl will confirm or not.
+GONE = "gone"
+ON_SALE = LISTED, UNLISTED
+RETIRED = "#gone-"  # In the URL of a gone product whose address another has taken.
+
+
+@dataclass(eq=False, slots=True)
+class Row:
+    key: str  # Names the product in its price history. It never changes.
+    product: Product
+    status: str | None = LISTED  # None for a row that was uploaded, and never crawled.
+    id: int | None = None  # None for one that is new, or was removed.
+    checked_at: str | None = None  # None until this release's readers have read it.
+
+    @property
+    def page(self) -> str:
+        return self.product.url.partition("#")[0]
+
+
+@dataclass
+class Stored:
+    rows: list[Row] = field(default_factory=list)  # The removed ones too.
+    uploads: dict[str, Row] = field(default_factory=dict)  # By URL.
+    sources: set[str] = field(default_factory=set)  # The feed or sitemap that has served it.
+    dead: set[str] = field(default_factory=set)  # Listed pages that the last crawl found gone.

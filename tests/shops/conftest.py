@@ -1,6 +1,7 @@
 import pytest
 
 from crawlsuite.demo.shops import Shop
+from crawlsuite.storage.database import db, open_database
 
 
 class Store:
@@ -39,3 +40,12 @@ def store(new_store):
     store = new_store()
     store.crawl()
     return store
+
+
+@pytest.fixture
+def database(tmp_path, monkeypatch):
+    """For crawls in this process."""
+    monkeypatch.chdir(tmp_path)
+    open_database(str(tmp_path / "app.db"))
+    yield db
+    db.close()

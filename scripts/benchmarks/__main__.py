@@ -15,6 +15,7 @@ SUITES = (
     "jobs",
     "shops",
     "listings",
+    "recordings",
     "tables",
     "interfaces",
 )

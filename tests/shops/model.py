@@ -99,7 +99,8 @@ class ModelShop:
 
     def cards(self, wares):
         cards = (
-            f'<li class="card"><a class="item" href="{w.path}">{escape(w.name)}</a> {self.price(w)}</li>'
+            f'<li class="card"><a class="item" href="{w.path}">{escape(w.name)}</a> '
+            f"{self.price(w)}</li>"
             for w in wares
         )
         return f'<ul class="products">{"".join(cards)}</ul>'

@@ -112,7 +112,7 @@ def test_a_switch_that_looks_like_any_link_changes_no_price(kept_in):
 def test_cards_teach_where_the_price_stands():
     shop = ModelShop(has_sitemap=False, has_markup=False)
     for ware in shop.wares:
-        sums = f'<b class="first">{ware.price - 3:.2f} EUR</b> <b class="second">{ware.price:.2f} EUR</b>'
+        sums = f'<b class="a">{ware.price - 3:.2f} EUR</b> <b class="b">{ware.price:.2f} EUR</b>'
         shop.overrides[ware.path] = shop.page(ware).replace(shop.price(ware), sums)
     assert Crawl(shop).is_complete
     assert stored_prices() == shop.prices()

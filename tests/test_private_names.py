@@ -2,8 +2,10 @@
 
 import ast
 import inspect
+import sqlite3
 
 import aiohttp
+import peewee
 import pytest
 from scrapy.core.downloader.handlers._aiohttp import AiohttpDownloadHandler
 
@@ -41,3 +43,8 @@ def test_the_library_still_uses_them(cls, names):
 
 def test_the_lists_are_whole():
     assert private_attributes(inspect.getsource(http.HttpClient)) == set(SCRAPYS)
+
+
+def test_peewee_still_gives_its_own_errors_through_the_wrapper():
+    with pytest.raises(peewee.IntegrityError), peewee.__exception_wrapper__:
+        raise sqlite3.IntegrityError("UNIQUE constraint failed")

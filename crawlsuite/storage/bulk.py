@@ -45,6 +45,6 @@ def upsert(model: type[Model], rows: Iterable[dict[str, Any]], *, key: Sequence[
 def execute_many(statement: str, rows: Sequence[Sequence[Any]]) -> int:
     """Run a statement with `?` marks for each row of values. Returns how many rows it changed."""
     cursor = db.cursor()
-    with __exception_wrapper__:
+    with __exception_wrapper__:  # peewee has no executemany, nor a public way to its errors.
         cursor.executemany(statement.replace("?", db.param), rows)
     return int(cursor.rowcount)

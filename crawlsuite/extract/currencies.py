@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable
+from functools import lru_cache
 from importlib.resources import files
 from itertools import groupby
 
@@ -119,6 +120,7 @@ def currency_code(text: str | None) -> str | None:
     return code if code in DECIMALS else None
 
 
-def currencies_of(country: str) -> list[str]:
+@lru_cache
+def currencies_of(country: str) -> tuple[str, ...]:
     """Those in use in the country with this ISO code."""
-    return [code for code, _, countries, *_ in _ROWS if country.upper() in countries.split()]
+    return tuple(code for code, _, countries, *_ in _ROWS if country.upper() in countries.split())

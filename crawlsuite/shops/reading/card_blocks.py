@@ -12,7 +12,7 @@ from selectolax.lexbor import LexborNode
 from crawlsuite.extract.markup import Document, attribute, lineage, text_of
 from crawlsuite.shops.reading import list_words
 from crawlsuite.shops.reading.card_links import Lead, Links
-from crawlsuite.shops.reading.view import View, names_of
+from crawlsuite.shops.reading.view import View, names_of, text_nodes
 
 _MARKED = (
     "[itemtype$='/Product'], [data-product-id], [data-product_id], [data-sku], [data-price],"
@@ -158,9 +158,9 @@ class _Finder:
 
 def _marks(page: Document) -> Iterator[LexborNode]:
     """The elements that offer something: a sum, a button, or what stands in for a price."""
-    body, last = page.tree.body, ""
-    for node in body.traverse(include_text=True, skip_empty=True) if body else ():
-        if node.is_text_node and len(text := (node.text_content or "").strip()) <= _MAX_MARK:
+    last = ""
+    for node in text_nodes(page):
+        if len(text := (node.text_content or "").strip()) <= _MAX_MARK:
             if (list_words.is_offer(text) or list_words.is_split_sum(last, text)) and node.parent:
                 yield node.parent
             last = text

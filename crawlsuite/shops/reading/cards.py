@@ -2,8 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
-from functools import lru_cache
+from dataclasses import dataclass, field
 from itertools import islice
 
 from selectolax.lexbor import LexborNode
@@ -17,7 +16,7 @@ from crawlsuite.shops.reading.card_links import NAME
 from crawlsuite.shops.reading.card_offer import CardOffer
 from crawlsuite.shops.reading.claims import words_in
 from crawlsuite.shops.reading.json_ld import from_json_ld
-from crawlsuite.shops.reading.view import View, names_of
+from crawlsuite.shops.reading.view import View, is_named, names_of
 
 _SIDE_TAGS = ("aside", "nav", "header", "footer", "dialog")
 _LONG_LIST = 8
@@ -27,10 +26,10 @@ _LONG_LIST = 8
 class Listing:
     """`is_main` here supposes that the page is no product's."""
 
-    cards: list[Card]
-    inside: frozenset[int]  # The elements that are cards.
-    main: frozenset[int]
-    has_buttons: bool
+    cards: list[Card] = field(default_factory=list)
+    inside: frozenset[int] = frozenset()  # The elements that are cards.
+    main: frozenset[int] = frozenset()
+    has_buttons: bool = False
 
     @property
     def size(self) -> int:
@@ -125,9 +124,8 @@ def in_side_box(view: View, node: LexborNode) -> bool:
     return any(one.tag in _SIDE_TAGS or _is_side(names_of(one)) for one in view.branch(node))
 
 
-@lru_cache(maxsize=4096)
 def _is_side(names: str) -> bool:
-    return bool(words.FOREIGN_CLASS.search(names) or list_words.SIDE_CLASS.search(names))
+    return is_named(names, words.FOREIGN_CLASS) or is_named(names, list_words.SIDE_CLASS)
 
 
 def _declared(page: Document, things: list[Thing]) -> Iterator[Card]:

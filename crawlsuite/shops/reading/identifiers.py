@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from urllib.parse import urlsplit
+from itertools import chain, islice
 
 from crawlsuite.extract.gtins import read_gtin
 from crawlsuite.extract.markup import attribute
@@ -13,7 +13,7 @@ from crawlsuite.shops.reading.view import View
 
 Found = tuple[str | None, str]  # A value and its source.
 
-_GTIN_LABEL = label(
+GTIN_LABEL = label(
     r"(?:c[oó]d(?:e|igo|ice)?\.? |kod )?(?:ean|gtin|upc|isbn|jan)(?:[ /-]{0,3}(?:ean|gtin|upc"
     r"|isbn))?"
     r"(?:[ -]?(?:8|1[0234]|code|nummer|nr|number|コード))?|bar ?code|strichcode|code[- ]barres?"
@@ -30,14 +30,15 @@ _ID_FIELD = re.compile(
     r"(?:products?|goods|item)(?:[-_]?(?:id|no))?|id[-_]product|pid|add[-_]to[-_](?:cart|basket)",
     re.IGNORECASE,
 )
-_ID_IN_ACTION = re.compile(r"(?:cart|basket|bag)/add/(\d+)(?:/|$)")
+_ID_IN_ACTION = re.compile(r"(?:cart|basket|bag)/add/(\d+)(?:[/?#]|$)")
 _ID = re.compile(r"[1-9]\d{0,19}")
+_MAX_FIELDS = 100
 
 
 def choose_gtin(view: View, claims: Sequence[Claim], scripts: Scripts, sku: str | None) -> Found:
     def candidates() -> Iterator[Found]:
         yield from _stated(claims, "gtin", sku)
-        for text in labelled(view, _GTIN_LABEL):
+        for text in labelled(view, GTIN_LABEL):
             yield (
                 read_gtin(text.rstrip(".")) or read_gtin(text.split()[0].rstrip(",;")),
                 "label on the page",
@@ -60,12 +61,12 @@ def choose_mpn(view: View, claims: Sequence[Claim], sku: str | None) -> Found:
 
 def platform_id(view: View) -> Found:
     """The number that the order form sends. If the page's forms disagree, it is a list's."""
-    fields = view.page.select("input[type=hidden][name][value], button[name][value]")
+    inputs = (one for one in view.page.tree.tags("input") if attribute(one, "type") == "hidden")
+    fields = chain(inputs, view.page.tree.tags("button"))
     named = (node for node in fields if _ID_FIELD.fullmatch(attribute(node, "name")))
-    numbers = {attribute(node, "value") for node in named if view.owns(node)}
-    for form in view.page.select("form[action*=add]"):
-        path = urlsplit(view.page.absolute(attribute(form, "action")) or "").path
-        if (match := _ID_IN_ACTION.search(path)) and view.owns(form):
+    numbers = {attribute(node, "value") for node in islice(named, _MAX_FIELDS) if view.owns(node)}
+    for form in view.page.tree.tags("form"):
+        if (match := _ID_IN_ACTION.search(attribute(form, "action"))) and view.owns(form):
             numbers.add(match[1])
     ids = list(filter(_ID.fullmatch, numbers))
     return (ids[0] if len(ids) == 1 else None), "the order form"

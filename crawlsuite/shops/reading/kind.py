@@ -41,6 +41,23 @@ def kind_of(reading: Reading, page: Signs) -> Kind:
     return _with_no_list(page)
 
 
+def is_plainly_a_product(reading: Reading, page: Signs) -> bool:
+    """Whether no cards could make it a listing: it is identified, and its own offer comes first.
+
+    A category may call itself a product in markup, but it shows a run of sums in one place.
+    """
+    if page.is_called_list or not (page.is_marked or page.has_code):
+        return False
+    view, price = reading.view, reading.price
+    if not page.is_price_plain or price.index is None:
+        return False
+    if any(one.in_card and view.at <= (one.index or 0) <= price.index for one in reading.sums):
+        return False
+    place = view.place(price.index)
+    run = {tag.value for tag in reading.price_tags if tag.place == place}
+    return len(run) == 1 and kind_of(reading, page).is_product
+
+
 def is_a_shops_list(listing: Listing, page: Signs) -> bool:
     """A story's links beside sums, or one block with no price, as often lead to no product."""
     if page.is_called_list or listing.has_buttons:

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from crawlsuite.extract.markup import Document
 from crawlsuite.shops.page import ProductPage
-from crawlsuite.shops.reading.cards import read_listing
+from crawlsuite.shops.reading.cards import Listing, read_listing
 from crawlsuite.shops.reading.claims import Claim
 from crawlsuite.shops.reading.counts import stated_count
-from crawlsuite.shops.reading.kind import is_a_shops_list, kind_of
+from crawlsuite.shops.reading.kind import is_a_shops_list, is_plainly_a_product, kind_of
 from crawlsuite.shops.reading.product import read_shown
 from crawlsuite.shops.reading.signs import signs_of
 from crawlsuite.shops.reading.variants import with_variants
@@ -16,10 +16,14 @@ _SHELL_TEXT = 400  # Characters. A page that shows less has not been drawn yet.
 
 
 def read_page(page: Document, url: str, told: Sequence[Claim] = ()) -> ProductPage:
+    """A page that is plainly a product's gives no cards."""
     reading = read_shown(page, url, told)
-    listing = read_listing(reading.view, reading.things)
-    count = stated_count(reading.view, reading.things, listing) if listing.size else None
+    listing, count = Listing(), None
     signs = signs_of(reading, listing, count)
+    if not is_plainly_a_product(reading, signs):  # Cards cost more than all the rest.
+        listing = read_listing(reading.view, reading.things)
+        count = stated_count(reading.view, reading.things, listing) if listing.size else None
+        signs = signs_of(reading, listing, count)
     kind = kind_of(reading, signs)
     shown, is_product = reading.shown, kind.is_product
     has_own_list = not is_product and is_a_shops_list(listing, signs)

@@ -5,10 +5,13 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from urllib.parse import urlsplit
 
+from crawlsuite.extract.gtins import read_gtin
 from crawlsuite.extract.markup import attribute
 from crawlsuite.shops.reading import words
 from crawlsuite.shops.reading.claims import Claim
 from crawlsuite.shops.reading.embedded import Scripts
+from crawlsuite.shops.reading.identifiers import GTIN_LABEL
+from crawlsuite.shops.reading.labels import labelled
 from crawlsuite.shops.reading.view import View, hooks_of, names_of
 
 _VALUE = r"(?P<value>[^\W_](?:[\w./-]{0,38}[^\W_])?)"
@@ -17,6 +20,7 @@ _LABELLED = re.compile(
     rf"(?P<gap>[\s.:：#№°\u200e\u200f]{{0,9}}){_VALUE}"
 )
 _SPACED = re.compile(r"[A-Za-z\d./-]{1,12}(?: [A-Za-z./-]{0,6}\d[A-Za-z\d./-]{0,11}){1,3}")
+_RUN_TOGETHER = re.compile(r"(?:[A-Z][a-z]+){2,}")
 _NO_SKU = {"n/a", "na", "none", "null", "нет"}
 _IN_ADDRESS = re.compile(r"(?<![A-Za-z\d])[A-Za-z]{0,2}\d{5,14}(?![A-Za-z\d])")
 _ID_FIELDS = re.compile(r"sku|(?:products?|item|goods)[-_]?(?:id|no|code)", re.IGNORECASE)
@@ -57,6 +61,9 @@ def choose_sku(
             return text, "SKU attribute"
     if sku := scripts.sole_sku():
         return sku, "SKU in the page's scripts"
+    for code in labelled(view, GTIN_LABEL):
+        if re.fullmatch(_VALUE, code) and _is_code(code) and not read_gtin(code):
+            return code, "a barcode's label, on a code that is no barcode"
     return next(((claim.mpn, f"{claim.source} mpn") for claim in claims if claim.mpn), (None, ""))
 
 
@@ -83,7 +90,7 @@ def _labelled(view: View) -> Iterator[tuple[float, str]]:
             is_stated
             and sku == rest
             and sku.lower() not in _NO_SKU
-            and (sku.isupper() or (match["sure"] and len(match[0]) <= len(piece)))
+            and (_is_spelt_as_a_code(sku, view) or (match["sure"] and len(match[0]) <= len(piece)))
         )
         if not (_is_code(sku) or is_word) or not view.owns(node):
             continue
@@ -112,6 +119,11 @@ def _unlabelled(view: View) -> Iterator[str]:
 
 def _is_code(text: str) -> bool:
     return any(map(str.isdigit, text)) or (text.isupper() and "-" in text)
+
+
+def _is_spelt_as_a_code(word: str, view: View) -> bool:
+    """As "KETTLE" or "SteelKettle". A model that is only part of the name is shared by others."""
+    return word.isupper() or bool(_RUN_TOGETHER.fullmatch(word) and word not in (view.name or ""))
 
 
 def _is_internal(view: View, claim: Claim, row: str | None, addresses: Sequence[str]) -> bool:

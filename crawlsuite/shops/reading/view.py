@@ -2,7 +2,9 @@
 
 import re
 from bisect import bisect_right
+from collections import deque
 from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache
 from itertools import accumulate, islice, takewhile
 from math import log2
 
@@ -12,7 +14,6 @@ from crawlsuite.extract.markup import Document, attribute, clean, lineage, text_
 from crawlsuite.shops.reading import words
 
 _UNSEEN = ["script", "style", "noscript", "svg", "select", "textarea", "iframe"]
-_OPTIONS = "form[action*=cart] select, form[method=post] select, form input[type=radio]"
 _INVISIBLE = re.compile("[\u200b\ufeff\u200e\u200f\u061c\u202a-\u202e\u2066-\u2069]")
 _PICTURE = re.compile(r"\.(?:jpe?g|png|webp|gif)\b", re.IGNORECASE)
 _HOOKS = ("data-test", "data-qa")
@@ -37,6 +38,12 @@ def names_of(node: LexborNode) -> str:
     return " ".join(filter(None, named))[:300].lower()
 
 
+@lru_cache(maxsize=16384)
+def is_named(names: str, kind: re.Pattern[str]) -> bool:
+    """A shop's pages repeat the same few classes."""
+    return bool(kind.search(names))
+
+
 def hooks_of(node: LexborNode) -> str:
     """Where classes are generated, the names left for tests still say what an element is."""
     hooks = (value for name, value in node.attributes.items() if name.startswith(_HOOKS))
@@ -48,20 +55,18 @@ class View:
 
     def __init__(self, page: Document, names: Sequence[str]) -> None:
         self.page = page
-        self.has_options = bool(page.tree.css_first(_OPTIONS))
+        self.has_options = any(map(_has_options, page.tree.tags("form")))
         page.tree.strip_tags(_UNSEEN)
-        body = page.tree.body
-        everything = body.traverse(include_text=True, skip_empty=True) if body else ()
-        texts = [node for node in everything if node.is_text_node]
-        self.title = self._find_title(texts, names)
+        self.title = self._find_title(names)
         self.name = text_of(self.title)
-        start = _position(texts, self.title) if self.title else 0
+        texts, start = _texts_around(page, self.title)
         self.nodes: list[LexborNode] = []
         self.pieces: list[str] = []
         self.at = 0  # The title's first piece.
-        for n in range(max(0, start - _BEFORE), min(len(texts), start + _AFTER)):
-            if piece := " ".join(_INVISIBLE.sub("", texts[n].text_content or "").split()):
-                self.nodes.append(texts[n])
+        for n, node in enumerate(texts):
+            text = node.text_content or ""
+            if piece := " ".join((text if text.isascii() else _INVISIBLE.sub("", text)).split()):
+                self.nodes.append(node)
                 self.pieces.append(piece)
                 self.at += n < start
         self.text = "\n".join(self.pieces)
@@ -168,7 +173,7 @@ class View:
                 return True
         return False
 
-    def _find_title(self, texts: list[LexborNode], names: Sequence[str]) -> LexborNode | None:
+    def _find_title(self, names: Sequence[str]) -> LexborNode | None:
         def fit(node: LexborNode) -> float:
             text = text_of(node) or ""
             hidden = any(map(_is_hidden, islice(lineage(node), 4)))
@@ -184,7 +189,7 @@ class View:
         named = "\n".join(names)[:2000]
         repeats = (
             node.parent
-            for node in texts
+            for node in text_nodes(self.page)
             if len(piece := (node.text_content or "").strip()) > 5
             and piece in named
             and node.parent
@@ -200,9 +205,28 @@ class View:
         return clean(" ".join(self.pieces[index : index + count])) or ""
 
 
-def _position(texts: list[LexborNode], element: LexborNode) -> int:
-    inside = {node.mem_id for node in element.traverse(include_text=True)}
-    return next((n for n, node in enumerate(texts) if node.mem_id in inside), 0)
+def text_nodes(page: Document) -> Iterator[LexborNode]:
+    body = page.tree.body
+    everything = body.traverse(include_text=True, skip_empty=True) if body else ()
+    return (node for node in everything if node.is_text_node)
+
+
+def _texts_around(page: Document, title: LexborNode | None) -> tuple[list[LexborNode], int]:
+    """The text nodes that are read, and how many of them precede the title."""
+    inside = title.traverse(include_text=True, skip_empty=True) if title else ()
+    first = next((node.mem_id for node in inside if node.is_text_node), None)
+    before: deque[LexborNode] = deque(maxlen=_BEFORE)
+    texts = text_nodes(page)
+    for node in texts:
+        if first in (None, node.mem_id):
+            return [*before, node, *islice(texts, _AFTER - 1)], len(before)
+        before.append(node)
+    return [], 0
+
+
+def _has_options(form: LexborNode) -> bool:
+    is_an_order = "cart" in attribute(form, "action") or attribute(form, "method").lower() == "post"
+    return bool(form.css_first("select, [type=radio]" if is_an_order else "[type=radio]"))
 
 
 def _step(element: LexborNode) -> str:
@@ -222,8 +246,8 @@ def _is_heading(node: LexborNode) -> bool:
 
 
 def _is_foreign(node: LexborNode) -> bool:
-    return node.tag in ("nav", "footer") or bool(words.FOREIGN_CLASS.search(names_of(node)))
+    return node.tag in ("nav", "footer") or is_named(names_of(node), words.FOREIGN_CLASS)
 
 
 def _is_hidden(node: LexborNode) -> bool:
-    return "hidden" in node.attrs or bool(words.HIDDEN_CLASS.search(names_of(node)))
+    return "hidden" in node.attrs or is_named(names_of(node), words.HIDDEN_CLASS)

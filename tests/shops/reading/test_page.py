@@ -125,6 +125,23 @@ def test_the_shown_variant_comes_first(data):
     ]
 
 
+def test_the_first_variant_has_its_own_stock():
+    offers = [
+        {"sku": "K-S", "price": 24, "availability": "OutOfStock"},
+        {"sku": "K-L", "price": 24, "availability": "InStock"},
+    ]
+    products = read(f'<p class="price">£24.00</p>{BUY}', json_ld(sku="K", offers=offers)).products
+    assert [one.availability for one in products] == ["OutOfStock", "InStock"]
+
+
+def test_cards_are_read_unless_the_page_is_plainly_a_products():
+    offer, markup = f'<p class="price">£24.00</p>{BUY}', json_ld(offers={"price": 24})
+    plain = read(offer + cards(4), markup)
+    assert (plain.is_product, plain.cards) == (True, [])
+    assert len(read(offer + cards(4)).cards) == 4
+    assert len(read(cards(4) + offer, markup).cards) == 4
+
+
 def test_other_pages_are_not_products():
     marked = "".join(json_ld(name=f"Mug {n}", offers={"price": n}) for n in range(1, 9))
     assert not read(cards(8), marked, title="Mugs").is_product

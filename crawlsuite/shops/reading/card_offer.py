@@ -16,13 +16,9 @@ from crawlsuite.shops.reading.view import names_of
 
 _NOT_FOR_ALL = re.compile(r"\b(?:member|vip|club|loyalty|trade|list)\w*(?: price)?\W{0,3}$")
 _INSTALMENTS = re.compile(r"\b\d\d ?x(?: de)?\s?$")
-_EX_TAX = r"\b(?:(?:ex(?:cl\w*)?|zzgl|\+)\.? ?(?:tax|vat|gst|btw|mwst|iva)|ht|netto|без ндс)\b"
-_EX_TAX_BEFORE = re.compile(rf"{_EX_TAX}\.?(?::\s?| )$")
-_EX_TAX_AFTER = re.compile(rf"\W{{0,3}}{_EX_TAX}(?!\.?:)")
-_OTHER_BEFORE = (words.OLD_BEFORE, words.ASIDE_BEFORE, _NOT_FOR_ALL, _INSTALMENTS, _EX_TAX_BEFORE)
+_OTHER_BEFORE = (words.OLD_BEFORE, words.ASIDE_BEFORE, _NOT_FOR_ALL, _INSTALMENTS, words.NET_BEFORE)
 _RANGE_DASH = re.compile(r"(\d) [-–] ")  # It would be taken for a discount's minus.
 _STRUCK_CLASS = re.compile(r"(?:strike|line)-?through|(?:strike|crossed)(?![\w-])")
-_CENTS_CLASS = re.compile("cent|decimal|fraction")
 _WHOLE = re.compile(r"(\d)[.,]?( ?[^\w\s])?$")
 _SPLIT_AT_THE_MARK = re.compile(r"\d\n[.,](?:\d|$)|\d[.,]\n\d\d$")
 _MAX_LABEL = 45  # Characters. A longer piece of text is a name or a description.
@@ -108,7 +104,7 @@ def _joined(labels: list[_Label]) -> str:
     for text, holder, _ in labels:
         last = lines[-1]
         is_cents = len(text) == 2 and text.isdigit()
-        if is_cents and (holder.tag == "sup" or _CENTS_CLASS.search(names_of(holder))):
+        if is_cents and (holder.tag == "sup" or words.CENTS_CLASS.search(names_of(holder))):
             lines[-1] = _WHOLE.sub(rf"\1.{text}\2", last)
         elif _SPLIT_AT_THE_MARK.search(f"{last[-2:]}\n{text[:3]}"):
             lines[-1] += text
@@ -124,7 +120,7 @@ def _sums(text: str) -> Iterator[float]:
         is_other = (
             any(wording.search(lead) for wording in _OTHER_BEFORE)
             or words.ASIDE_AFTER.match(tail.partition("\n")[0])
-            or _EX_TAX_AFTER.match(tail)
+            or words.NET_AFTER.match(tail)
         )
         if not is_other and (value := read_price(match[0].replace("\n", " "))):
             yield value

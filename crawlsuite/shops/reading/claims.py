@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from html import unescape
+from itertools import islice
 from typing import Any
 
 from selectolax.lexbor import LexborNode
@@ -12,7 +13,7 @@ from selectolax.lexbor import LexborNode
 from crawlsuite.extract.currencies import currency_code
 from crawlsuite.extract.gtins import GTIN_KEYS, read_gtin
 from crawlsuite.extract.json_values import several
-from crawlsuite.extract.markup import Document, attribute, clean, text_of
+from crawlsuite.extract.markup import Document, attribute, clean, lineage, text_of
 from crawlsuite.extract.microdata import item_name
 from crawlsuite.extract.prices import plain_price
 from crawlsuite.extract.stock import read_stock
@@ -85,18 +86,33 @@ def from_microdata(view: View) -> Claim:
                 yield value
 
     makers = [node for name in ("brand", "manufacturer") for node in found.get(name, [])[:5]]
+    # A logo that links to its brand's page looks like a card.
+    own_makers = (node for node in makers if view.owns(node) or _is_the_titles(view, node))
     return Claim(
         "microdata",
         sku=words_in(next(values("sku", "productid"), "").removeprefix("sku:")),
         gtin=next(filter(None, map(read_gtin, values(*GTIN_KEYS))), None),
         mpn=next(values("mpn"), None),
-        brand=next(filter(None, map(item_name, filter(view.owns, makers))), None),
+        brand=next(filter(None, map(_name_or_logo, own_makers)), None),
         price=next(filter(None, map(plain_price, values("price", "lowprice"))), None),
         currency=currency_code(next(values("pricecurrency"), None)),
         availability=read_stock(next(values("availability"), "")),
         description=words_in(next(values("description"), None)),
         images=list(values("image")),
     )
+
+
+def _is_the_titles(view: View, node: LexborNode) -> bool:
+    """Whether a property belongs to an item that holds the page's title."""
+    around = islice(view.branch(node), 1, None)
+    is_in_an_item = any("itemscope" in one.attrs for one in lineage(view.title))
+    return is_in_an_item and not (
+        view.is_foreign(node) or any("itemscope" in one.attrs for one in around)
+    )
+
+
+def _name_or_logo(node: LexborNode) -> str | None:
+    return item_name(node) or clean(attribute(node.css_first("img") or node, "alt"))
 
 
 def meta_tags(page: Document) -> dict[str, str]:
@@ -118,7 +134,7 @@ def from_meta(tags: dict[str, str]) -> Claim:
         sku=tag("retailer_item_id", "sku"),
         gtin=read_gtin(tag(*GTIN_KEYS)),
         mpn=tag("mfr_part_no", "mpn"),
-        brand=tag("brand"),
+        brand=tag("brand") or words_in(tags, "brand"),
         regular_price=plain_price(
             tag("original_price:amount", "price:standard_amount", "price:amount")
         ),

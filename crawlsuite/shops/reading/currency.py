@@ -11,6 +11,7 @@ from crawlsuite.shops.reading.embedded import Scripts
 from crawlsuite.shops.reading.price import Sum
 
 _REGION = re.compile(r"[a-z]{2,3}(?:[-_][a-z]{4})?[-_]([a-z]{2})", re.IGNORECASE)
+_LOCALE_FOLDER = re.compile(r"/([a-z]{2}[-_][A-Za-z]{2})/")
 # Countries whose domains are sold to the whole world.
 _OPEN_DOMAINS = {"ai", "cc", "co", "fm", "gg", "io", "ly", "me", "nu", "sh", "to", "tv", "ws"}
 
@@ -45,12 +46,14 @@ def choose_currency(
 
 
 def local_currencies(page: Document, tags: dict[str, str]) -> list[str]:
-    """Those of the country that the page's domain or its locale names."""
-    *labels, domain = (urlsplit(page.url).hostname or "").split(".")
+    """Those of the country that the page's domain, its first folder or its locale names."""
+    address = urlsplit(page.url)
+    *labels, domain = (address.hostname or "").split(".")
     is_national = domain not in _OPEN_DOMAINS or labels[-1:] == ["com"]
     countries = [{"uk": "gb"}.get(domain, domain)] if is_national else []
     language = attribute(page.tree.root, "lang") if page.tree.root else ""
-    for locale in (language, tags.get("og:locale", "")):
+    folder = _LOCALE_FOLDER.match(address.path)
+    for locale in (folder[1] if folder else "", language, tags.get("og:locale", "")):
         if region := _REGION.fullmatch(locale):
             countries.append(region[1])
     return [code for country in countries for code in currencies_of(country)]

@@ -15,11 +15,17 @@ from crawlsuite.shops.reading.claims import Claim, image_urls, load_json, words_
 
 _PRICE = re.compile(r"""rice["']?\s?:\s?["']?(\d{1,9}(?:\.\d{1,4})?)(?![\d,]\d)""")
 _SKU = re.compile(r"""(?:sku|SKU|Sku)["']?\s?[:=]\s?["']?([\w./-]{3,40})""")
-_GTIN = re.compile(r"""(?:barcode|ean|EAN|gtin|upc)\d{0,2}["']?\s?:\s?["']?(\d{8,14})\b""")
-_BRANDS = [
-    re.compile(rf"""{key}["']?\s?:\s?(?:"([^"\n]{{2,60}})"|'([^'\n]{{2,60}})')""")
-    for key in ("rand(?:_?[nN]ame)?", "vendor")  # A pattern with a fixed start is found fastest.
+# A pattern with a fixed start is found fastest, so each key has its own.
+_GTINS = [
+    re.compile(rf"""{key}\d{{0,2}}["']?\s?:\s?["']?(\d{{8,14}})\b""")
+    for key in ("barcode", "ean", "EAN", "gtin", "upc")
 ]
+# Text, a list of it, or an object with a name. JSON inside a string has its quotes escaped.
+_NAMED = (
+    r"""(?:_?[nN]ame)?\\?["']?\s?[:=]\s?(?:\[|\{[^{}]{0,80}?"name\\?":\s?)?"""
+    r"""(?:\\?"([^"\n]{2,60}?)\\?"|'([^'\n]{2,60})')"""
+)
+_BRANDS = [re.compile(key + _NAMED) for key in ("rand", "vendor", "anufacturer")]
 _CURRENCY = re.compile(
     r"""urrency(?:_?[cC]ode"""
     r"""|_?[iI]so\w{0,5})?\\?["']?\s?[:=]\s?(?:\{"\w{1,12}":)?\\?["']([A-Z]{3})\b"""
@@ -55,7 +61,8 @@ class Scripts:
         return found[0] if found and 2 * found.count(found[0]) >= len(found) else None
 
     def sole_gtin(self) -> str | None:
-        found = set(filter(None, map(read_gtin, _GTIN.findall(self._trackers))))
+        codes = {code for key in _GTINS for code in key.findall(self._trackers)}
+        found = set(filter(None, map(read_gtin, codes)))
         return found.pop() if len(found) == 1 else None
 
     def brands(self) -> list[str]:

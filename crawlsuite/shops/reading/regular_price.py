@@ -10,6 +10,10 @@ from crawlsuite.shops.reading.price import Sum
 from crawlsuite.shops.reading.view import View, names_of
 
 _PERCENT = re.compile(r"(?<![\d.,])(\d\d?)(?:[.,]\d{1,2})?\s?%")
+_SAVING = re.compile(
+    r"\bsav[ei]|\boff\b|spar|[eé]conom|réduction|rabatt|ahorr|poupe|скидк|эконом|выгод|省"
+    r"|[-−] ?\W?\d"
+)
 _MAX_DISCOUNT = 20  # Times.
 _NEAR = 8  # Pieces of text.
 
@@ -22,7 +26,7 @@ def regular_price(
         return None, ""
     higher = _higher_neighbours(view, sums, price)
     struck = (one for one in higher if one.is_old)
-    reduced = (one for one in higher if not one.is_aside and _was_reduced(view, one, price, sums))
+    reduced = (one for one in higher if _was_reduced(view, one, price, sums))
     if found := next(struck, None) or next(reduced, None):
         return found.value, "shown on the page"
     for claim in claims:
@@ -50,13 +54,20 @@ def _was_reduced(view: View, high: Sum, price: Sum, sums: list[Sum]) -> bool:
     index = high.index or 0
     if view.is_hidden(view.nodes[index]):
         return False
-    percents = _PERCENT.findall(view.line(max(0, index - 3), 9))
     saving = round((high.value or 0) - (price.value or 0), 2)
-    if any(abs(int(told) - 100 * (1 - price.ratio(high))) < 1 for told in percents):
+    asides = (one for one in sums if one.is_aside and one.gap(price) <= _NEAR)
+    if any(one.value == saving and _is_a_saving(view, one) for one in asides):
         return True
-    told_sums = (one.value for one in sums if one.is_aside and one.gap(price) <= 2)
-    if high.gap(price) <= 2 and saving in told_sums:
+    if high.is_aside:
+        return False
+    percents = _PERCENT.findall(view.line(max(0, index - 3), 9))
+    if any(abs(int(told) - 100 * (1 - price.ratio(high))) < 1 for told in percents):
         return True
     names = " ".join(map(names_of, islice(view.branch(view.nodes[index]), 2)))
     label = view.line(max(0, index - 1), 2).lower()
     return high.gap(price) <= 4 and bool(words.REGULAR.search(f"{names} {label}"))
+
+
+def _is_a_saving(view: View, one: Sum) -> bool:
+    """A price, its shipping and their total add up in the same way."""
+    return bool(_SAVING.search(view.line(max(0, (one.index or 0) - 1), 2).lower()))

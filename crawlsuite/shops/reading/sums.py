@@ -131,7 +131,7 @@ def _is_split(view: View, index: int, text: str) -> bool:
     whole, cents = view.nodes[index].parent, view.nodes[index + 1].parent
     if not (whole and cents):
         return False
-    named = re.search("cent|decimal|fraction", names_of(cents))
+    named = words.CENTS_CLASS.search(names_of(cents))
     return cents.tag in ("sup", "small") or bool(named)
 
 

@@ -21,6 +21,7 @@ ASIDE_CLASS = re.compile(
     r"|member|loyalty|club-?price|tier-?price|price-?tier|trade-?in|omnibus|lowest"
 )
 MINOR_CLASS = re.compile(r"(?<![a-z])base-?price|radio|checkbox|addon")
+CENTS_CLASS = re.compile("cent|decimal|fraction")
 NET_CLASS = re.compile(
     r"excl(?!usive)|(?<![a-z])(?:ex|without|no)[-_]?(?:tax|vat|gst)|netto|price[-_]+net\b"
 )
@@ -52,15 +53,14 @@ ASIDE_BEFORE = re.compile(
     r"|risparmi\w*|env[ií]o|ahorr\w+|portes|poupe|frete|dostawa|скидка|экономия|выгода|доставка"
     r"|рассрочк\w|кредит|корзин\w|итого|payments of|\d ?x(?: de)?"
     r"|orders? (?:of|from)|you save|(?<![^\n])tax|vat amount|deposit|pfand|trade-in"
-    r""
     r"|subscri\w+(?: price)?|gift wrap\w*|per letter"
     r"|(?:members?|club|vip|loyalty|prime)(?:'s|s')?(?: price| pay| only)?|mitglieder\w*"
     r"|по карте|с картой"
     r"|(?:used|pre-owned|refurbished|open.box)(?: for)?|gebraucht|b-ware|occasion|reconditionné"
     r"|usato"
     r"|\d+ or more|\d+ ?\+|buy \d+ for|(?:ab|dès|от) \d+ (?:stück|stk|pièces|шт)\.?"
-    r"|lowest[^\n]{0,30}|le plus bas|niedrigster[^\n]{0,30}|najniższa[^\n]{0,30}|30 (?:days"
-    r"|tage|dni|jours))"
+    r"|(?:lowest|niedrigster|najniższa)(?:(?!\d[.,]\d)[^\n]){0,30}"  # Up to its own sum.
+    r"|le plus bas|30 (?:days|tage|dni|jours))"
     r"|會員價|会员价|運費|运费|滿|省|배송비|送料)"
     r"(?: (?:from|of|up to|от|ab|de|da))?[\s:]{0,4}$|(?:^|[\s(])[-−+(]\s?$|=\s?$"
 )

@@ -52,6 +52,7 @@ def test_money_in_any_locale(shown, price, currency):
         ("20 kr", {"lang": "sv"}, None),
         ("$20", {"lang": "en-GB"}, None),
         ("$20", {"url": "https://kettles.co/steel"}, None),
+        ("$20", {"url": "https://kettles.com/en_CA/steel"}, "CAD"),
         ("$20", {"lang": "en-NZ"}, "NZD"),
         ("$20", {"lang": "en-US", "url": "https://kettles.com.au/steel"}, "AUD"),
         ("20 kr", {"head": '<meta property="og:locale" content="da_DK">'}, "DKK"),
@@ -137,6 +138,8 @@ def test_price_and_currency_come_from_one_offer():
             32,
         ),
         (lines("£32.00", "£24.00", "You save £8.00"), 32),
+        (lines("Lowest price: £32.00", "£24.00", "Today", "only", "You save £8.00"), 32),
+        (lines("£24.00", "Shipping: £8.00", "Total: £32.00"), None),
         (lines("24,00 – 32,00 €"), None),
         (lines("£24.00 – £32.00"), None),
         (lines("<del>£24.00</del>") + '<p class="price">£24.00</p>', None),
@@ -169,6 +172,19 @@ def test_regular_price(body, regular):
         ('<footer><a href="/brands/oak">Oak</a><a href="/brands/s">Steel</a>', "brand", "Steel"),
         (lines("The Shop Steel Kettle boils fast."), "brand", "Shop"),
         ('<p class="text-brand">New in</p>', "brand", None),
+        (lines("Brands: Brewell"), "brand", "Brewell"),
+        (lines("Brands", "Oak", "Brewell"), "brand", None),
+        (lines("Besuche den Brewell-Store"), "brand", "Brewell"),
+        ('<p class="brand">Brewell 6000583</p>', "brand", "Brewell"),
+        ('<p class="brand"><i>Free repairs</i><i>Ask our staff for the terms</i>', "brand", None),
+        (lines('<a href="/brands/brewell">Back</a>'), "brand", None),
+        (lines('<a href="/brands/bjork">Björk</a>'), "brand", "Björk"),
+        (lines('<a href="/?page=list&manufacturer_id=7">Brewell</a>'), "brand", "Brewell"),
+        ('<a itemprop="brand"><img alt="Brewell"></a>', "brand", "Brewell"),
+        ('<p class="brand-logo"><img alt="Steel"></p>', "brand", "Steel"),
+        ('<meta name="brand" content="Brewell">', "brand", "Brewell"),
+        ('<script>a = {"brand": {"id": 3, "name": "Steel"}}</script>', "brand", "Steel"),
+        (r'<script>a = "{\"manufacturer\":\"Steel\"}"</script>', "brand", "Steel"),
         (lines("Brand:", "Colour:", "Red"), "brand", None),
         ('<form><input type="hidden" name="product_id" value="77"></form>', "platform_id", "77"),
         ('<form action="/basket/add/77/"></form>', "platform_id", "77"),
@@ -179,6 +195,10 @@ def test_regular_price(body, regular):
         ),
         (lines("Product Code: Kettle 15"), "sku", "Kettle 15"),
         (lines("Model: KETTLE"), "sku", "KETTLE"),
+        (lines("Model: SteelKettle"), "sku", "SteelKettle"),
+        (lines("Model: Classic"), "sku", None),
+        (lines(f"UPC: {EAN[:-1]}0"), "sku", f"{EAN[:-1]}0"),
+        (lines(f"UPC: {EAN}"), "sku", None),
         (lines("SKU: N/A"), "sku", None),
         (json_ld(sku=77) + '<button name="add-to-cart" value="77">Buy</button>', "sku", None),
         (json_ld(sku="https://shop.example/kettle"), "sku", None),
@@ -186,6 +206,34 @@ def test_regular_price(body, regular):
 )
 def test_identifiers(body, field, value):
     assert getattr(read(lines("£24.00") + body).shown, field) == value
+
+
+@pytest.mark.parametrize(
+    ("title", "body", "brand"),
+    [
+        ("Brewell Steel Kettle - Shop", lines("Brewell"), "Brewell"),
+        (
+            "Brewell Steel Kettle",
+            '<script>a = [{brand: "Oak"}, {brand: "Brewell"}]</script>',
+            "Brewell",
+        ),
+        ("Buy Steel Kettle - Shop", lines("Boils fast"), None),
+    ],
+)
+def test_a_brand_before_the_name_in_the_pages_title(title, body, brand):
+    assert read(body, f"<title>{title}</title>").shown.brand == brand
+
+
+def test_the_end_of_a_products_name_is_not_the_shops():
+    name = "Steel Kettle - Large"
+    assert read("", f"<title>{name}</title>", title=name).shown.brand is None
+
+
+def test_a_brand_that_looks_like_a_card_is_its_items():
+    link = '<a itemprop="brand" href="/b"><img alt="Brewell"></a>'
+    html = f"<div itemscope><h1>Steel Kettle</h1>{link}</div>"
+    url = "https://shop.example/kettle"
+    assert read_shown(Document(html, url), url).shown.brand == "Brewell"
 
 
 def test_variants_that_name_their_group():

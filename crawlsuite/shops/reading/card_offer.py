@@ -56,15 +56,12 @@ class CardOffer:
 
     def stock(self) -> Availability | None:
         shown = (label for label in self._labels if label.look is not _Look.DOUBTFUL)
-        states = {_stock(label.text) for label in shown} - {None}
+        states = {read_stock(label.text) for label in shown} - {None}
         return states.pop() if len(states) == 1 else None
 
     def _values(self, *looks: _Look) -> set[float]:
         labels = [label for label in self._labels if label.look in looks]
         return set(_sums(_joined(labels))) if labels else set()
-
-
-_stock = lru_cache(maxsize=1024)(read_stock)  # Every card repeats the same labels.
 
 
 def _labels(card: LexborNode) -> Iterator[_Label]:

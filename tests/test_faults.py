@@ -99,11 +99,11 @@ def faulty(work):
 )
 def test_a_lasting_fault_is_named(work, faulty, fault, cause):
     faulty.fault, faulty.times = fault, 1000
-    faulty.shop.products.pop()
+    dead = faulty.shop.products.pop()
     output = faulty.crawl(status=1)
     assert cause in output
     assert faulty.path in output
-    assert work.sql(ROWS) == faulty.rows
+    assert work.sql(ROWS) == [row for row in faulty.rows if row[2] != dead.sku]
 
 
 @pytest.mark.parametrize("fault", [reset, stall, truncated])
@@ -123,7 +123,7 @@ def test_a_pager_that_never_ends(work, faulty):
         return web.Response(text=f"{card}{pager}{following}</a>", content_type="text/html")
 
     faulty.path, faulty.fault, faulty.times = "/catalog/hits/", always_a_next_page, 10**6
-    faulty.crawl()
+    assert "repeats another" in faulty.crawl(status=1)
     assert faulty.shop.hits["endless"] < 10
     assert work.sql(ROWS) == faulty.rows
 

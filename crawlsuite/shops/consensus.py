@@ -97,7 +97,9 @@ class Consensus:
             return True
         # With nothing for it but its own doubtful reading, it must at least look like the others.
         has_models = any(kinds[True] >= _ENOUGH_PAGES for kinds in self._shapes.values())
-        is_alike = votes[True] > 0 or not has_models
+        places = [self._places[tag.place] for tag in page.tags if tag.value == shown.price]
+        is_placed = not places or any(place[True] > page.is_price_sure for place in places)
+        is_alike = (votes[True] > 0 and is_placed) or not has_models
         return page.is_product and bool(card or (shown.price and is_alike))
 
     def _card_price(self, url: str) -> float | None:

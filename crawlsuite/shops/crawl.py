@@ -71,7 +71,7 @@ class ShopCrawl:
         is_redirected = self._redirected(lead.url, visit.url)
         if self.collector.has_read(visit.url):
             return self.withdrawn(lead, landing)
-        if lead.is_guess and self._scope and self._scope.expels(visit):
+        if not lead.is_check and self._scope and self._scope.expels(visit):
             return None
         is_expected = lead.is_product and not is_redirected
         if reading := self.collector.read(visit, is_expected=is_expected):
@@ -95,6 +95,8 @@ class ShopCrawl:
 
     def wants(self, lead: Lead, url: str) -> bool:
         is_ours = lead.reader or url == lead.url or self.is_ours(url)
+        if self._scope and not (lead.reader or lead.is_check) and self._scope.is_foreign(lead.url):
+            return False
         return bool(is_ours) and self.frontier.wants(lead, url)
 
     def is_ours(self, url: str) -> bool:

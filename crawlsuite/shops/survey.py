@@ -45,6 +45,7 @@ class Listing:
     pages: dict[Place, ListingPage] = field(default_factory=dict)
     contents: set[frozenset[str]] = field(default_factory=set)
     last: int = 0  # The highest page that its pager shows by number.
+    needs_script: bool = False  # It has a "load more" button with no address.
 
     # These are for when the crawl is over.
     @cached_property

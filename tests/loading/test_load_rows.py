@@ -10,9 +10,9 @@ from crawlsuite.matching.queries.verdicts import decide, learn_from_hub, verdict
 from crawlsuite.reports.export import write_export
 from crawlsuite.reports.queries import exports
 from crawlsuite.reports.queries.offers import price_changes
-from crawlsuite.shops.queries.products import ProductWriter
 from crawlsuite.shops.queries.stores import open_store
 from crawlsuite.storage.database import Busy, db, lock, open_database
+from tests.shops.offline import store_pages
 
 PRODUCTS = "SELECT sku, name, category, units, price, amount, description, url FROM products"
 
@@ -32,11 +32,11 @@ def file(work):
 def crawled(file):
     """Two sizes under one SKU, and a product with none."""
     shared = {"name": "=Чай", "units": "г", "description": "a\xa0b\x0bc " + "я" * 40_000}
-    items = {
-        key: Product(url=f"https://tea.example/{key}", sku=sku, price=1.125, amount=n, **shared)
+    items = [
+        Product(url=f"https://tea.example/{key}", sku=sku, price=1.125, amount=n, **shared)
         for key, sku, n in [("a", "007", 50), ("b", "007", 100), ("c", None, 250)]
-    }
-    ProductWriter(open_store("tea", "https://tea.example").id).write(items)
+    ]
+    store_pages(open_store("tea", "https://tea.example").id, *items)
 
 
 def test_only_a_name_is_required(file, work):

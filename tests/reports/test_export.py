@@ -17,9 +17,9 @@ from crawlsuite.reports.queries import exports
 from crawlsuite.reports.queries.exports import Export
 from crawlsuite.runs.account import Account
 from crawlsuite.runs.queries import finish_run, start_run
-from crawlsuite.shops.queries.products import ProductWriter
 from crawlsuite.shops.queries.stores import open_store
 from crawlsuite.storage.database import db, open_database
+from tests.shops.offline import store_pages
 
 
 @pytest.fixture
@@ -73,7 +73,7 @@ def test_text_stays_text(folder, attorneys):
 def test_products_and_runs(folder):
     for name in ("one", "two"):
         item = Product(f"http://{name}.test/p", name, price=2.5, images=["x", "y"])
-        ProductWriter(open_store(name, item.url).id).write({"p": item})
+        store_pages(open_store(name, item.url).id, item)
     [row] = records(exports.products("TWO"))
     assert (row["store"], row["price"], row["images"]) == ("two", 2.5, ["x", "y"])
     account = Account(problems={"blocked": []})

@@ -6,7 +6,7 @@ from crawlsuite.items import Product
 from crawlsuite.reports.comparison import print_comparison
 from crawlsuite.reports.price_exports import changes
 from crawlsuite.reports.prices import compare
-from crawlsuite.shops.queries.products import ProductWriter, record_prices, stored_products
+from crawlsuite.shops.queries.products import load_store, record_prices, values_of
 from crawlsuite.storage.database import db, open_database
 from crawlsuite.storage.models import (
     Benchmark,
@@ -17,6 +17,7 @@ from crawlsuite.storage.models import (
     Store,
 )
 from crawlsuite.storage.pairs import Pair
+from tests.shops.offline import store_pages
 
 serial = count()
 
@@ -142,7 +143,7 @@ def test_export_changes(work):
     def crawl(store, price, amount=100, currency="RUB"):
         size = {"amount": amount, "units": "г", "size_known": True}
         item = Product("http://a.test/p", "Габа", price=price, currency=currency, **size)
-        ProductWriter(shop(store)).write({"p": item})
+        store_pages(shop(store), item)
 
     crawl("a", 200)
     PriceEvent.update(seen_at="2020-03-01 23:59:59").execute()
@@ -150,7 +151,7 @@ def test_export_changes(work):
     crawl("a", 250)
     crawl("a", 150, 50)
     crawl("a", 2, 50, "EUR")
-    record_prices(shop("a"), "gone", stored_products(shop("a"), ["p"]).values())
+    record_prices(shop("a"), "gone", map(values_of, load_store(shop("a")).rows))
     assert len(list(changes().rows)) == 6
     work.run("export", "changes", "-o", "c.json", "--since", "02.03.2020", "--store", "A")
     columns = "change", "old_price", "new_price", "change_percent"

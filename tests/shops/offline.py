@@ -22,6 +22,11 @@ from twisted.python.failure import Failure
 from crawlsuite.middlewares.errors import Duplicate
 from crawlsuite.runs.account import Account
 from crawlsuite.runs.run import Run
+from crawlsuite.shops.judge.judge import judge
+from crawlsuite.shops.judge.ruling import HOLDS
+from crawlsuite.shops.queries.products import load_store
+from crawlsuite.shops.queries.rulings import carry_out
+from crawlsuite.shops.survey import Found, Survey
 from crawlsuite.storage.database import db, transaction
 from spiders.stores.any_store import AnyStore
 
@@ -134,3 +139,12 @@ def stored_prices():
     """By page. A page's variants share their price in the model shop."""
     rows = db.execute_sql("SELECT url, price FROM products").fetchall()
     return {url.partition("#")[0]: price for url, price in rows}
+
+
+def store_pages(store_id, *products):
+    """As a crawl of just these products' pages would."""
+    survey = Survey(is_whole_shop=False)
+    for product in products:
+        survey.add(Found(product.url, [product]))
+    stored = load_store(store_id)
+    carry_out(store_id, stored, judge(stored, survey, HOLDS))

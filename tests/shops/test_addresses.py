@@ -6,10 +6,10 @@ from crawlsuite.shops.discovery.sitemaps import product_sitemaps
 
 SITE = "https://shop.example"
 WANTED = """/ /products/cart-cover /coffee-filter /catalog/filter/paper /products/calendar
-/gifts/basket/ /pets/feed/ /tea?page=2 /index.php?route=product/product&product_id=4
+/basket/ /feed/ /calendar /tea?page=2 /index.php?route=product/product&product_id=4
 /terms-of-endearment-dvd /product/tag /products/login"""
 UNWANTED = """/cart /en/checkout/ /my-account/orders /search?q=tea /personal/cart/ /blogs/news/one
-/catalog/compare.php /tea?add-to-cart=4 /tea?filter_size=1 /product-tag/green/ /feed/ /terms
+/catalog/compare.php /tea?add-to-cart=4 /tea?filter_size=1 /product-tag/green/ /basket/add/4 /terms
 /catalog/tea/filter/color-is-red/apply/ /a.PDF /index.php?route=checkout/cart /pages/contact
 /tea/?action=ADD2BASKET&id=4 /terms-and-conditions /product/tea/feed/"""
 

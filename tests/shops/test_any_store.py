@@ -107,4 +107,6 @@ def test_a_partial_sitemap_posts_that_name_a_price_and_redirects(work):
     work.run("crawl", "store", url=address)
     assert set(work.column("SELECT name FROM products")) == {f"Tea {n}" for n in range(60)}
     del on_sale[:3]
+    assert "marked missing" in work.run("crawl", "store", url=address, status=1)
+    assert work.last_run()["pages"]["fetched"] < 100
     assert "3 gone" in work.run("crawl", "store", url=address)

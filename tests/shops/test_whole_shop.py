@@ -1,6 +1,7 @@
 """What a crawl learns from a shop's pages together."""
 
 from dataclasses import replace
+from urllib.parse import parse_qs, urlsplit
 
 import pytest
 
@@ -154,3 +155,64 @@ def test_an_endless_calendar_is_sampled_and_left():
     assert stored_prices() == shop.prices()
     assert len(crawl.asked) < 100
     assert "a sample of their like led nowhere" in crawl.said
+
+
+PAGERS = {
+    "from zero": ('<a href="?page={before}">{n}</a>', "page", 1),
+    "unknown name": ('<a href="?currentPage={n}">Next</a>', "currentPage", 0),
+    "with a size": ('<a href="?sz=9&from_page={n}">More results</a>', "from_page", 0),
+    "radio buttons": ('<input type="radio" name="p" value="{n}">', "p", 0),
+    "a button": ('<button data-url="?p={n}">Load more</button>', "p", 0),
+}
+
+
+def paged_by(shop, control, parameter, offset):
+    """All the shop's products in one section, nine to a page."""
+
+    def listing(path, cookies):
+        if not path.startswith("/category/"):
+            return None
+        number = int(parse_qs(urlsplit(path).query).get(parameter, [1 - offset])[0]) + offset
+        cards = shop.cards(shop.wares[9 * number - 9 : 9 * number])
+        pager = control.format(n=number + 1, before=number) * (9 * number < len(shop.wares))
+        return shop.frame("All", f"<h1>All</h1>{cards}<nav>{pager}</nav>")
+
+    shop.hook = listing
+    return shop
+
+
+@pytest.mark.parametrize("pager", PAGERS)
+def test_any_pager_with_an_address_is_turned(pager):
+    shop = paged_by(ModelShop(30, has_sitemap=False), *PAGERS[pager])
+    crawl = Crawl(shop)
+    assert crawl.is_complete, crawl.said
+    assert stored_prices() == shop.prices()
+
+
+@pytest.mark.parametrize("has_sitemap", [True, False])
+def test_a_pager_that_only_a_script_turns_needs_a_sitemap(has_sitemap):
+    shop = paged_by(ModelShop(30, has_sitemap=has_sitemap), "<button>Load more</button>", "p", 0)
+    assert Crawl(shop).is_complete == has_sitemap == (stored_prices() == shop.prices())
+
+
+@pytest.mark.parametrize("home", ["", "/europe"])
+@pytest.mark.parametrize("has_sitemap", [True, False])
+def test_a_market_in_a_folder_of_any_name_is_kept_apart(has_sitemap, home):
+    shop, europe = ModelShop(has_sitemap=False), ModelShop(has_sitemap=False)
+    for ware in europe.wares:
+        ware.price += 1
+    shop.extra = '<a href="/europe/">Europe</a>'
+    europe.extra = f'<a href="{SITE}/">World</a>'
+    if has_sitemap:
+        paths = [folder + ware.path for ware in shop.wares for folder in ("/europe", "")]
+        shop.overrides["/sitemap.xml"] = sitemap(paths)
+
+    def market(path, cookies):
+        if path.startswith("/europe/"):
+            return europe.answer(path.removeprefix("/europe")).replace('href="/', 'href="/europe/')
+        return None
+
+    shop.hook = market
+    assert Crawl(shop, url=f"{SITE}{home}/").is_complete
+    wares = (europe if home else shop).wares
+    assert stored_prices() == {SITE + home + ware.path: ware.price for ware in wares}

@@ -18,7 +18,7 @@ _MACHINERY = any_of(
     r"""checkouts? (my-?)?account log-?(in|out) sign-?(in|out|up) auth (catalog)?search poisk
     (product[-_])?compare sravnenie wish-?lists? (product[-_])?tags? tagged sort(-?by)? rss
     add[-_]?to[-_]?(cart|basket|wishlist) (shopping|view)[-_]?cart cart_items client_account
-    wp-(admin|login|json|content) xmlrpc cdn-cgi bitrix sendfriend
+    add remove wp-(admin|login|json|content) xmlrpc cdn-cgi bitrix sendfriend
     (product[-_])?reviews?[-_](write|add|form) ask[-_](a[-_])?question"""
 )
 _STATE = "(tax|vat|curr|lang|locale|store|country|region|market|theme|layout|view|city|price)"
@@ -34,11 +34,11 @@ _SWITCH_LABEL = re.compile(
     r"|^(?:mobile|desktop|tablet) (?:site|version|view|layout)$",
     re.IGNORECASE,
 )
-# The site's other sections. Further down, "basket" or "calendar" is something to buy.
+# The site's other sections. None is a word for goods, as "basket" or "calendar" may be.
 _SECTION = any_of(
-    r"""cart basket korzina orders? personal cabinet profile customer users? register admin api
-    favou?rites? blogs? news novosti articles? stati posts? authors? forum press events calendar
-    feed comments reviews? otzyvy privacy(-policy)? polic(y|ies) legal oferta
+    r"""cart korzina orders? personal cabinet profile customer users? register admin api
+    favou?rites? blogs? news novosti articles? stati forum
+    comments reviews? otzyvy privacy(-policy)? polic(y|ies) legal oferta
     terms(-of-(use|service|sale)|(-and)?-conditions)?
     contacts?(-us)? kontakty about(-us)? o-nas o-kompanii faqs? help delivery dostavka shipping
     returns payment oplata careers vacanc(y|ies) vakansii"""
@@ -127,6 +127,10 @@ def worth_visiting(url: str, *, is_card: bool = False) -> bool:
     if any(_ACTING.fullmatch(name) or _is_aside_route(name, value) for name, value in pairs):
         return False
     return is_card or not any(_FILTERING.fullmatch(name) for name, _ in pairs)
+
+
+def is_paging(parameter: str) -> bool:
+    return bool(_PAGING.fullmatch(parameter))
 
 
 def is_switch_label(text: str) -> bool:

@@ -1,7 +1,7 @@
 """Any shop's links: cards first, then listings' further pages, then whatever else may list."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterable, Iterator
 
 from selectolax.lexbor import LexborNode
 
@@ -30,6 +30,7 @@ class Links(Way):
         self._pagers = Pagers(survey, home.visit.selectors.page_param)
         self._known: dict[str, str | None] = {}  # Each href's address, if it is worth a visit.
         self._met: set[str] = set()
+        self._contents: set[Hashable] = set()
         self._carded: set[str] = set()
         self._spellings: dict[tuple[str, str], str] = {}
         self._waiting: list[Lead] = []
@@ -70,8 +71,14 @@ class Links(Way):
         is_known_listing = (
             lead.is_further_page and self._pagers.place(lead.url)[0] in self.survey.listings
         )
-        turns = not (shelf or is_known_listing) or self._pagers.record(lead.url, visit, shelf)
-        links = list(self._links(visit, 1 if leads else lead.depth + 1, turns))
+        further = self._pagers.record(lead.url, visit, shelf) if shelf or is_known_listing else []
+        if lead.is_further_page and not shelf and self._is_repeat(visit):
+            further = None
+        depth = 1 if leads else lead.depth + 1
+        links = [
+            *self._further_pages(further or (), depth),
+            *self._links(visit, depth, turns=further is not None),
+        ]
         if shelf or is_product or any(shape_of(link.url) != shape for link in links):
             self._fruitful.add(shape)
         else:
@@ -117,6 +124,13 @@ class Links(Way):
                 f"{count} links were not read, as a sample of their like led nowhere."
             )
 
+    def _is_repeat(self, visit: Visit) -> bool:
+        """Past the end of a list whose cards cannot be read, "next" may still go on for ever."""
+        content = self._pagers.place(visit.url)[0], hash(visit.text)
+        is_repeat = content in self._contents
+        self._contents.add(content)
+        return is_repeat
+
     def _is_unread_card(self, lead: Lead) -> bool:
         return lead.is_product and self.survey.key(lead.url) not in self.survey.at
 
@@ -124,7 +138,13 @@ class Links(Way):
         url = self.home.scope.plain(url)
         return url if self.home.scope.holds(url) and worth_visiting(url, is_card=True) else None
 
-    def _links(self, visit: Visit, depth: int, turns: bool) -> Iterator[Lead]:
+    def _further_pages(self, urls: Iterable[str], depth: int) -> Iterator[Lead]:
+        for url in urls:
+            if url not in self._met and self.home.scope.holds(url):
+                self._met.add(url)
+                yield Lead(url, is_guess=True, is_further_page=True, depth=depth - 1)
+
+    def _links(self, visit: Visit, depth: int, *, turns: bool) -> Iterator[Lead]:
         listing = self._pagers.place(visit.url)[0]
         own = f"{visit.url.rstrip('/')}/" if visit.best.is_product else None
         for link in visit.document.select("a[href], link[rel~=next]"):

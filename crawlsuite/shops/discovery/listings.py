@@ -36,7 +36,7 @@ class PinnedListings(Way):
         for url in products:
             self.survey.mention(url, is_promise=True)
             yield Lead(url, is_product=True)
-        if self._pagers.record(lead.url, visit, products):
+        if self._pagers.record(lead.url, visit, products) is not None:
             yield from self._listings(pages)
 
     def miss(self, lead: Lead, miss: Miss) -> bool:

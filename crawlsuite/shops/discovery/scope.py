@@ -7,6 +7,7 @@ from urllib.parse import parse_qsl, urlsplit
 
 from crawlsuite.extract.urls import belongs_to, site_of
 from crawlsuite.shops.discovery.addresses import CHOICES, plain
+from crawlsuite.shops.discovery.markets import Markets
 from crawlsuite.shops.survey import Survey
 from crawlsuite.shops.visit import Visit
 
@@ -30,6 +31,7 @@ class Scope:
         self._foreign = {_prefix(url) for url in others} - {"", self._own}
         if not self._own:
             self._foreign -= {self._language, self._language[:2]}
+        self._markets = Markets(home, survey.key)
 
     def plain(self, url: str) -> str:
         """A link less all that only sorts, tracks or switches."""
@@ -39,6 +41,8 @@ class Scope:
         return self._is_on_site(url) and not self.is_foreign(url)
 
     def is_foreign(self, url: str) -> bool:
+        if self._markets.is_other(url):
+            return True
         if "?" in url and any(
             CHOICES.fullmatch(name) and self._is_other_choice(name, value)
             for name, value in parse_qsl(urlsplit(url).query)
@@ -57,7 +61,8 @@ class Scope:
         return bool(self._language) and not self._language.startswith(code.lower())
 
     def expels(self, visit: Visit) -> bool:
-        """Whether the page proves to be another language's, along with all under its prefix."""
+        """Whether the page, and so all in its folder, is another language's or market's."""
+        self._markets.see(visit)
         prefix = _prefix(visit.url)
         if (
             prefix not in ("", self._own)

@@ -10,6 +10,8 @@ from crawlsuite.shops.survey import SITEMAP, Finding, Listing, ListingPage, Surv
 Pages = dict[Place, ListingPage]
 
 _SHIFTS = "a listing's order shifts from page to page"
+_NEEDS_SCRIPT = "a listing loads more products by a script"
+_SHORTEST_PAGE = 8  # A list of fewer has reached its end, whatever buttons it has.
 
 
 def check_listings(survey: Survey, ruling: Ruling) -> None:
@@ -19,7 +21,7 @@ def check_listings(survey: Survey, ruling: Ruling) -> None:
         # A filter or a subsection need not add up, if a wider listing that holds it does.
         if any(len(wider) >= listing.size and wider > listing.products for wider in sound):
             continue
-        is_a_sample = fault is None or fault.text == _SHIFTS
+        is_a_sample = fault is None or fault.text in (_SHIFTS, _NEEDS_SCRIPT)
         if is_a_sample and has_sitemap and listing.stated <= len(survey.found):
             ruling.notes.append(
                 "Some listings show only a part, so the sitemap was used. It was checked by "
@@ -54,6 +56,8 @@ def _examine(listings: Collection[Listing]) -> tuple[dict[Listing, Finding | Non
         }
         is_counted = 0 < listing.stated <= len(listing.products)
         fault = None if is_counted else _fault(pages, listing.last, bool(turning))
+        if listing.needs_script and len(pages) == 1 and len(listing.products) >= _SHORTEST_PAGE:
+            fault = Finding(_NEEDS_SCRIPT, (pages[min(pages)].url,))
         if listing.products and not is_counted and (fault or listing.stated):
             faults[listing] = fault
         elif is_counted or len(pages) > 1:

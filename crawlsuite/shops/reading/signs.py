@@ -72,6 +72,8 @@ def signs_of(reading: Reading, listing: Listing, count: int | None) -> Signs:
     score = tag.score if tag else 0 if price is None else _STYLED_SCORE
     is_reduced = any(one.is_old and not one.in_card for one in reading.sums)
     button = first_label(words.BUY)
+    if button is not None and view.pieces[button].endswith("."):  # A sentence about buying.
+        button = None
     offers = [n for n in (price, button) if n is not None]
     before_offers = range(view.at, min(offers, default=len(view.nodes)))
     code = reading.shown.sku if reading.sources["sku"] == "label on the page" else None

@@ -16,6 +16,7 @@ from crawlsuite.shops.reading import words
 _UNSEEN = ["script", "style", "noscript", "svg", "select", "textarea", "iframe"]
 _INVISIBLE = re.compile("[\u200b\ufeff\u200e\u200f\u061c\u202a-\u202e\u2066-\u2069]")
 _PICTURE = re.compile(r"\.(?:jpe?g|png|webp|gif)\b", re.IGNORECASE)
+_ONLY_SUMS = re.compile(r"(?=.*[$€£¥₽])(?=.*\d)[\W\d]{2,40}")
 _HOOKS = ("data-test", "data-qa")
 _WORD = re.compile(r"[\u2e80-\u9fff]|\w+")
 _BEFORE, _AFTER = 60, 500  # Pieces of text that are read, around the title.
@@ -179,9 +180,8 @@ class View:
             hidden = any(map(_is_hidden, islice(lineage(node), 4)))
             return max((likeness(text, name) for name in names), default=0) - 0.2 * hidden
 
-        headings = [
-            node for node in self.page.tree.tags("h1")[:_MAX_TITLES] if node.text(strip=True)
-        ]
+        texts = ((node, node.text(strip=True)) for node in self.page.tree.tags("h1")[:_MAX_TITLES])
+        headings = [node for node, text in texts if text and not _ONLY_SUMS.fullmatch(text)]
         best = max(headings, key=fit, default=None)
         if best and (fit(best) > 0.25 or (len(headings) == 1 and not best.css_first("a"))):
             return best

@@ -13,6 +13,7 @@ CURRENT_CLASS = re.compile(
 OLD_CLASS = re.compile(
     r"(?<![a-z])(?<!has[-_])(?<!with[-_])(?<!no[-_])(?:old|was|rrp|msrp|uvp|before)(?![a-z])"
     r"|(?:old|was|list|market|orig|prev)[-_]?price|price[-_]{0,2}(?:old|was|compare)|strike"
+    r"|(?:non|un)[-_]?discounted"
     r"|line-?through|crossed|compare[-_]?(?:at|price)|previous|original|barr[eé]|^price discount"
 )
 ASIDE_CLASS = re.compile(

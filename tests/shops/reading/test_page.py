@@ -190,3 +190,18 @@ def test_odd_input_still_gives_a_product():
         head = json_ld(**{key: rng.choice(values) for key in rng.sample(keys, 3)})
         html = head + "".join(rng.choices(parts, k=rng.randrange(20)))
         assert read_any_product(html, URL).products[0].url == URL
+
+
+def test_a_heading_of_sums_is_no_name():
+    page = read(f"<h1>Steel Kettle</h1>{BUY}", "<title>Our shop</title>", title="€36.00")
+    assert (page.products[0].name, page.products[0].price) == ("Steel Kettle", 36)
+
+
+def test_a_price_before_the_discount_is_the_regular_one():
+    prices = '<p class="non-discounted-price">Price: €30.00</p><p class="price">Yours: €25.00</p>'
+    product = shown(prices + BUY)
+    assert (product.price, product.regular_price) == (25, 30)
+
+
+def test_a_sentence_about_the_cart_is_no_button():
+    assert not read("<p>Price: <b>€4.50</b></p><p>Ask after you add to cart.</p>").is_kind_sure

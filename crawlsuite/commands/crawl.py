@@ -102,10 +102,8 @@ def _exit_status(crawler: Crawler) -> int:
 
 def _check_output(path: Path, options: dict[str, Any], *, is_appending: bool) -> None:
     check_writable(path)
-    if path.is_file():
-        options.setdefault("store_empty", False)  # A run that gets nothing must not wipe it.
-        if is_appending and options.get("format") == "json" and path.stat().st_size:
-            raise UsageError(f"Adding to {path} would break its JSON. Use -O, or a .jsonl file.")
+    if is_appending and options.get("format") == "json" and path.is_file() and path.stat().st_size:
+        raise UsageError(f"Adding to {path} would break its JSON. Use -O, or a .jsonl file.")
 
 
 def _is_not_the_settings_dump(record: logging.LogRecord) -> bool:

@@ -48,6 +48,8 @@ class Run:
         self.on_start: list[Callable[[int], None]] = []  # Given its id, as it is recorded.
         self.done: dict[str, Any] = {}  # The checkpoints of the run that this one resumes.
         self.status = "running"
+        self.has_ended_well = False  # Whether it exits 0.
+        self.notes_on_failure: list[str] = []  # For the account, unless it does.
         self.is_trial = False  # Whether it has stopped short because it has `max_results`.
         self._has_crashed = False
         self._id: int | None = None
@@ -181,7 +183,7 @@ class Run:
                     self._report(error)
         await self.writer.call(db.close)
         self.writer.close()
-        succeeded = self._has_succeeded(reason)
+        succeeded = self.has_ended_well = self._has_succeeded(reason)
         self.crawler.stats.set_value("finish_reason_error", not succeeded)
         seconds = time.monotonic() - self._started
         heading = f"{self.spider.lock_name}: {self.status}, {seconds:.1f} s"
@@ -205,7 +207,9 @@ class Run:
                 queries.clear_checkpoints(spider.resume_key)
             elif spider.resume_key and self.status == "interrupted":
                 self.account.note("Run the same command again to continue.")
-            account = self.account.as_record() | {"succeeded": self._has_succeeded(reason)}
+            if not (succeeded := self._has_succeeded(reason)):
+                self.account.notes += self.notes_on_failure
+            account = self.account.as_record() | {"succeeded": succeeded}
             queries.finish_run(run_id, self.status, json.dumps(account, ensure_ascii=False))
 
     def _judge(self, reason: str) -> str:

@@ -160,3 +160,14 @@ def test_a_json_feed_is_not_added_to(work, new_store):
     store.crawl("-o", "feed.json")
     assert "would break its JSON" in store.crawl("-o", "feed.json", status=2)
     assert len(work.feed("feed.json")) == 3
+
+
+def test_only_a_run_that_ends_well_replaces_the_output(work, store):
+    (work.folder / "out.json").write_text('["earlier"]')
+    store.shop.faults[store.shop.products[0].path] = 500
+    assert "out.incomplete.json" in store.crawl("-O", "out.json", status=1)
+    assert work.feed("out.json") == ["earlier"]
+    store.shop.faults.clear()
+    store.crawl("-O", "out.json")
+    assert len(work.feed("out.json")) == len(work.feed("out.incomplete.json")) + 1
+    assert not list(work.folder.glob("*.part"))

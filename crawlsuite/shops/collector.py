@@ -110,6 +110,8 @@ class Collector:
     def conclude(self) -> None:
         """Tell a notice that stands in for products from a page that has nothing to sell."""
         survey = self._survey
+        for found in survey.found:
+            found.card_price = card.price if (card := self.consensus.card(found.url)) else None
         product_shapes = {shape_of(found.url) for found in survey.found}
         times = Counter(text for text, _ in self._blank.values())
         for url, (text, has_no_links) in self._blank.items():

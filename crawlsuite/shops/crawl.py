@@ -123,6 +123,11 @@ class ShopCrawl:
     def is_known_product(self, lead: Lead) -> bool:
         return not lead.reader and (lead.is_product or self.collector.is_stored(lead.url))
 
+    def is_unlisted(self, lead: Lead) -> bool:
+        """Whether it is a stored product to which nothing in the shop leads any more."""
+        is_listed = self._survey.key(lead.url) in self._survey.listed
+        return lead.is_check and self._survey.is_whole_shop and not is_listed
+
     def why_no_product(self, url: str) -> str | None:
         """For a page that the user has named. A stored product's is for the judge to decide."""
         outcome = self._survey.outcome(self._survey.key(url))

@@ -10,7 +10,7 @@ from crawlsuite.extract.urls import page_key
 from crawlsuite.items import Product
 from crawlsuite.shops.discovery.addresses import ListingName, Place
 
-FEED, SITEMAP = "feed", "sitemap"
+FEED, SITEMAP, LISTINGS = "feed", "sitemap", "set of listings"
 
 
 class Outcome(Enum):
@@ -30,6 +30,7 @@ class Found:
     canonical: str | None = None
     addresses: set[str] = field(default_factory=set)  # The key of each that leads to it.
     needs_login: bool = False  # For its price.
+    card_price: float | None = None
     is_partial: bool = False  # Some of its variants did not come through the pipelines.
 
 
@@ -90,7 +91,7 @@ class Survey:
         self.forbidden_listings: list[str] = []  # By robots.txt.
         self.forbidden_products: list[str] = []
 
-        self.sources: set[str] = set()  # The feed or sitemap, if it was read to its end.
+        self.sources: set[str] = set()  # Those of the three above that have served it whole.
         self.refusals: dict[str, Finding] = {}  # Why one was not.
         self.unread_sitemaps: list[str] = []  # Named by the shop, and not to be had.
         self.doubts: list[Finding] = []  # Other signs that products may have been passed over.

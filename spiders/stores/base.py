@@ -162,6 +162,8 @@ class StoreSpider(RunSpider):
             self.shop.withdrawn(lead, _landing(request.meta, request.url))
         elif lead and not lead.reader and is_gone(error):
             self.shop.gone(lead)
+        elif lead and _is_loop(request) and self.shop.is_unlisted(lead):
+            self.shop.gone(lead)  # As Zen Cart answers for a product that is deleted.
         elif lead and isinstance(error, Forbidden) and self.urls is None:
             account.pages["skipped"] += 1
             self.shop.forbidden(lead)
@@ -252,6 +254,10 @@ class StoreSpider(RunSpider):
 
 def _landing(meta: dict[str, Any], url: str) -> Landing:
     return Landing(url, set(meta.get("redirect_reasons", [302])) <= {301, 308})
+
+
+def _is_loop(request: Request) -> bool:
+    return bool(request.meta.get("redirect_urls", []).count(request.url) > 2)
 
 
 def _miss(error: BaseException) -> Miss:

@@ -35,8 +35,9 @@ class ModelShop:
         self.has_sitemap, self.has_skus, self.has_markup = has_sitemap, has_skus, has_markup
         self.currency, self.per_page, self.folder = "EUR", 4, "/product"
         self.overrides, self.hook, self.extra = {}, None, ""
+        self.served = set()
         self.states_counts = self.has_side_box = False
-        self.wares, self._made, self._random = [], 0, random.Random(0)
+        self.wares, self.dropped, self._made, self._random = [], [], 0, random.Random(0)
         for _ in range(size):
             self.add()
 
@@ -51,6 +52,7 @@ class ModelShop:
         return ware
 
     def __call__(self, target, cookies):
+        self.served.add(target)
         if target in self.overrides:
             return self.overrides[target]
         if self.hook and (answer := self.hook(target, cookies)) is not None:

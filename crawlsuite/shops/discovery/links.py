@@ -15,7 +15,7 @@ from crawlsuite.shops.discovery.addresses import (
 )
 from crawlsuite.shops.discovery.paging import Pagers
 from crawlsuite.shops.discovery.way import Home, Lead, Way
-from crawlsuite.shops.survey import FEED, SITEMAP, Survey
+from crawlsuite.shops.survey import FEED, LISTINGS, SITEMAP, Finding, Survey
 from crawlsuite.shops.visit import Visit
 
 MAX_DEPTH = 6
@@ -109,6 +109,7 @@ class Links(Way):
             self._pagers.record_gone(lead.url)
 
     def conclude(self) -> None:
+        self._weigh_listings()
         if self._is_open:
             also = "from the sitemap and " * (SITEMAP in self.survey.sources)
             self.notes.append(f"Products were found {also}by following links.")
@@ -123,6 +124,15 @@ class Links(Way):
             self.notes.append(
                 f"{count} links were not read, as a sample of their like led nowhere."
             )
+
+    def _weigh_listings(self) -> None:
+        """Side boxes may lead to most products although the listings have broken."""
+        survey, has_served = self.survey, LISTINGS in self.home.stored.sources
+        shown, found = len(survey.promised), len(survey.found)
+        if (shown > (0.3 if has_served else 0.6) * found) if self._is_open else has_served:
+            survey.sources.add(LISTINGS)
+        else:
+            survey.refusals[LISTINGS] = Finding(f"it shows {shown} of {found} products")
 
     def _is_repeat(self, visit: Visit) -> bool:
         """Past the end of a list whose cards cannot be read, "next" may still go on for ever."""

@@ -93,3 +93,6 @@ def _check_priced(survey: Survey, ruling: Ruling) -> None:
         what = f"{len(pages)} of {len(survey.found)} product pages {fault}"
         urls = (found.url for found in pages)
         ruling.doubts_reading = ruling.holds(UNPRICED, what, "their prices are unknown", urls)
+    elif unread := [found.url for found in on_sale if found.card_price]:
+        what = f"{len(unread)} products have a price on their card, and none was read on their page"
+        ruling.holds(UNPRICED, what, "their prices are unknown", unread)

@@ -27,7 +27,7 @@ def judge(stored: Stored, survey: Survey, accepted: Collection[str] = ()) -> Rul
     may_write = check_sources(stored, survey, ruling)
     is_listing_whole = check_completeness(stored, survey, ruling)
     values = Values(stored, survey, is_listing_whole, keep_details=DETAILS not in accepted)
-    losses = Losses(survey, is_listing_whole, accepted)
+    losses = Losses(stored, survey, is_listing_whole, accepted)
 
     first_writes: dict[Found, Write] = {}
     for found in survey.found:

@@ -3,7 +3,7 @@
 Removal takes two proofs: it is unlisted and its page is gone, or its page is gone twice running.
 """
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 from crawlsuite.shops.identity.heirs import StoredPage
 from crawlsuite.shops.judge.ruling import SHRINK, Ruling, is_many
@@ -14,7 +14,12 @@ _MANY_UNLISTED = 10
 
 
 class Losses:
-    def __init__(self, survey: Survey, is_listing_whole: bool, accepted: Collection[str]) -> None:
+    def __init__(
+        self, stored: Stored, survey: Survey, is_listing_whole: bool, accepted: Collection[str]
+    ) -> None:
+        known = stored.dead | {survey.key(row.page) for row in stored.rows}
+        # A new address that could not be read may be where a stored product has moved.
+        self._may_have_moved = not all(map(survey.reached, survey.promised - known))
         self._detours = set(map(survey.key, survey.detours if SHRINK in accepted else ()))
         self._survey, self._is_listing_whole = survey, is_listing_whole
         self.marks: dict[Row, str] = {}
@@ -28,7 +33,7 @@ class Losses:
         is_known = (
             its_row and shown.platform_id and shown.platform_id == its_row.product.platform_id
         )
-        tells_of_variants = "#" in shown.url or bool(is_known)
+        tells_of_variants = "#" in shown.url or bool(is_known or shown.variant)
         shows_all = tells_of_variants and not all(product.fault() for product in found.products)
         for row in set(rows).difference(paired):
             if shown.fault() and not shows_all and row.status != GONE:
@@ -43,7 +48,8 @@ class Losses:
         if key in survey.at:
             is_proved = True  # Another product has its address.
         elif survey.reached(key) or outcome is Outcome.GONE or key in self._detours:
-            is_proved = self._is_listing_whole and key not in survey.listed
+            is_unlisted = self._is_listing_whole and key not in survey.listed
+            is_proved = is_unlisted and not self._may_have_moved
         elif outcome is Outcome.OTHER_PAGE and key not in survey.promised:
             is_proved = False
         else:
@@ -54,11 +60,11 @@ class Losses:
     def settle(self, stored: Stored, ruling: Ruling) -> None:
         if not self._survey.is_finished:
             return
-        on_sale = sum(row.status in ON_SALE for row in stored.rows)
+        on_sale = _products(row for row in stored.rows if row.status in ON_SALE)
         self._check_unlisted(on_sale, ruling)
         lost = [row for row in (*self._removals, *self.marks) if row.status in ON_SALE]
-        if is_many(len(lost), on_sale):
-            what = f"the catalogue shrank: {len(lost)} of {on_sale} products are gone or unpriced"
+        if is_many(count := _products(lost), on_sale):
+            what = f"the catalogue shrank: {count} of {on_sale} products are gone or unpriced"
             if ruling.holds(SHRINK, what, "they stay as they were"):
                 ruling.doubts_reading = True
                 ruling.held[SHRINK] += len(lost)
@@ -87,11 +93,17 @@ class Losses:
             for write in ruling.writes
             if write.old and (write.old.status, write.row.status) == (LISTED, UNLISTED)
         ]
-        what = f"{len(dropped)} products that are still on sale are in no listing"
-        if len(dropped) > _MANY_UNLISTED or is_many(len(dropped), on_sale, 0.1):
+        count = _products(write.row for write in dropped)
+        what = f"{count} products that are still on sale are in no listing"
+        if count > _MANY_UNLISTED or is_many(count, on_sale, 0.1):
             urls = (write.row.product.url for write in dropped)
             if ruling.holds(SHRINK, what, "new ones may be hidden too", urls):
                 for write in dropped:
                     write.row.status = LISTED
         elif dropped:
             ruling.notes.append(f"{what}. They are kept, and marked unlisted.")
+
+
+def _products(rows: Iterable[Row]) -> int:
+    """A page counts once, however many variants it has."""
+    return len({row.page for row in rows})

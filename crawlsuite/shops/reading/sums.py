@@ -93,6 +93,8 @@ def _sums(view: View, pieces: range, claimed: set[float]) -> Iterator[Sum]:
                 and not text[last_stop:opening].strip()
             ):
                 lead = text[max(0, start - _LEAD) : opening]
+                if view.name:  # The "basket" in a product's name says nothing of the sum under it.
+                    lead = lead.rpartition(f"{view.name[-_LEAD // 2 :]}\n")[2]
             last, last_stop = found, stop
             _weigh_words(found, lead.lower(), text[stop : stop + 30].lower())
             yield found

@@ -74,9 +74,8 @@ def _product(thing: Thing, local: Sequence[str]) -> Claim:
     first = next((offer for offer in offers if offer.price), offers[0] if offers else Claim(""))
     alike = [offer for offer in offers if offer.currency in (first.currency, None)]
     # Offers of one article are its sellers.
-    has_variants = (
-        len({(one.sku, one.gtin, one.id, (models and one.name) or None) for one in alike}) > 1
-    )
+    articles = {(one.sku, one.gtin, one.id, (models and one.name) or None) for one in alike}
+    has_variants = len(articles) > 1 or (offers is models and "hasVariant" in thing)
     return Claim(
         _SOURCE,
         name=name,

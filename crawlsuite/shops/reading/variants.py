@@ -22,8 +22,8 @@ def with_variants(page: Document, shown: Product, claims: Sequence[Claim]) -> li
         lineup = replace(lineup, variants=_completed(lineup.variants, marked_up))
     elif len(marked_up) > 1:
         lineup = Lineup(marked_up[0].source, variants=marked_up)
-    else:
-        return [shown]
+    else:  # The last of its siblings keeps its options.
+        return [replace(shown, variant=marked_up[0].name if marked_up else None)]
     priced_alike = [one for one in lineup.variants if one.price == shown.price]
     if shown.price and not priced_alike:
         return [shown]  # The variants' prices are stale, or in another currency.

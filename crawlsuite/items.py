@@ -29,7 +29,7 @@ class Product:
     availability: Availability | None = None
     category: str | None = None
     amount: float = 1
-    units: str = "шт"
+    units: str = "pcs"  # In the shop's own script: "g" or "г".
     size_known: bool = False  # If not, amount and units are stand-ins that give no unit price.
     description: str | None = None
     images: list[str] = field(default_factory=list)

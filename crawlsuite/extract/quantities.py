@@ -1,151 +1,144 @@
-"""Pack sizes, from a label or from a product's name."""
+"""Pack sizes, from a label or from a product's name. When unsure, there is none."""
 
 import re
 from dataclasses import dataclass
-from typing import Literal
+from math import isclose
 
-from crawlsuite.extract.numbers import NUMBER, to_number
+from crawlsuite.extract import size_words as words
+from crawlsuite.extract.measures import MEASURE, Term, read_terms
+from crawlsuite.extract.units import (
+    ANY_UNIT,
+    ML_IN_FLUID_OUNCE,
+    OUNCE,
+    PIECE,
+    BaseUnits,
+    Unit,
+    is_cyrillic,
+    read_unit,
+)
 
-BaseUnits = Literal["g", "ml", "pcs"]
+_MAX_TEXT = 300  # Characters. What follows is a description.
+_MAX_MULTIPACK = 48  # A weight beside a higher count may as well be that of the whole box.
+_ROUNDING = 0.04  # Between "8 oz" and "225 g".
+# A lone "L" is a clothing size, also in "Red / L".
+_UNIT_ALONE = re.compile(
+    rf"(?:(?:^|[^\d ]/|\D /)(?! ?[lg]$)|(?:^|[€£$] ?|zł ?)/|\b(?:за|per|pro|je|par|por|za) )"
+    rf" ?({ANY_UNIT})\.?$",
+    re.IGNORECASE,
+)
 
 
 @dataclass(frozen=True, slots=True)
 class Quantity:
     amount: float
-    units: str
+    units: str  # In the script of the text that it was read from.
     base_amount: float
     base_units: BaseUnits
 
 
 @dataclass(frozen=True, slots=True)
-class _Unit:
-    spellings: str
-    name: str
-    base_units: BaseUnits
-    in_base: float = 1
-    in_name: float = 1
-
-    def of(self, amount: float) -> Quantity:
-        shown, base = round(amount * self.in_name, 6), round(amount * self.in_base, 6)
-        return Quantity(shown, self.name, base, self.base_units)
-
-
-_FLUID_OUNCE = 29.5735295625
-_GRAM = _Unit(r"г|гр|грамм?(?:а|ов)?|g|gr|gms?|gram(?:me)?s?", "г", "g")
-_PIECE = _Unit(
-    r"шт|штук[аиу]?|уп|упак|упаков(?:к[аиу]|ок)|пак|пакет(?:ик)?(?:а|ов)?|пир|пирамид(?:к[аиу]|ок)"
-    r"|саше|капсул[аы]?|стик(?:а|ов)?|pcs?|pieces?|ct|count|(?:tea ?)?bags?|sachets?|pyramids?",
-    "шт",
-    "pcs",
-)
-_UNITS = (
-    _GRAM,
-    _Unit(r"кг|килограмм?(?:а|ов)?|kgs?|kilo(?:gram)?s?", "кг", "g", 1000),
-    _Unit(r"мл|миллилитр(?:а|ов)?|ml", "мл", "ml"),
-    _Unit(r"л|литр(?:а|ов)?|l|lit(?:er|re)s?", "л", "ml", 1000),
-    _Unit(r"fl\.? ?oz", "мл", "ml", _FLUID_OUNCE, _FLUID_OUNCE),
-    _Unit(r"oz|ounces?", "oz", "g", 28.349523125),
-    _Unit(r"lbs?|pounds?", "lb", "g", 453.59237),
-    _PIECE,
-)
-_UNIT = "(?:{})(?![^\\W\\d_xх]|[xх][^\\W\\d])".format(
-    "|".join(f"(?P<unit{n}>{unit.spellings})" for n, unit in enumerate(_UNITS))
-)
-_TERM = re.compile(
-    rf"(?:(?<![\d.,/])(?:(?P<whole>\d) )?(?P<over>[1-7])/(?P<under>[2348]|16)(?!\d)"
-    rf"|(?P<number>{NUMBER}))(?: ?{_UNIT})?"
-)
-_UNIT_ALONE = re.compile(rf"(?:^|(?<!\d)/|\bза |\bper ) ?{_UNIT}\.?$")
-_TIMES = re.compile(r"\.? ?(?:[xх×*]|по) ?")
-_RANGE = re.compile(r"[-–—…]|\.{2,3}| [-–—] | до | to ")
-_YEARS = range(1950, 2100)
-
-
-@dataclass(frozen=True, slots=True)
-class _Term:
+class _Pack:
     value: float
-    unit: _Unit | None
-    gap: str  # The text between the term before and this one.
+    unit: Unit
+    count: float | None = None  # The 6 of "6 x 330 ml".
+
+    @property
+    def total(self) -> float:
+        return self.value * (self.count or 1) * self.unit.in_base
 
 
 def read_quantity(text: str) -> Quantity | None:
-    """The first weight or volume in the text, else the first count. A range is no size."""
-    text = " ".join(text.lower().split())
-    terms = _terms(text)
-    counts = []
-    for n, term in enumerate(terms):
-        before = terms[n - 1] if n else None
-        after = terms[n + 1] if n + 1 < len(terms) else None
-        if not term.unit or not term.value or _is_range(before, term) or _is_range(term, after):
-            continue
-        if term.unit is _PIECE:
-            counts.append(term.value)
-        elif before and _is_count(before) and _TIMES.fullmatch(term.gap):
-            return term.unit.of(term.value * before.value)
-        elif after and _is_count(after) and _TIMES.fullmatch(after.gap):
-            return term.unit.of(term.value * after.value)
-        else:
-            return term.unit.of(term.value)
-    if counts:
-        return _PIECE.of(counts[0])
-    alone = _UNIT_ALONE.search(text)
-    unit = _unit(alone) if alone else None
-    return unit.of(1) if unit else None
+    """The weight or volume of the whole pack, else its count."""
+    text = " ".join(text.split())[:_MAX_TEXT]
+    terms = read_terms(text)
+    if any(term.is_measure and term.value for term in terms) and not words.CAPACITY.search(text):
+        pack = _measured(text, terms)
+    elif alone := _UNIT_ALONE.search(text):
+        pack = _Pack(1, read_unit(alone[1]) or PIECE)
+    else:
+        pack = _counted(text, terms)
+    return _quantity(pack, is_cyrillic(text)) if pack else None
 
 
-def _terms(text: str) -> list[_Term]:
-    terms, end = [], 0
-    for match in _TERM.finditer(text):
-        unit = _unit(match)
-        value = _value(match, unit)
-        if unit is _GRAM and _is_year(match, value):
-            unit = None
-        terms.append(_Term(value, unit, text[end : match.start()]))
-        end = match.end()
-    return terms
+def _quantity(pack: _Pack, cyrillic: bool) -> Quantity:
+    amount, unit = pack.value * (pack.count or 1), pack.unit
+    shown, base = round(amount * unit.in_name, 6), round(amount * unit.in_base, 6)
+    return Quantity(shown, unit.name(cyrillic), base, unit.base_units)
 
 
-def _unit(match: re.Match[str]) -> _Unit | None:
-    group = match.lastgroup or ""
-    return _UNITS[int(group.removeprefix("unit"))] if group.startswith("unit") else None
+def without_quantity(text: str) -> str:
+    """What a label says besides its size: "Mint" of "Mint 6 x 330 ml"."""
+    if not read_quantity(text):
+        return text
+    rest = MEASURE.sub(lambda match: "\0" if match["unit"] else match[0], text)
+    rest = re.sub(r"(?:\d+ ?[xх×*] ?)?\0\.?(?: ?[xх×*] ?\d+)?", " ", rest)
+    rest = re.sub(r"\(\W*\)", " ", words.without_pack_counts(rest))
+    return " ".join(rest.split()).strip(" ,;:/-–—")
 
 
-def _value(match: re.Match[str], unit: _Unit | None) -> float:
-    number = match["number"]
-    if not number:
-        return int(match["whole"] or 0) + int(match["over"]) / int(match["under"])
-    if unit and unit.in_base > 100 and re.fullmatch(r"\d+[.,]\d{3}", number):
-        return float(number.replace(",", "."))  # "1,250 кг" is not over a tonne.
-    lead, _, rest = number.partition(" ")
-    if rest and not _is_thousands(
-        lead, rest, match.string[max(0, match.start() - 2) : match.start()]
-    ):
-        return to_number(rest)
-    return to_number(number)
+def _measured(text: str, terms: list[Term]) -> _Pack | None:
+    packs = [_pack(terms, n) for n, term in enumerate(terms) if term.is_measure and term.value]
+    counts: set[float] = {*words.pack_counts(text)}
+    counts |= {int(match[1] or match[2]) for match in words.TIMES_APART.finditer(text)}
+    pieces = {term.value for term in terms if term.unit is PIECE and term.is_count} - {1}
+    multiples = counts | pieces | {pack.count for pack in packs if pack.count}
+    whole = max(packs, key=lambda pack: pack.total)
+    parts = [pack for pack in packs if not _agree(pack, whole)]
+    if parts:  # A second size has to be that of one of the pack's items.
+        multiples |= {term.value for term in terms if term.unit and term.is_count}
+        is_explained = all(
+            any(_agree(_Pack(part.value, part.unit, count), whole) for count in multiples)
+            for part in parts
+        )
+        return whole if is_explained else None
+    # Beside millilitres, ounces are fluid ones.
+    pack = min(packs, key=lambda pack: (pack.unit.base_units != "ml", not pack.count))
+    if pack.count:
+        return pack if counts <= {pack.count} else None
+    if not multiples:
+        return None if words.UNCOUNTED_PACK.search(text) else pack
+    count, *others = multiples
+    if others or not (count == 1 or _is_of_each(pack, count, text, terms, is_pack=bool(counts))):
+        return None
+    return _Pack(pack.value, pack.unit, count)
 
 
-def _is_thousands(lead: str, rest: str, before: str) -> bool:
-    """In "Купаж № 1 200 г" and "Blend 69 100 g", the first number ends the name."""
-    if "№" in before or "#" in before:
-        return False
-    return not before or lead == "1" or rest == "000" or (rest == "500" and len(lead) == 1)
+def _is_of_each(pack: _Pack, count: float, text: str, terms: list[Term], *, is_pack: bool) -> bool:
+    """A volume is one bottle's. A weight may be the total, as in "Sausages 8 pack 400 g"."""
+    measure = next(term for term in terms if term.is_measure and term.value)
+    if pack.unit.base_units == "ml" or words.EACH.match(measure.rest):
+        return True
+    is_counted_after = words.without_pack_counts(measure.rest) != measure.rest
+    return is_pack and count <= _MAX_MULTIPACK and (is_counted_after or text[0].isdigit())
 
 
-def _is_year(match: re.Match[str], value: float) -> bool:
-    """The Russian "г" stands for both gram and year. Only 2000 is a likely weight too."""
-    number = match["number"] or ""
-    if not (number.isdigit() and value in _YEARS and match[0].endswith("г")):
-        return False
-    lead = match.string[max(0, match.start() - 12) : match.start()]
-    return value != 2000 or bool(re.search("урожа|сбор|выпуск|год", lead))
+def _pack(terms: list[Term], n: int) -> _Pack:
+    """The measure at `n`, times the counts that are joined to it: "2 x 6 x 330 ml"."""
+    term, count = terms[n], None
+    for step in (-1, 1):
+        at = n + step
+        while 0 <= at < len(terms) and terms[at].is_count:
+            if not words.TIMES.fullmatch(terms[max(at, at - step)].gap):
+                break
+            count, at = (count or 1) * terms[at].value, at + step
+    return _Pack(term.value, term.unit or PIECE, count)
 
 
-def _is_count(term: _Term) -> bool:
-    return term.unit in (None, _PIECE) and term.value >= 1 and term.value.is_integer()
+def _agree(one: _Pack, other: _Pack) -> bool:
+    if one.unit.base_units == other.unit.base_units:
+        return isclose(one.total, other.total, rel_tol=_ROUNDING)
+    weight, volume = sorted((one, other), key=lambda pack: pack.unit.base_units)
+    as_fluid = weight.total / OUNCE.in_base * ML_IN_FLUID_OUNCE
+    return weight.unit is OUNCE and isclose(as_fluid, volume.total, rel_tol=_ROUNDING)
 
 
-def _is_range(low: _Term | None, high: _Term | None) -> bool:
-    if not (low and high and low.unit in (None, high.unit) and _RANGE.fullmatch(high.gap)):
-        return False
-    # In "Blend 5 - 100 g" and "7542-357 г", the first number belongs to the name.
-    return low.value < high.value and (" " not in high.gap or high.value <= 3 * low.value)
+def _counted(text: str, terms: list[Term]) -> _Pack | None:
+    counted = (n for n, term in enumerate(terms) if term.unit and term.is_count)
+    pieces = {_pack(terms, n).total for n in counted}
+    packs = words.pack_counts(text)
+    if not pieces and (times := words.TIMES_APART.fullmatch(text)):
+        packs = {int(times[1])}
+    if len(pieces) > 1 or len(packs) > 1 or not (pieces or packs):
+        return None
+    # "12 count (Pack of 12)" is as often one count said twice.
+    return None if pieces == packs != {1} else _Pack(max(pieces or {1}) * max(packs or {1}), PIECE)

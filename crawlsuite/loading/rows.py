@@ -7,7 +7,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from crawlsuite.extract.currencies import read_currency
-from crawlsuite.extract.quantities import read_quantity
+from crawlsuite.extract.quantities import Quantity, read_quantity
 from crawlsuite.loading.numbers import read_number
 from crawlsuite.loading.sheets import Cell, Sheet
 from crawlsuite.matching.entries import known
@@ -58,11 +58,11 @@ class PriceList:
         if self.priced_per:
             return {"amount": self.priced_per.amount, "units": self.priced_per.units}
         if amount is None:
-            size = read_quantity(units) if units else None
+            size = _size_in_units(units) if units else None
             is_by_weight = size and size.base_amount > 1
             if size and units and (units[0].isdigit() or is_by_weight):
                 return {"amount": size.amount, "units": size.units}
-            return {"units": "шт"} if size and size.base_units == "pcs" else {}
+            return {"units": size.units} if size and size.base_units == "pcs" else {}
         if isinstance(amount, str) and (whole := _whole_size(amount)):
             return dict(zip(("amount", "units"), whole, strict=True))
         size_given: Values = {"amount": _number("amount", amount)}
@@ -82,11 +82,16 @@ def _whole_size(text: str) -> tuple[float, str] | None:
     return (size.amount, size.units) if size else None
 
 
+def _size_in_units(cell: str) -> Quantity | None:
+    """In this column, a lone `L` is a litre."""
+    return read_quantity(cell) or read_quantity(f"per {cell}")
+
+
 def _units_in(title: str) -> str | None:
     """Of `Вес, г`, `Weight (kg)` or `Вес в граммах`."""
     words = re.findall(r"\w+", title.casefold())
     size = read_quantity(f"1 {words[-1].removesuffix('ах')}") if len(words) > 1 else None
-    return size.units if size and "fl" not in words else None
+    return size.units if size and size.amount == 1 and "fl" not in words else None
 
 
 def _number(column: str, cell: Cell) -> float:

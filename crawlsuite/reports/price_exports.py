@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from crawlsuite.extract.units import in_latin, is_cyrillic, spelt
 from crawlsuite.matching.entries import pack_size, same_size
 from crawlsuite.reports.prices import (
     Comparison,
@@ -47,6 +48,8 @@ def changes(since: str | None = None, store: str | None = None, hub: int | None 
         for seen_at, shop, event, sku, url, old, new in price_changes(since, stores):
             name = next(listing.name for listing in (new, old) if listing)
             percent = _percent(_change(old, new)) if old and new else None
+            if old and new and old.units:  # Older history may be in the other script.
+                old = old._replace(units=spelt(old.units, cyrillic=is_cyrillic(new.units, name)))
             yield seen_at, shop, event, sku, name, url, *_listing(old), *_listing(new), percent
 
     return Export(CHANGES, rows())
@@ -82,7 +85,7 @@ def _change(old: Listing, new: Listing) -> float | None:
     if before or after:
         is_like = same_size(before, after)
     else:
-        is_like = (old.amount, old.units) == (new.amount, new.units)
+        is_like = (old.amount, in_latin(old.units)) == (new.amount, in_latin(new.units))
     if is_like and old.currency == new.currency:
         return difference(known_price(new.price), known_price(old.price))
     return None

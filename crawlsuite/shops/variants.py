@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 from urllib.parse import parse_qsl, urlsplit
 
 from crawlsuite.items import Product
-from crawlsuite.shops.pinned.offers import Size, read_size
 from crawlsuite.shops.reading.claims import Claim
+from crawlsuite.shops.sizes import variant_sizes, with_size
 
 
 @dataclass(slots=True)
@@ -38,9 +38,8 @@ def expand(whole: Product, lineup: Lineup) -> list[Product]:
     )
     is_marked = len(variants) > 1 or lineup.marks_sole_variant
     products: list[Product] = []
-    for variant, fragment, size in zip(
-        variants, _fragments(variants), _sizes(whole, variants), strict=True
-    ):
+    sizes = variant_sizes(whole, [variant.name for variant in variants])
+    for variant, fragment, size in zip(variants, _fragments(variants), sizes, strict=True):
         # What the page says of stock, codes and a former price is true of one variant at most.
         page = whole if variant is shown and any(signs(shown)) else Product(whole.url)
         regular = variant.regular_price or page.regular_price
@@ -56,25 +55,10 @@ def expand(whole: Product, lineup: Lineup) -> list[Product]:
             price=variant.price,
             regular_price=regular if regular and regular > (variant.price or regular) else None,
             availability=variant.availability or page.availability,
-            amount=size.amount,
-            units=size.units,
-            size_known=size.known,
             images=list(whole.images),
         )
-        products.insert(0 if variant is shown else len(products), product)
+        products.insert(0 if variant is shown else len(products), with_size(product, size))
     return products
-
-
-def _sizes(whole: Product, variants: Sequence[Claim]) -> list[Size]:
-    sizes = [read_size(variant.name) for variant in variants]
-    if any(size.known for size in sizes):
-        return sizes
-    if len(variants) == 1:
-        return [Size(whole.amount, whole.units, known=True)] if whole.size_known else sizes
-    # Flavours and colours share the size in the name. An option with a number may multiply it.
-    named = read_size(whole.name)
-    has_numbers = any(letter.isdigit() for variant in variants for letter in variant.name or "")
-    return [named] * len(variants) if named.known and not has_numbers else sizes
 
 
 def _fragments(variants: Sequence[Claim]) -> list[str]:

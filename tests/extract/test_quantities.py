@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from crawlsuite.extract.quantities import Quantity, read_quantity
+from crawlsuite.extract.quantities import Quantity, read_quantity, without_quantity
 
 
 @pytest.mark.parametrize(
@@ -17,15 +17,15 @@ from crawlsuite.extract.quantities import Quantity, read_quantity
         ("2000 г", (2000, "г", 2000, "g")),
         ("Шу 7572, 2016 г, кирпич 250г", (250, "г", 250, "g")),
         ("Купаж № 1 200 г", (200, "г", 200, "g")),
-        ("Blend 69 100 g", (100, "г", 100, "g")),
-        ("Blend 5 - 100 g", (100, "г", 100, "g")),
+        ("Blend 69 100 g", (100, "g", 100, "g")),
+        ("Blend 5 - 100 g", (100, "g", 100, "g")),
         ("15 пакетиков по 2,5 г", (37.5, "г", 37.5, "g")),
         ("4гх10", (40, "г", 40, "g")),
         ("12 саше (30 г)", (30, "г", 30, "g")),
         ("18 пирамидок", (18, "шт", 18, "pcs")),
         ("1,2 л", (1.2, "л", 1200, "ml")),
         ("1 1/2 lb", (1.5, "lb", 680.388555, "g")),
-        ("2 fl. oz", (59.147059, "мл", 59.147059, "ml")),
+        ("2 fl. oz", (59.147059, "ml", 59.147059, "ml")),
     ],
 )
 def test_size(text, size):
@@ -57,3 +57,60 @@ def test_noise_gives_a_positive_size_or_none():
     for _ in range(3000):
         size = read_quantity("".join(rng.choices(pieces, k=rng.randrange(12))))
         assert size is None or size.amount > 0
+
+
+SIZES = """
+Juice 0.5 L = 0.5 l | Cola 2L = 2 l | TEA 250G = 250 g | Wine 75cl = 750 ml | €/l = 1 l
+Gel 100ml (Pack of 6) = 600 ml | Crisps 25g Multipack x6 = 150 g | Soap 90 g Twin Pack = 180 g
+Cola 330 ml Case of 24 = 7920 ml | Cola 6x330ml = 1980 ml | Beer 2 x 6 x 0,5 l = 6 l
+Beans 15-Ounce, 4-Pack = 60 oz | Rice 1 lb 4 oz = 1.25 lb | Coffee 8 oz (227 g) = 8 oz
+Balm .5 oz = 0.5 oz | Scent 3.4 oz / 100 ml = 100 ml | Tea 50 g (25 x 2 g) = 50 g
+Wipes 80 ct (Pack of 2) = 160 pcs | Socks 3 Pack = 3 pcs | Bar 60 g, 20 g protein = 60 g
+Saft 1 Liter 6er-Pack = 6 l | Tee 20 Beutel à 1,5 g = 30 g | Eier 10 Stück = 10 pcs
+Lot de 3 sirops 70 cl = 2100 ml | Café 250 grammes = 250 g | Leche 1 litro pack de 6 = 6 l
+Arroz 500 gramos = 500 g | Piwo 500 ml czteropak = 2000 ml | Herbata 100 torebek = 100 pcs
+Вода 0,5 л, 12 шт = 6 л | Пуэр 100g = 100 г | Food for dogs up to 10 kg, 2 kg = 2 kg
+"""
+NO_SIZES = """
+L | Red / L | XL | 2XL | 9 | UK 9 | Router 802.11g | Phone 5G | phone 5g black | Dryer MEDB05LX
+Linksys WRT-54G | Jeans 32W 34L | Card 64G | Kettle 1.7 L | Чайник 1,7 л | Plecak 20 l
+Collar for dogs up to 10 kg | Nappies 4-9 kg | Windeln 4 bis 9 kg | Paper 80 g/m²
+Shampoo 250 ml + Mask 100 ml | Tea 100 g / 250 g | Sausages 8 pack 400 g | Cola 330 ml Multipack
+Panasonic TC-26LX85 | Office 79G-00007 | Gel-Sonoma 3 G-TX | DCS-6004L PoE
+Корм 85 г, 24 шт | Lens 70-200mm f/4L | Ring 0.5 ct | Office 2007 PC
+"""
+
+
+def cases(table):
+    return [case for line in table.strip().splitlines() for case in line.split(" | ")]
+
+
+@pytest.mark.parametrize("case", cases(SIZES))
+def test_the_size_is_that_of_the_whole_pack(case):
+    text, expected = case.split(" = ")
+    size = read_quantity(text)
+    assert f"{size.amount:g} {size.units}" == expected
+
+
+@pytest.mark.parametrize("text", cases(NO_SIZES))
+def test_what_only_looks_like_a_size_is_none(text):
+    assert read_quantity(text) is None
+
+
+@pytest.mark.parametrize(
+    ("text", "rest"), [("Mint 6 x 330 ml", "Mint"), ("Case of 24", ""), ("UK 9", "UK 9")]
+)
+def test_a_label_without_its_size(text, rest):
+    assert without_quantity(text) == rest
+
+
+def test_any_multipack_is_its_count_times_its_size_whatever_codes_stand_by():
+    rng = random.Random(5)
+    forms = ["{n} x {s}", "{s} x{n}", "{s} (Pack of {n})", "{s}, {n}er Pack", "{s} lot de {n}"]
+    for _ in range(1000):
+        count, amount = rng.randint(2, 24), rng.randint(11, 999)
+        unit, in_base = rng.choice([("g", 1), ("ml", 1), ("г", 1), ("cl", 10), ("kg", 1000)])
+        code = f"{rng.choice(['AB', 'K-'])}{rng.randint(1, 999)}{rng.choice('GL')}"
+        text = f"Brand {code}, " + rng.choice(forms).format(n=count, s=f"{amount} {unit}")
+        assert read_quantity(text).base_amount == count * amount * in_base, text
+        assert read_quantity(f"Brand {code}") is None, code

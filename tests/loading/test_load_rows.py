@@ -62,7 +62,7 @@ def test_rows_without_a_sku_are_told_apart_by_size(file, work):
     [
         ("Фасовка", "25 x 2 г", (50, "г")),
         ("Вес, г;Ед. изм.;Количество", "100;шт;0", (100, "г")),
-        ("Weight (kg)", "0,25", (0.25, "кг")),
+        ("Weight (kg)", "0,25", (0.25, "kg")),
         ("Вес в граммах", "100", (100, "г")),
         ("Цена за 100 г, руб.", "5", (100, "г")),
         ("Ед. изм.", "кг", (1, "кг")),
@@ -200,3 +200,13 @@ def test_two_hubs_stores_of_one_name_are_exported_apart(file, work):
     [row] = exports.products("rival", 2).rows
     assert 200 in row
     assert "Hub 7 has no" in work.run("report", "-o", "report.html", "--hub", 7, status=1)
+
+
+def test_a_list_that_was_stored_in_the_other_script_keeps_its_rows(work, file):
+    english = file("name;price;size\nAssam;5;100 g\nTeapot;9;")
+    load_benchmarks(english)
+    stored = work.sql("SELECT id, sku, amount, units FROM benchmarks")
+    assert [row[2:] for row in stored] == [(100, "g"), (1, "pcs")]
+    work.sql("UPDATE benchmarks SET units = CASE units WHEN 'g' THEN 'г' ELSE 'шт' END")
+    assert load_benchmarks(english).unchanged == 2
+    assert work.sql("SELECT id, sku, amount, units FROM benchmarks") == stored

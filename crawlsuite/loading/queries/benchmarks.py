@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 
+from crawlsuite.extract.units import PIECE, is_cyrillic
 from crawlsuite.loading.queries.currencies import keep_currency
 from crawlsuite.loading.queries.uploads import Saved, Upload
 from crawlsuite.storage.database import transaction
@@ -12,14 +13,20 @@ Values = Mapping[str, str | float]
 
 
 # What stands in for a value that the hub forbids to be blank.
-PLACEHOLDERS: Values = {"category": "-", "description": "-", "amount": 1.0, "units": "шт"}
+PLACEHOLDERS: Values = {"category": "-", "description": "-", "amount": 1.0}
 
 
 def save_benchmarks(hub_id: int, rows: Iterable[Values], currency: str | None = None) -> Saved:
     """Add or update by SKU, leaving alone the columns that a row lacks."""
-    blank = {**PLACEHOLDERS, "price": 0.0}
+    rows = list(rows)
+    blank = {**PLACEHOLDERS, "price": 0.0, "units": PIECE.name(_is_in_cyrillic(rows))}
     with transaction():
         keep_currency("hub", hub_id, currency)
         # A new row may get the id of a deleted one, whose lost matches would read as rejections.
         Pair.delete().where(Pair.benchmark_id.not_in(Benchmark.select(Benchmark.id))).execute()
         return Upload(Benchmark, "hub_id", hub_id, blank).save(rows)
+
+
+def _is_in_cyrillic(rows: list[Values]) -> bool:
+    """A Russian list has many Latin brand names, and an English one few Cyrillic words."""
+    return 4 * sum(is_cyrillic(*map(str, row.values())) for row in rows) >= len(rows)

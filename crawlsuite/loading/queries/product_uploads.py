@@ -6,7 +6,7 @@ from urllib.parse import urljoin
 
 from crawlsuite.extract.quantities import read_quantity
 from crawlsuite.loading.queries.currencies import keep_currency, loaded_currency
-from crawlsuite.loading.queries.uploads import Given, Row, Saved, Upload, folded
+from crawlsuite.loading.queries.uploads import Given, Row, Saved, Upload, folded, size_of
 from crawlsuite.shops.queries.products import record_prices
 from crawlsuite.storage.database import db, lock, transaction
 from crawlsuite.storage.locks import store_lock
@@ -40,8 +40,11 @@ def save_products(
         upload.fixed_urls = set(key_of)
         saved = upload.save(rows)
         for old, row in upload.changes:
-            facts = {"sku_known": ["sku"], "size_known": ["amount", "units"]}
-            known = {f: True for f, names in facts.items() if any(old[n] != row[n] for n in names)}
+            facts = {
+                "sku_known": old["sku"] != row["sku"],
+                "size_known": size_of(old) != size_of(row),
+            }
+            known = {fact: True for fact, is_given in facts.items() if is_given}
             if known and row["url"] in key_of:
                 its = CrawledProduct.key == key_of[row["url"]]
                 CrawledProduct.update(**known).where(in_store, its).execute()
@@ -63,7 +66,7 @@ def _record_history(store_id: int, upload: Upload, key_of: dict[str, str]) -> No
         return str(key_of.get(row["url"]) or row["url"] or row["sku"])
 
     def offer(row: Row) -> tuple[Any, ...]:
-        return row["price"], row["amount"], row["units"], read_quantity(row["name"])
+        return row["price"], size_of(row), read_quantity(row["name"])
 
     def event(row: Row) -> Row:
         return row | {

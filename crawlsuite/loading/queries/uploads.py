@@ -8,6 +8,7 @@ from typing import Any
 from unicodedata import normalize
 
 from crawlsuite.extract.quantities import read_quantity
+from crawlsuite.extract.units import PIECE, in_latin
 from crawlsuite.matching.entries import pack_size
 from crawlsuite.matching.queries.verdicts import follow_sku
 from crawlsuite.shops.queries.products import STAND_IN, stand_in_sku
@@ -68,10 +69,14 @@ class Upload:
                 continue
             if old is None:
                 new.append(row)
-            elif row != old:
+            elif row | {"units": old["units"]} != old or size_of(row) != size_of(old):
                 self.changes.append((old, row))
             else:
                 saved.unchanged += 1
+                if row != old:
+                    self.table.update(units=row["units"]).where(
+                        self.table.id == row["id"]
+                    ).execute()
         shared = self.owner | {"updated_at": timestamp()}
         upsert(self.table, (row | shared for _, row in self.changes), key=["id"])
         upsert(self.table, (row | shared for row in new))
@@ -152,6 +157,8 @@ class Upload:
             )
             if old and (is_now_by_piece or _names_another_size(old["name"], values["name"])):
                 row |= {column: self.blank[column] for column in ("amount", "units")}
+            elif _is_one_piece(row):  # The stand-in follows the list's script.
+                row["units"] = self.blank["units"] or row["units"]
         for column, value in values.items():
             if old is None or (value != old[column] and not _reads_as(old[column], value)):
                 row[column] = value
@@ -180,8 +187,13 @@ def _names_another_size(old_name: str, name: str) -> bool:
     return name != old_name and read_quantity(name) not in (None, read_quantity(old_name))
 
 
+def size_of(row: Given) -> tuple[float | None, str | None]:
+    """The same in either script."""
+    return row["amount"], in_latin(row["units"])
+
+
 def _is_one_piece(values: Given) -> bool:
-    return (values["amount"], values.get("units")) == (1, "шт")
+    return (values["amount"], in_latin(values.get("units"))) == (1, PIECE.latin)
 
 
 def _is_alike(row: Row, values: Given) -> bool:
@@ -190,7 +202,7 @@ def _is_alike(row: Row, values: Given) -> bool:
         return False
     if "amount" not in values or row["amount"] is None or _is_one_piece(row):
         return True
-    return (row["amount"], row["units"]) == (values["amount"], values.get("units", row["units"]))
+    return size_of(row) == size_of({**row, **values})
 
 
 def _reads_as(stored: object, given: object) -> bool:

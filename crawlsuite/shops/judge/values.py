@@ -4,6 +4,7 @@ from collections import Counter
 from dataclasses import fields, replace
 from itertools import count
 
+from crawlsuite.extract.units import in_latin
 from crawlsuite.extract.urls import home_of
 from crawlsuite.items import Product
 from crawlsuite.shops.judge.ruling import DETAILS, Ruling, Write, is_many
@@ -105,6 +106,8 @@ def _changes(old: Row, now: Product) -> set[str]:
         is_restocked = (was.availability == "OutOfStock") != (now.availability == "OutOfStock")
         compared = {"price": was.price != now.price, "availability": is_restocked}
         return {name for name, differs in compared.items() if differs}
+    if in_latin(was.units) == in_latin(now.units):
+        was = replace(was, units=now.units)
     return {
         name
         for name in _FIELDS

@@ -9,9 +9,7 @@ from selectolax.lexbor import LexborNode
 
 from crawlsuite.extract.currencies import read_currency
 from crawlsuite.extract.markup import attribute, lineage, text_of, text_pieces
-from crawlsuite.extract.numbers import NUMBER, to_number
 from crawlsuite.extract.prices import ON_REQUEST, plain_price, read_price
-from crawlsuite.extract.quantities import read_quantity
 from crawlsuite.extract.stock import read_stock
 from crawlsuite.items import Availability
 
@@ -32,13 +30,6 @@ class Price:
     value: float | None = None
     currency: str | None = None
     per: str = ""  # What it buys: the end of "350 ₽/100 г".
-
-
-@dataclass(frozen=True, slots=True)
-class Size:
-    amount: float = 1
-    units: str = "шт"
-    known: bool = False
 
 
 def current_price(nodes: Iterable[LexborNode], usual: str | None = None) -> Price:
@@ -81,18 +72,6 @@ def regular_price(nodes: Iterable[LexborNode], price: float | None) -> float | N
         if former and price:
             return former if former > price else None
     return None
-
-
-def read_size(*labels: str | None) -> Size:
-    """The size in the first label that has one. A number with no units is a stand-in."""
-    texts = [label for label in labels if label]
-    quantities = [quantity for text in texts if (quantity := read_quantity(text))]
-    if quantities:
-        # "/шт" says nothing about a pack that another label weighs.
-        best = min(quantities, key=lambda size: (size.amount, size.base_units) == (1, "pcs"))
-        return Size(best.amount, best.units, known=True)
-    numbers = (text.strip("/ ") for text in texts)
-    return next((Size(to_number(n) or 1) for n in numbers if re.fullmatch(NUMBER, n)), Size())
 
 
 def chosen_option(nodes: Iterable[LexborNode]) -> LexborNode | None:

@@ -13,6 +13,7 @@ from crawlsuite.shops.page import ProductPage
 from crawlsuite.shops.pinned import offers
 from crawlsuite.shops.pinned.ownership import Ownership
 from crawlsuite.shops.platforms.insales import read_form
+from crawlsuite.shops.sizes import read_size, with_size
 from crawlsuite.shops.variants import expand
 
 _TELLING_FIELDS = ("price", "sku", "size", "amount", "images", "variants")
@@ -41,7 +42,7 @@ def _read(page: Document, selectors: Selectors) -> ProductPage:
 
     data = read_form(found.get("variants"))
     price = offers.current_price(owner.own(selectors.price), selectors.currency)
-    size = offers.read_size(
+    size = read_size(
         text_of(offers.chosen_option(owner.own(selectors.size))),
         " ".join(filter(None, (text_of(found.get("amount")), text_of(found.get("units"))))),
         price.per,
@@ -60,16 +61,13 @@ def _read(page: Document, selectors: Selectors) -> ProductPage:
         currency=price.currency or selectors.currency,
         availability=offers.availability(owner.own(None if data.variants else offers.STOCK_LABELS)),
         category=_category(crumbs),
-        amount=size.amount,
-        units=size.units,
-        size_known=size.known,
         description=text_of(found.get("description")),
         images=list(dict.fromkeys(filter(None, images or map(page.absolute, data.images)))),
     )
     canonical = page.tree.css_first("link[rel=canonical]")
     matched = {name for name, node in found.items() if node}
     return ProductPage(
-        products=expand(shown, data),
+        products=expand(with_size(shown, size), data),
         unmatched=found.keys() - matched,
         canonical=page.absolute(attribute(canonical, "href")) if canonical else None,
         is_product=_is_product(page, owner, selectors, matched),

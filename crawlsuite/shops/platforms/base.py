@@ -14,7 +14,7 @@ from crawlsuite.extract.json_values import Thing, objects, plain_text
 from crawlsuite.extract.markup import Document, absolute_url, text_of
 from crawlsuite.items import Availability, Product
 from crawlsuite.shops.page import ProductPage
-from crawlsuite.shops.pinned.offers import read_size
+from crawlsuite.shops.sizes import read_size, with_size
 from crawlsuite.shops.variants import Lineup, expand
 
 
@@ -30,19 +30,16 @@ class FeedPage:
         if lineup is None:
             self.to_fetch.append(url)
             return
-        size = read_size(lineup.name)
         images = (absolute_url(url, source) for source in lineup.images)
         whole = Product(
             url=url,
             name=lineup.name,
             currency=lineup.currency,
             category=lineup.category,
-            amount=size.amount,
-            units=size.units,
-            size_known=size.known,
             description=lineup.description,
             images=list(dict.fromkeys(filter(None, images))),
         )
+        whole = with_size(whole, read_size(lineup.name))
         self.pages.append(ProductPage(expand(whole, lineup), set(), canonical=url, is_product=True))
 
 

@@ -8,10 +8,12 @@ from typing import Any
 
 from peewee import JOIN
 
+from crawlsuite.extract.units import PIECE, in_latin
 from crawlsuite.items import Product
 from crawlsuite.shops.judge.ruling import Write
 from crawlsuite.shops.queries.tables import Memory, Removed
 from crawlsuite.shops.rows import GONE, Row, Stored
+from crawlsuite.shops.sizes import other_options
 from crawlsuite.storage.bulk import chunked, execute_many, upsert
 from crawlsuite.storage.database import db
 from crawlsuite.storage.models import (
@@ -29,6 +31,7 @@ Values = dict[str, Any]
 
 STAND_IN = "auto-"
 OFFER = ("price", "currency", "amount", "units")
+_BEFORE_OPTIONS = " — "
 _FIELDS = (*HUB_FIELDS, *OWN_FIELDS)
 
 
@@ -44,6 +47,7 @@ def load_store(store_id: int) -> Stored:
     for id_, key, status, checked_at, is_sku, *values in db.execute(query.order_by(ProductRow.id)):
         given = {name: v for name, v in zip(_FIELDS, values, strict=True) if v is not None}
         product = Product(**given, images=images.get(id_, []))
+        product.name = (product.name or "").removesuffix(_options_suffix(product))
         row = Row(key or "", product, status, id_, checked_at)
         if status:
             product.size_known, product.sku = (
@@ -52,7 +56,7 @@ def load_store(store_id: int) -> Stored:
             )
             stored.rows.append(row)
         else:
-            product.size_known = "amount" in given and product.units != Product("").units
+            product.size_known = "amount" in given and in_latin(product.units) != PIECE.latin
             stored.uploads[product.url] = row
     removed = Removed.select(Removed.key, Removed.product).where(Removed.crawler_id == store_id)
     stored.rows += [
@@ -104,6 +108,7 @@ def record_prices(store_id: int, event: str, products: Iterable[Values]) -> None
 
 def values_of(row: Row) -> Values:
     return {name: getattr(row.product, name) for name in _FIELDS} | {
+        "name": _stored_name(row.product),
         "key": row.key,
         "status": row.status,
         "sku": row.product.sku or stand_in_sku(row.key),
@@ -114,6 +119,20 @@ def values_of(row: Row) -> Values:
 def stand_in_sku(text: str) -> str:
     """The hub forbids a blank SKU. This one is stable, and plainly not the shop's."""
     return f"{STAND_IN}{hashlib.sha256(text.encode()).hexdigest()[:10]}"
+
+
+def _stored_name(product: Product) -> str:
+    """The hub and the matcher know a variant by this column alone, so it shows the options."""
+    name, suffix = product.name or "", _options_suffix(product)
+    options = suffix.removeprefix(_BEFORE_OPTIONS)
+    is_said = len(options) > 2 and name.casefold().endswith(f" {options.casefold()}")
+    # Loading takes one suffix off, so a name that ends in it by itself needs a second.
+    return name if is_said and not name.endswith(suffix) else name + suffix
+
+
+def _options_suffix(product: Product) -> str:
+    options = other_options(product.variant) if product.size_known else product.variant or ""
+    return options and _BEFORE_OPTIONS + options
 
 
 def _is_as_stored(write: Write) -> bool:

@@ -5,10 +5,10 @@ from typing import Any
 
 from crawlsuite.extract.json_values import objects
 from crawlsuite.extract.markup import attribute, text_of
-from crawlsuite.shops.pinned import offers
 from crawlsuite.shops.reading.claims import words_in
 from crawlsuite.shops.reading.price import Sum
 from crawlsuite.shops.reading.view import View, names_of
+from crawlsuite.shops.sizes import Size, read_size
 
 _SIZE_LABEL = re.compile(r"(?:вес|масса|объ[её]м|фасовка|net weight|volume|inhalt|contenu)\b", re.I)
 _PICTURE_CLASS = re.compile(r"gallery|product|photo|zoom|detail")
@@ -17,7 +17,7 @@ _NUMBERED = re.compile(r"\d ?[^\W\d]")
 _MAX_IMAGES = 30
 
 
-def size(view: View, price: Sum, name: str | None) -> offers.Size:
+def size(view: View, price: Sum, name: str | None) -> Size:
     """What the price buys, else the size that is chosen or shown beside it, else the name's."""
     beside = []
     start = view.at if price.index is None else price.index
@@ -31,9 +31,11 @@ def size(view: View, price: Sum, name: str | None) -> offers.Size:
             beside.append((bool(re.search("active|selected|checked", names_of(holder))), text))
     chosen = [text for is_chosen, text in beside if is_chosen]
     others = [text for _, text in beside if len(text) < 25]
-    labels = [text for text in (*chosen, (name or "")[:150], *others) if _NUMBERED.search(text)]
-    found = offers.read_size(price.per, *labels[:4])
-    return found if found.known else offers.Size()
+    labels = [
+        text for text in (*chosen, name or "", *others) if text == name or _NUMBERED.search(text)
+    ]
+    found = read_size(price.per, *labels[:4])
+    return found if found.known else Size()
 
 
 def category(view: View, things: list[dict[str, Any]], name: str | None) -> str | None:

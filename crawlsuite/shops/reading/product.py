@@ -21,6 +21,7 @@ from crawlsuite.shops.reading.regular_price import regular_price
 from crawlsuite.shops.reading.sku import choose_sku
 from crawlsuite.shops.reading.sums import shown_sums
 from crawlsuite.shops.reading.view import View, likeness
+from crawlsuite.shops.sizes import with_size
 
 
 @dataclass(frozen=True, slots=True)
@@ -129,12 +130,9 @@ def _describe(
         price=price.value,
         availability=availability,
         category=details.category(view, things, name) or stated("category"),
-        amount=size.amount,
-        units=size.units,
-        size_known=size.known,
         description=stated("description", exact)
         or details.description(view)
         or stated("description"),
         images=list(dict.fromkeys(filter(None, map(view.page.absolute, images)))),
     )
-    return product, sources
+    return with_size(product, size), sources

@@ -52,7 +52,7 @@ def insales(variants, html="", url=URL):
 
 def test_a_page_with_only_a_name_and_a_price():
     page = read(price("350"))
-    assert page.products == [Product(URL, "Сенча", price=350, currency="RUB")]
+    assert page.products == [Product(URL, "Сенча", price=350, currency="RUB", units="шт")]
     assert page.unmatched == {"sku", "size", "description", "breadcrumbs", "images"}
     assert page.is_product
 

@@ -82,9 +82,20 @@ def test_the_size_is_the_option_else_the_name(options, sizes):
     assert [product.amount for product in products] == sizes
 
 
-def test_a_case_is_not_the_size_of_one():
-    _, case = fed({"title": "Single"}, {"title": "Case of 24"}, title="Cola 330 ml")
-    assert (case.amount, case.size_known) != (330, True)
+@pytest.mark.parametrize(
+    ("title", "options", "sizes"),
+    [
+        ("Cola 330 ml", ["Single", "6 Pack", "Case of 24", "x12"], [330, 1980, 7920, 3960]),
+        ("Bar 40 g", ["Mint / Box of 12", "Mint / Twin Pack", "Case"], [480, 80, None]),
+        ("Cola 6 x 330 ml", ["6 Pack", "12 Pack"], [1980, None]),
+        ("Socks", ["3 Pack", "6 Pack"], [3, 6]),
+        ("Boot", ["9", "L", "Red / L"], [None, None, None]),
+    ],
+)
+def test_a_count_multiplies_the_size_in_the_name(title, options, sizes):
+    products = fed(*({"title": option} for option in options), title=title)
+    assert [one.amount if one.size_known else None for one in products] == sizes
+    assert all(one.amount == 1 for one in products if not one.size_known)
 
 
 def test_a_themes_json_gives_each_variant_its_own_values():

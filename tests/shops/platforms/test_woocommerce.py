@@ -150,3 +150,8 @@ def test_above_30_variations_come_from_the_feed_as_a_form_would_give_them(listed
     else:
         form = [variation(n, slugs[n], sku=skus[n], is_in_stock=True) for n in slugs]
         assert last.pages[0].products == shown(form)
+
+
+def test_a_size_is_read_from_the_label_and_not_the_slug():
+    products = shown([variation(n, slug) for n, slug in enumerate(SLUGS[:2], 1)])
+    assert [(one.amount, one.units) for one in products] == [(0.5, "l"), (0.25, "kg")]

@@ -107,6 +107,7 @@ def test_a_sum_in_the_title_is_no_price():
     [
         {"price": 19, "validForMemberTier": {"name": "Gold"}},
         {"price": 19, "itemCondition": "https://schema.org/UsedCondition"},
+        {"price": 19, "itemCondition": "https://schema.org/RefurbishedCondition"},
         {"price": 19, "eligibleQuantity": {"minValue": 10}},
         {"price": 19, "priceCurrency": "EUR"},
         {"priceSpecification": {"@type": "DeliveryChargeSpecification", "price": 19}},

@@ -109,6 +109,10 @@ def read_currency(text: str, likely: Iterable[str | None] = ()) -> str | None:
     return next((code for code in likely if code in codes), _USUAL.get(sign))
 
 
+def names_currency(text: str) -> bool:
+    return bool(_NAMED.search(text))
+
+
 def meanings(sign: str) -> set[str]:
     """The currencies that a sign can stand for."""
     return _MEANINGS.get(" ".join(sign.split()).removesuffix(".").lower(), set())

@@ -57,6 +57,8 @@ class Collector:
         if page.is_product or is_expected:
             self._watch.record_product(visit)
         is_unpriced = not page.products[0].price
+        if not (page.is_product or page.cards) and visit.html:
+            self._blank[url] = hash(visit.text), not visit.document.select("a[href]")
         if (
             is_unpriced
             and (visit.says_outage or visit.says_not_found)
@@ -70,8 +72,6 @@ class Collector:
         else:
             self.consensus.hear(url, page)
             self._survey.record(url, Outcome.OTHER_PAGE)
-            if not page.cards:
-                self._blank[url] = hash(visit.text), not visit.document.select("a[href]")
         self.duplicates.learn(url, None)
         self.skip(url)
         return None
@@ -112,15 +112,29 @@ class Collector:
         survey = self._survey
         for found in survey.found:
             found.card_price = card.price if (card := self.consensus.card(found.url)) else None
+            self._check_cards(found)
+        listing_shapes = {
+            shape_of(page.url) for one in survey.listings.values() for page in one.pages.values()
+        }
         product_shapes = {shape_of(found.url) for found in survey.found}
         times = Counter(text for text, _ in self._blank.values())
         for url, (text, has_no_links) in self._blank.items():
             shape = shape_of(url)
             is_due = self.is_stored(url) or (shape in product_shapes and not shape.is_flat)
-            if (has_no_links and is_due) or (
-                times[text] > 2 and (is_due or shape in product_shapes)
-            ):
+            is_bare = has_no_links and (is_due or shape in listing_shapes)
+            is_repeated = times[text] > 2 and (is_due or shape in product_shapes)
+            is_dropped = survey.is_whole_shop and survey.key(url) not in survey.listed
+            if is_bare or (is_repeated and not is_dropped):
                 survey.record(url, Outcome.NOTICE)
+
+    def _check_cards(self, found: Found) -> None:
+        """Where several addresses show one product, their cards should not tell of several."""
+        cards = list(filter(None, map(self.consensus.card_at, found.addresses)))
+        prices, name = {p.price for p in found.products}, (found.products[0].name or "").casefold()
+        for card in cards if len(cards) > 1 else ():
+            title = (card.name or "").casefold().rstrip(".… ")
+            if card.price and card.price not in prices and title not in name and name not in title:
+                self._survey.doubt("a page shows another product than its card", card.url)
 
     def _is_named(self, visit: Visit) -> bool:
         """A book may well be called "Not Found"."""

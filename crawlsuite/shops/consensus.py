@@ -45,6 +45,9 @@ class Consensus:
     def card(self, url: str) -> Card | None:
         return self._cards.get(self._key(url))
 
+    def card_at(self, key: str) -> Card | None:
+        return self._cards.get(key)
+
     def is_settled(self, url: str, page: ProductPage) -> bool:
         """Whether the rest of the shop could no longer change how a product's page is read."""
         price = page.products[0].price

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from crawlsuite.extract.urls import belongs_to
 from crawlsuite.shops.collector import Collector, Reading
-from crawlsuite.shops.discovery.addresses import worth_visiting
+from crawlsuite.shops.discovery.addresses import FIRST, place_of, worth_visiting
 from crawlsuite.shops.discovery.frontier import Frontier
 from crawlsuite.shops.discovery.scope import Scope
 from crawlsuite.shops.discovery.way import Answer, Home, Lead, Way
@@ -107,6 +107,9 @@ class ShopCrawl:
         is_redirected = not self.is_ours(landing.url) or self._redirected(lead.url, landing.url)
         if is_redirected:
             self._detours[lead.url] = landing
+        if lead.is_further_page and place_of(landing.url)[1] == FIRST != place_of(lead.url)[1]:
+            for way in self.frontier.ways:
+                way.gone(lead)
 
     def gone(self, lead: Lead) -> None:
         self._survey.record(lead.url, Outcome.GONE)

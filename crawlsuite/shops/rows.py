@@ -31,4 +31,4 @@ class Stored:
     rows: list[Row] = field(default_factory=list)  # The removed ones too.
     uploads: dict[str, Row] = field(default_factory=dict)  # By URL.
     sources: set[str] = field(default_factory=set)  # The feed or sitemap that has served it.
-    dead: set[str] = field(default_factory=set)  # Listed pages that the last crawl found gone.
+    dead: set[str] = field(default_factory=set)  # Listed pages known to be gone, or unpriced.

@@ -92,6 +92,7 @@ class Survey:
         self.forbidden_products: list[str] = []
 
         self.sources: set[str] = set()  # Those of the three above that have served it whole.
+        self.is_feed_counted = False  # It states a total, and gave as many.
         self.refusals: dict[str, Finding] = {}  # Why one was not.
         self.unread_sitemaps: list[str] = []  # Named by the shop, and not to be had.
         self.doubts: list[Finding] = []  # Other signs that products may have been passed over.

@@ -25,6 +25,7 @@ _OUTAGE = re.compile(
     r"^(?:site )?maintenance(?: mode)?$|(?:under|down for|closed for) maintenance"
     r"|^scheduled maintenance|be (?:right )?back\b|temporarily (?:un|closed|down)"
     r"|service unavailable|database error|too many requests|wartungs(?:arbeiten|modus)"
+    r"|something went wrong|error establishing|(?:fatal|internal server) error|verify you are human"
     r"|en maintenance|en mantenimiento|przerwa techniczna|техническ\w+ работ|временно недоступ"
 )
 _NOT_FOUND = re.compile(
@@ -54,7 +55,7 @@ class Visit:
         """With a name and a price, the selectors are all that is used. Fewer only overrule."""
         selectors = self.selectors
         pinned = [name for name in SELECTED_FIELDS if getattr(selectors, name)]
-        if selectors.name and selectors.price:
+        if is_pinned := selectors.name and selectors.price:
             page = read_product(self.html, self.url, selectors)
         elif pinned:
             own = read_product(self.html, self.url, selectors)
@@ -65,7 +66,7 @@ class Visit:
             page = self._general
         for name in set(pinned) - page.unmatched:
             page.sources[SELECTED_FIELDS[name][0]] = f"selector {getattr(selectors, name)}"
-        for product in page.products:
+        for product in () if is_pinned else page.products:
             product.currency = product.currency or selectors.currency
         return page
 

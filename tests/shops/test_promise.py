@@ -117,7 +117,9 @@ def test_each_fault_is_named_and_changes_no_price(fault):
     assert {key: row[:4] for key, row in watch.rows().items()} == before
 
 
-@pytest.mark.parametrize("fault", ["maintenance", "prices behind a login", "repeating pages"])
+@pytest.mark.parametrize(
+    "fault", ["maintenance", "prices behind a login", "repeating pages", "another product"]
+)
 def test_a_first_crawl_knows_them_too(fault):
     shop = ModelShop(has_sitemap=False)
     shop.hook = upheavals.FAULTS[fault](shop, Random(5))
@@ -178,3 +180,33 @@ def test_a_price_on_a_card_that_the_page_does_not_give_is_named():
     shop = ModelShop()
     shop.overrides[shop.wares[5].path] = shop.page(replace(shop.wares[5], price=None))
     assert "a price on their card" in Crawl(shop).said
+
+
+def test_new_codes_throughout_the_shop_make_no_new_products():
+    shop, watch = watched(has_markup=False)
+    upheavals.relaunch(shop, Random(1), redirects=False)
+    for ware in shop.wares:
+        ware.sku = f"TW-{ware.number:03}"
+    assert Crawl(shop).is_complete
+    watch.check_equals_the_truth()
+
+
+def test_an_accepted_page_with_no_price_is_remembered():
+    shop = ModelShop()
+    shop.overrides[shop.wares[5].path] = shop.page(replace(shop.wares[5], price=None))
+    assert Crawl(shop, accept="unpriced").is_complete
+    assert Crawl(shop).is_complete
+
+
+def test_a_first_crawl_in_two_currencies_is_named():
+    shop = ModelShop()
+    shop.overrides = {ware.path: shop.page(ware).replace("EUR", "USD") for ware in shop.wares[9:]}
+    assert "several currencies (EUR, USD)" in Crawl(shop).said
+
+
+def test_pinned_selectors_notice_a_sign_that_they_cannot_read(tmp_path):
+    shop, file = ModelShop(has_markup=False), tmp_path / "shop.yaml"
+    file.write_text("selectors: {name: h1, price: span.price, currency: EUR}")
+    assert Crawl(shop, selectors=str(file)).is_complete
+    shop.currency = "$"
+    assert "accept=prices" in Crawl(shop, selectors=str(file)).said

@@ -58,12 +58,13 @@ def move(shop, random, ware=None, redirects=None):
 
 
 def relaunch(shop, random, redirects=None):
-    """Every address changes, and a third of the titles."""
+    """Every address changes, and a third of the titles and prices."""
     redirects = random.random() < 0.5 if redirects is None else redirects
     for ware in shop.wares:
         move(shop, random, ware, redirects)
     for ware in shop.wares[::3]:
         retitle(shop, random, ware)
+        ware.price = round(ware.price + 0.5, 2)
 
 
 def reuse_an_address(shop, random):
@@ -100,6 +101,13 @@ def _on_a_listing(answer):
     def fault(shop, random):
         hit = f"/category/{random.choice(SECTIONS)}{random.choice(['', '?page=2'])}"
         return lambda path, cookies: answer if path == hit else None
+
+    return fault
+
+
+def _on_second_pages(answer):
+    def fault(shop, random):
+        return lambda path, cookies: answer(shop, path) if path.endswith("?page=2") else None
 
     return fault
 
@@ -151,6 +159,10 @@ FAULTS = {
     "prices behind a login": _on_some_pages(_behind_a_login),
     "a failing listing": _on_a_listing(500),
     "a listing in maintenance": _on_a_listing(NOTICE),
+    "an unknown error": _on_some_pages(lambda shop, ware: shop.frame("Oh", "<h1>Oh dear</h1>")),
+    "another product": _on_some_pages(lambda shop, ware: shop.page(listed(shop)[0])),
+    "an emptied page": _on_second_pages(lambda shop, path: shop.frame("All", "<h1>All</h1>")),
+    "back to page one": _on_second_pages(lambda shop, path: Redirect(path.partition("?")[0], 302)),
     "closed": lambda shop, random: lambda path, cookies: NOTICE,
     "no sitemap": lambda shop, random: lambda path, cookies: 403 if ".xml" in path else None,
     "repeating pages": _repeating_pages,

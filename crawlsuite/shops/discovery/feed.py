@@ -35,6 +35,7 @@ class PlatformFeed(Way):
                 self._fail(f"it states {self._total} products, and gave {len(self._products)}")
             if self._products and FEED not in self.survey.refusals:
                 self.survey.sources.add(FEED)
+                self.survey.is_feed_counted = self._total > 0
                 self.notes.append("The products come from the platform's feed.")
 
     def read(self, lead: Lead, answer: Answer) -> Iterator[Step]:

@@ -42,7 +42,8 @@ class Links(Way):
         self._fed = 0
 
     def leads(self) -> list[Lead]:
-        if FEED in self.survey.sources and not self._is_open:
+        is_checked = self.survey.is_feed_counted or SITEMAP in self.survey.sources
+        if FEED in self.survey.sources and is_checked and not self._is_open:
             # The home page's cards check the feed. Only if it lacks one are links followed.
             if not self._has_checked_feed:
                 self._has_checked_feed = True

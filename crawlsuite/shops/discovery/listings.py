@@ -61,10 +61,18 @@ class PinnedListings(Way):
 
 
 class SitemapsForGaps(Sitemaps):
-    """Only where robots.txt forbids a listing page, since the categories may be a chosen few."""
+    """The products that the categories lack. Those may be a chosen few, and then they are all."""
+
+    def read(self, lead: Lead, answer: Answer) -> Iterator[Lead]:
+        leads, survey = list(super().read(lead, answer)), self.survey
+        extra = [one for one in leads if survey.key(one.url) not in survey.promised]
+        if len(extra) > len(survey.promised) and not survey.forbidden_listings:
+            self.notes.append("Most of the sitemap is outside the chosen categories, and was left.")
+            return (one for one in leads if one.reader)
+        return iter(leads)
 
     def leads(self) -> Iterator[Lead]:
-        return super().leads() if self.survey.forbidden_listings else iter(())
+        return super().leads() if self.survey.promised else iter(())
 
     def choose_pages(self) -> Callable[[str], bool]:
         """A sitemap also lists a shop's news and its terms, but in other sections."""

@@ -24,6 +24,8 @@ _TELLING = {"platform_id": 4, "gtin": 5, "sku": 4.5, "description": 2.5, "image"
 _SAME_ADDRESS, _REDIRECTED = 4.0, 3.5
 _ENOUGH, _PLAINLY = 3.0, 8.0
 _ALIKE, _UNLIKE = 0.8, 0.5
+_FEW_CODES = 5
+_NEAR_PRICE = 1.25
 _COMPARED = 20  # A value or word that more pages share leads to none of them.
 
 
@@ -67,6 +69,11 @@ def succession(rows: Iterable[Row], survey: Survey) -> Succession:
 def _is_as_it_was(page: StoredPage, found: Found) -> bool:
     now = {(product.name, product.sku) for product in found.products}
     return any((row.product.name, row.product.sku) in now for row in page.live)
+
+
+def _is_near(old: Marks, new: Marks) -> bool:
+    low, high = sorted(min(marks.price, default=0) for marks in (old, new))
+    return high <= _NEAR_PRICE * low
 
 
 class _Search:
@@ -143,7 +150,7 @@ class _Search:
 
     def _score(self, page: StoredPage, found: Found) -> float:
         old, new = self._marks[page], self._marks[found]
-        score = weigh(old, new, _WEIGHTS)
+        score = weigh(old, new, self._weights)
         is_there = page.address in found.addresses
         if is_there:
             score += _SAME_ADDRESS
@@ -156,10 +163,25 @@ class _Search:
         if old.name and new.name and old.name != new.name:
             likeness = self._names.likeness(min(old.name), min(new.name))
             if likeness >= _UNLIKE:
-                score += (likeness >= _ALIKE) + self._is_moving
+                is_alike = likeness >= _ALIKE
+                score += is_alike + self._is_moving * (1 + (is_alike and _is_near(old, new)))
             elif is_there or not self._is_moving:
                 score -= 2.5
         return score
+
+    @cached_property
+    def _weights(self) -> dict[str, tuple[float, float]]:
+        """A code that has changed throughout the shop says nothing against any one product."""
+        weights = dict(_WEIGHTS)
+        for name in ("platform_id", "sku"):
+            old, new = (
+                {value for page in pages for value in getattr(self._marks[page], name)}
+                for pages in (self._pages, self._survey.found)
+            )
+            fewest = min(len(old), len(new))
+            if fewest > _FEW_CODES and len(old & new) < fewest / 4:
+                weights[name] = (0, 0)
+        return weights
 
     @cached_property
     def _telling(self) -> set[Hashable]:

@@ -33,7 +33,7 @@ def pair_variants(rows: Sequence[Row], products: Sequence[Product]) -> list[Row 
                 new[sign(product)].append(n)
         for value in filter(None, old.keys() & new.keys()):
             (row, *other_rows), (n, *others) = old[value], new[value]
-            if not (other_rows or others or (is_strict and _differ(row.product, products[n]))):
+            if not (other_rows or others or (is_strict and _differ(row, products[n]))):
                 paired[n] = row
                 free.remove(row)
 
@@ -46,7 +46,9 @@ def pair_variants(rows: Sequence[Row], products: Sequence[Product]) -> list[Row 
     return paired
 
 
-def _differ(old: Product, new: Product) -> bool:
+def _differ(row: Row, new: Product) -> bool:
+    old = row.product
     pairs = (old.sku, new.sku), (old.gtin, new.gtin), (old.variant, new.variant)
-    is_resized = old.size_known and new.size_known and old.amount != new.amount
-    return is_resized or any(one and other and one != other for one, other in pairs)
+    # An earlier release, which set no `checked_at`, may have misread the size.
+    is_resized = row.checked_at and old.size_known and new.size_known and old.amount != new.amount
+    return bool(is_resized) or any(one and other and one != other for one, other in pairs)

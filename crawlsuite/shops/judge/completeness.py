@@ -1,7 +1,9 @@
 """Compares what a crawl read with what the shop says exists."""
 
+from collections import Counter
+
 from crawlsuite.shops.judge.paging import check_listings
-from crawlsuite.shops.judge.ruling import SHRINK, SOURCE, UNPRICED, Ruling, is_many
+from crawlsuite.shops.judge.ruling import PRICES, SHRINK, SOURCE, UNPRICED, Ruling, is_many
 from crawlsuite.shops.rows import Stored
 from crawlsuite.shops.survey import FEED, Finding, Outcome, Survey
 
@@ -28,7 +30,7 @@ def check_sources(stored: Stored, survey: Survey, ruling: Ruling) -> bool:
 
 def check_completeness(stored: Stored, survey: Survey, ruling: Ruling) -> bool:
     """True if all that the shop lists is known, so that a product's absence means something."""
-    ruling.dead = stored.dead
+    ruling.dead = set(stored.dead)
     ruling.problems += survey.doubts
     if not survey.is_finished:
         return False
@@ -41,7 +43,9 @@ def check_completeness(stored: Stored, survey: Survey, ruling: Ruling) -> bool:
         survey.is_whole_shop and survey.is_shop_up and not (ruling.problems or survey.has_gap)
     )
     _check_promises(stored, survey, ruling)
-    _check_priced(survey, ruling)
+    _check_priced(stored, survey, ruling)
+    if not stored.rows:
+        _check_one_currency(survey, ruling)
     return is_listing_whole
 
 
@@ -78,21 +82,38 @@ def _check_promises(stored: Stored, survey: Survey, ruling: Ruling) -> None:
         ruling.notes.append(f"{len(dead)} pages that the shop still lists are gone.")
 
 
-def _check_priced(survey: Survey, ruling: Ruling) -> None:
+def _check_priced(stored: Stored, survey: Survey, ruling: Ruling) -> None:
     unpriced = [found for found in survey.found if all(p.fault() for p in found.products)]
     if survey.is_whole_shop and len(unpriced) == len(survey.found):
         if survey.is_shop_up:
             ruling.doubts_reading = True
             ruling.problem("no product could be read", (found.url for found in unpriced))
         return
-    # A shop may well hide the price of what it cannot sell.
+    # Those that a person has accepted are remembered, and a shop may hide what it cannot sell.
+    ruling.dead |= stored.dead & {survey.key(found.url) for found in unpriced}
+    unpriced = [found for found in unpriced if survey.key(found.url) not in stored.dead]
     on_sale = [found for found in unpriced if found.products[0].availability != "OutOfStock"]
-    locked = [found for found in unpriced if found.needs_login]
-    if locked or (len(on_sale) > 2 and is_many(len(on_sale), len(survey.found))):
-        pages, fault = (locked, "ask for a login") if locked else (on_sale, "show no price")
-        what = f"{len(pages)} of {len(survey.found)} product pages {fault}"
-        urls = (found.url for found in pages)
-        ruling.doubts_reading = ruling.holds(UNPRICED, what, "their prices are unknown", urls)
-    elif unread := [found.url for found in on_sale if found.card_price]:
-        what = f"{len(unread)} products have a price on their card, and none was read on their page"
-        ruling.holds(UNPRICED, what, "their prices are unknown", unread)
+    if pages := [found for found in unpriced if found.needs_login]:
+        fault = "ask for a login"
+    elif len(on_sale) > 2 and is_many(len(on_sale), len(survey.found)):
+        pages, fault = on_sale, "show no price"
+    elif pages := [found for found in on_sale if found.card_price]:
+        fault = "have a price on their card, and none on their page"
+    else:
+        return
+    what = f"{len(pages)} of {len(survey.found)} products {fault}"
+    if ruling.holds(UNPRICED, what, "their prices are unknown", (found.url for found in pages)):
+        ruling.doubts_reading = True
+    else:
+        ruling.dead |= {survey.key(found.url) for found in pages}
+
+
+def _check_one_currency(survey: Survey, ruling: Ruling) -> None:
+    """A first crawl has no stored prices to show that the shop changed its market midway."""
+    shown = [found.products[0] for found in survey.found if found.products[0].price]
+    counts = Counter(product.currency for product in shown)
+    if not is_many(counts[None], len(shown), 0.1):
+        del counts[None]
+    if len(counts) > 1:
+        names = ", ".join(sorted(code or "one that is not named" for code in counts))
+        ruling.holds(PRICES, f"prices are in several currencies ({names})", "some may be wrong")

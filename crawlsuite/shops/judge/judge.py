@@ -16,8 +16,8 @@ from crawlsuite.shops.judge.losses import Losses
 from crawlsuite.shops.judge.prices import check_prices
 from crawlsuite.shops.judge.ruling import DETAILS, SOURCE, Ruling, Write
 from crawlsuite.shops.judge.values import Values
-from crawlsuite.shops.rows import GONE, UNPRICED, Stored
-from crawlsuite.shops.survey import Found, Survey
+from crawlsuite.shops.rows import GONE, UNPRICED, Row, Stored
+from crawlsuite.shops.survey import FEED, Found, Survey
 
 
 def judge(stored: Stored, survey: Survey, accepted: Collection[str] = ()) -> Ruling:
@@ -30,11 +30,15 @@ def judge(stored: Stored, survey: Survey, accepted: Collection[str] = ()) -> Rul
     losses = Losses(stored, survey, is_listing_whole, accepted)
 
     first_writes: dict[Found, Write] = {}
+    unread: list[Found] = []
     for found in survey.found:
         if found in lines.undecided and survey.is_whole_shop:
             ruling.held["undecided"] += len(found.products)
             continue
         rows = lines.heirs[found].rows if found in lines.heirs else []
+        if FEED in stored.sources and _tells_less(found, rows):
+            unread.append(found)
+            continue
         paired = pair_variants(rows, found.products)
         shows_all = losses.of_variants(found, rows, paired)
         for product, row in zip(found.products, paired, strict=True):
@@ -48,6 +52,8 @@ def judge(stored: Stored, survey: Survey, accepted: Collection[str] = ()) -> Rul
             ruling.doubles |= dict.fromkeys(page.live, first_writes[found])
     for page in lines.orphans:
         losses.of_page(page)
+    if urls := [f.url for f in unread if not survey.is_whole_shop or f.addresses & survey.listed]:
+        ruling.problem("a page does not give the variants that the feed gave, so they stay", urls)
 
     if not may_write:
         ruling.withhold(SOURCE, ruling.writes)
@@ -58,6 +64,13 @@ def judge(stored: Stored, survey: Survey, accepted: Collection[str] = ()) -> Rul
     losses.settle(stored, ruling)
     _keep_addresses_apart(stored, ruling)
     return ruling
+
+
+def _tells_less(found: Found, rows: list[Row]) -> bool:
+    """Whether variants are stored of a page that says nothing of any."""
+    shown = found.products[0]
+    tells = "#" in shown.url or shown.platform_id or shown.variant
+    return not tells and sum("#" in row.product.url for row in rows if row.status != GONE) > 1
 
 
 def _keep_addresses_apart(stored: Stored, ruling: Ruling) -> None:

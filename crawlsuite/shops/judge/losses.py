@@ -24,6 +24,7 @@ class Losses:
         self._survey, self._is_listing_whole = survey, is_listing_whole
         self.marks: dict[Row, str] = {}
         self._removals: list[Row] = []
+        self._usurped: list[str] = []
 
     def of_variants(self, found: Found, rows: Sequence[Row], paired: Sequence[Row | None]) -> bool:
         """Take in those that a page no longer shows. True if it plainly tells of all it has."""
@@ -45,11 +46,17 @@ class Losses:
     def of_page(self, page: StoredPage) -> None:
         survey, key = self._survey, page.address
         outcome = survey.outcome(key)
-        if key in survey.at:
-            is_proved = True  # Another product has its address.
-        elif survey.reached(key) or outcome is Outcome.GONE or key in self._detours:
-            is_unlisted = self._is_listing_whole and key not in survey.listed
-            is_proved = is_unlisted and not self._may_have_moved
+        if other := survey.reached(key):
+            # Only a product that has no other address has taken this one. Anything else that
+            # shows here may be an error page, or a cache's mistake.
+            is_taken = other.addresses == {key} and not other.products[0].fault()
+            is_proved = is_taken or (self._is_unlisted(key) and len(other.addresses - {key}) > 0)
+            if key in survey.promised and not is_taken:
+                self._usurped += [row.page for row in page.live if row.status != MISSING]
+                if other.products[0].fault():
+                    return
+        elif outcome is Outcome.GONE or key in self._detours:
+            is_proved = self._is_unlisted(key)
         elif outcome is Outcome.OTHER_PAGE and key not in survey.promised:
             is_proved = False
         else:
@@ -62,6 +69,8 @@ class Losses:
             return
         on_sale = _products(row for row in stored.rows if row.status in ON_SALE)
         self._check_unlisted(on_sale, ruling)
+        if self._usurped:
+            ruling.problem("a listed product's address shows another page", self._usurped)
         lost = [row for row in (*self._removals, *self.marks) if row.status in ON_SALE]
         if is_many(count := _products(lost), on_sale):
             what = f"the catalogue shrank: {count} of {on_sale} products are gone or unpriced"
@@ -78,6 +87,10 @@ class Losses:
                 "removed if the next crawl finds the same."
             )
 
+    def _is_unlisted(self, key: str) -> bool:
+        is_absent = self._is_listing_whole and key not in self._survey.listed
+        return is_absent and not self._may_have_moved
+
     def _lose(self, row: Row, *, is_proved: bool) -> None:
         if row.status == GONE or not (self._survey.is_shop_up or self._survey.found):
             return
@@ -91,7 +104,9 @@ class Losses:
         dropped = [
             write
             for write in ruling.writes
-            if write.old and (write.old.status, write.row.status) == (LISTED, UNLISTED)
+            if write.old
+            and (write.old.status, write.row.status) == (LISTED, UNLISTED)
+            and write.row.product.availability != "OutOfStock"  # Shops often hide those.
         ]
         count = _products(write.row for write in dropped)
         what = f"{count} products that are still on sale are in no listing"

@@ -10,19 +10,20 @@ from crawlsuite.shops.survey import SITEMAP, Finding, Listing, ListingPage, Surv
 Pages = dict[Place, ListingPage]
 
 _SHIFTS = "a listing's order shifts from page to page"
+_ENDS_EARLY = "a page that a listing's pager names shows nothing"
 _NEEDS_SCRIPT = "a listing loads more products by a script"
 _SHORTEST_PAGE = 8  # A list of fewer has reached its end, whatever buttons it has.
 
 
 def check_listings(survey: Survey, ruling: Ruling) -> None:
     faults, sound = _examine(survey.listings.values())
-    has_sitemap = survey.is_sitemap_ahead()
+    has_sitemap = survey.is_sitemap_ahead() and _least_stated(survey) <= len(survey.found)
     for listing, fault in faults.items():
         # A filter or a subsection need not add up, if a wider listing that holds it does.
         if any(len(wider) >= listing.size and wider > listing.products for wider in sound):
             continue
-        is_a_sample = fault is None or fault.text in (_SHIFTS, _NEEDS_SCRIPT)
-        if is_a_sample and has_sitemap and listing.stated <= len(survey.found):
+        is_a_sample = fault is None or fault.text in (_SHIFTS, _ENDS_EARLY, _NEEDS_SCRIPT)
+        if is_a_sample and has_sitemap:
             ruling.notes.append(
                 "Some listings show only a part, so the sitemap was used. It was checked by "
                 "sample: it names every product that they do show."
@@ -35,6 +36,14 @@ def check_listings(survey: Survey, ruling: Ruling) -> None:
         ruling.problem(cause, survey.forbidden_listings)
     elif survey.forbidden_listings:
         ruling.notes.append("robots.txt forbids some listing pages, so the sitemap was used.")
+
+
+def _least_stated(survey: Survey) -> int:
+    """How many products the listings state at the least. Those that share none add up."""
+    listings = [listing for listing in survey.listings.values() if listing.stated]
+    shown = [key for listing in listings for key in listing.products]
+    counts = [listing.stated for listing in listings]
+    return sum(counts) if len(shown) == len(set(shown)) else max(counts)
 
 
 def _examine(listings: Collection[Listing]) -> tuple[dict[Listing, Finding | None], list[set[str]]]:
@@ -82,6 +91,8 @@ def _fault(pages: Pages, last_numbered: int, does_any_turn: bool) -> Finding | N
             return Finding("a page of a listing is gone", (page.url,))
         if not page.products and place < last_filled:
             return Finding("a page amid a listing shows nothing", (page.url,))
+        if not (page.products or page.is_gone) and place.number <= last_numbered:
+            return Finding(_ENDS_EARLY, (page.url,))
         is_repeat = page.products and distinct.setdefault(page.products, page) is not page
         if is_repeat and (not does_any_turn or place.number <= last_numbered):
             return Finding("a page of a listing repeats another", (page.url,))

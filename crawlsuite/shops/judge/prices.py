@@ -4,12 +4,14 @@ from bisect import bisect_right
 from collections import Counter
 from statistics import median
 
+from crawlsuite.extract.currencies import meanings
 from crawlsuite.items import Product
 from crawlsuite.shops.judge.ruling import PRICES, Ruling, Write, is_many
 
 # A sale takes up to 70% off, and the end of one doubles a price. More needs a crossed-out price.
 _DEEPEST_CUT, _STEEPEST_RISE = 0.29, 2.1
 _ROUNDING = 1.02  # Ratios this close are one factor.
+_SHARED_SIGN = meanings("$") | meanings("kr") | meanings("¥")
 _NOTEWORTHY = 0.2  # The share of a shop's prices.
 _SUSPICIOUS = 0.1
 
@@ -41,8 +43,9 @@ def _check_currency(ruling: Ruling, compared: dict[Write, Product]) -> set[Write
     """Returns the writes in another currency. A page that names none keeps the stored one."""
     known = Counter(was.currency for was in compared.values() if was.currency)
     unnamed = [w for w, was in compared.items() if was.currency and not w.row.product.currency]
-    repriced = [write for write in unnamed if write.event == "repriced"]
-    changed = repriced if is_many(len(repriced), len(compared), 0.5) else []
+    # Where "€" stood, a sign that cannot be read is another one. Where "$" stood, it may not be.
+    odd = [w for w in unnamed if w.event == "repriced" or compared[w].currency not in _SHARED_SIGN]
+    changed = odd if is_many(len(odd), len(compared), 0.5) else []
     for write in set(unnamed).difference(changed):
         write.row.product.currency = compared[write].currency
     for write in ruling.writes:

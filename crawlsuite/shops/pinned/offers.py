@@ -7,7 +7,7 @@ from itertools import islice
 
 from selectolax.lexbor import LexborNode
 
-from crawlsuite.extract.currencies import read_currency
+from crawlsuite.extract.currencies import names_currency, read_currency
 from crawlsuite.extract.markup import attribute, lineage, text_of, text_pieces
 from crawlsuite.extract.prices import ON_REQUEST, plain_price, read_price
 from crawlsuite.extract.stock import read_stock
@@ -51,10 +51,11 @@ def current_price(nodes: Iterable[LexborNode], usual: str | None = None) -> Pric
                 text, [usual]
             )
             per = _PER.search(text)
+            currency = currency or (None if names_currency(text) else usual)
             return Price(value, currency, per[0] if per else "")
         if ON_REQUEST.search(text):
             break
-    return Price()
+    return Price(currency=usual)
 
 
 def regular_price(nodes: Iterable[LexborNode], price: float | None) -> float | None:

@@ -58,7 +58,7 @@ def _read(page: Document, selectors: Selectors) -> ProductPage:
         brand=stated.get("brand"),
         price=price.value,
         regular_price=offers.regular_price(owner.own(selectors.price), price.value),
-        currency=price.currency or selectors.currency,
+        currency=price.currency,
         availability=offers.availability(owner.own(None if data.variants else offers.STOCK_LABELS)),
         category=_category(crumbs),
         description=text_of(found.get("description")),

@@ -18,6 +18,9 @@ class Entry(NamedTuple):
     description: str | None = None
     price: float | None = None
     size: Quantity | None = None
+    brand: str | None = None
+    gtin: str | None = None
+    mpn: str | None = None
 
 
 def make_entry(
@@ -29,11 +32,16 @@ def make_entry(
     amount: float | None,
     units: str | None,
     size_known: bool | None = None,
+    brand: str | None = None,
+    gtin: str | None = None,
+    mpn: str | None = None,
 ) -> Entry:
     """From a row's columns. `size_known` is None for a row that crawlsuite has not crawled."""
     sku = None if sku and _STAND_IN_SKU.fullmatch(sku) else known(sku)
     size = pack_size(name, amount, units, size_known)
-    return Entry(name, sku, known(category), known(description), float(price or 0) or None, size)
+    marks = known(brand), known(gtin), known(mpn)
+    price = float(price or 0) or None
+    return Entry(name, sku, known(category), known(description), price, size, *marks)
 
 
 def pack_size(

@@ -95,7 +95,9 @@ class Matcher:
             if not products:
                 continue
             theirs = self._index(ProductRow, store_id, products)
-            for benchmark, product, score, same_size in find_matches(ours, theirs, wanted, floor):
+            for benchmark, product, score, same_size, _ in find_matches(
+                ours, theirs, wanted, floor
+            ):
                 kind = OTHER_SIZE if same_size is False else MATCH
                 kind = kind if score >= self._threshold else NEAR_MISS
                 product_id, name = products[product][:2]

@@ -6,12 +6,13 @@ Web Data Commons' product pairs (Primpeli, Peeters and Bizer) and our model-labe
 The file holds numbers only.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cache
 from importlib.resources import files
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from crawlsuite.extract.forest import Forest
 from crawlsuite.matching.bags import Array, largest
@@ -28,6 +29,17 @@ FEW_ITEMS = 20
 FAR_BEHIND = 0.4  # Of the best candidate's likeness in spelling.
 ITEMS_AT_ONCE = 2000
 RIVAL_TRENDS = [1, 1, 1, -1, -1, 1, *TRENDS]
+
+
+Embed = Callable[[list[str]], NDArray[np.float32] | None]
+
+
+class Scored(NamedTuple):
+    benchmark: int
+    product: int
+    score: float
+    same_size: bool | None
+    reason: str | None
 
 
 class Model(NamedTuple):
@@ -50,8 +62,8 @@ def trained_model() -> Model:
 
 
 def find_matches(
-    ours: Index, theirs: Index, wanted: list[int], floor: float
-) -> Iterator[tuple[int, int, float, bool | None]]:
+    ours: Index, theirs: Index, wanted: list[int], floor: float, embed: Embed | None = None
+) -> Iterator[Scored]:
     """Yield (benchmark's position, product's position, score, whether the sizes agree)."""
     if not len(theirs):
         return
@@ -69,7 +81,16 @@ def find_matches(
                 size = ours.entries[benchmark].size
                 for product in theirs.members[pairs.others[n]]:
                     agree = same_size(size, theirs.entries[product].size)
-                    yield benchmark, product, float(scores[n]), agree
+                    yield Scored(benchmark, product, float(scores[n]), agree, None)
+
+
+def near(ours: Index, theirs: Index, products: list[int]) -> set[int]:
+    """The positions of the benchmarks that these products could be candidates for."""
+    if not len(ours):
+        return set()
+    others = np.unique(np.array([theirs.item_of[product] for product in products], int))
+    _, items = ours.by_spelling.nearest(theirs.by_spelling, others, BY_SPELLING)
+    return {member for item in items for member in ours.members[item]}
 
 
 def candidates(ours: Index, items: Array, theirs: Index) -> Pairs:

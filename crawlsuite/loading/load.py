@@ -95,6 +95,11 @@ def _load(
         notes.append(f"Rows that only repeat an earlier one: {repeats}.")
     if bare := sum("amount" in row and "units" not in row for row in rows):
         notes.append(f"Amounts that have no units, and so give no size: {bare}.")
+    if price_list.bad_barcodes:
+        notes.append(
+            f"Barcodes left out of their rows: {price_list.bad_barcodes}. Each has a wrong length "
+            "or check digit, or a spreadsheet has rounded it, as in 4.00638E+12."
+        )
     if _MAYBE_STOCK.match(title := sheet.title("amount")):
         notes.append(f"{title!r} was read as the pack size. If it is stock, rename it and reload.")
     if saved.added and "price" not in sheet.columns and what != "Categories":

@@ -8,6 +8,7 @@ from urllib.parse import urlsplit
 
 from crawlsuite.extract.currencies import read_currency
 from crawlsuite.extract.quantities import Quantity, read_quantity
+from crawlsuite.loading.barcodes import read_barcode
 from crawlsuite.loading.numbers import read_number
 from crawlsuite.loading.sheets import Cell, Sheet
 from crawlsuite.matching.entries import known
@@ -24,35 +25,47 @@ class PriceList:
         self.header_units = _units_in(sheet.title("amount"))
         per = read_quantity(sheet.title("price"))  # As in "Цена за 100 г".
         self.priced_per = per if per and per.base_units != "pcs" else None
+        self.bad_barcodes = 0
 
     def values(self, cells: dict[str, Cell]) -> Values:
         """A ValueError says what is wrong with the row."""
         given = {column: cell for column, cell in cells.items() if cell not in DASHES}
         if "name" not in given:
             raise ValueError("name is empty")
-        if known(as_text(given.get("sku", ""))) is None:
-            given.pop("sku", None)
+        for column in ("sku", "brand", "gtin", "mpn"):
+            if known(as_text(given.get(column, ""))) is None:
+                given.pop(column, None)
         if named := as_text(given.pop("currency", "")):
             self._check_currency(read_currency(named, [self.currency, "USD"]) or named.upper())
         amount, units, price = (given.pop(column, None) for column in ("amount", "units", "price"))
+        cost, barcode = given.pop("cost", None), given.pop("gtin", None)
         values: Values = {column: as_text(cell) for column, cell in given.items()}
         if "url" in values and not _is_web_address(values["url"]):
             raise ValueError(f"url {values['url']!r} must be a whole http or https address")
         values |= self._size(amount, units if units is None else as_text(units))
         if price is not None:
-            values["price"] = self._price(price)
+            values["price"] = self._money("price", price)
+        if cost is not None:
+            values["cost"] = self._money("cost", cost)
+            if currency := read_currency(self.sheet.title("cost"), [self.currency, "USD"]):
+                self._check_currency(currency, "cost")
+        if barcode is not None:
+            if gtin := read_barcode(as_text(barcode)):
+                values["gtin"] = gtin
+            else:
+                self.bad_barcodes += 1
         return values
 
-    def _price(self, cell: Cell) -> float:
-        price = _number("price", cell)
+    def _money(self, column: str, cell: Cell) -> float:
+        number = _number(column, cell)
         if isinstance(cell, str) and (currency := read_currency(cell, [self.currency, "USD"])):
-            self._check_currency(currency)
-        return price
+            self._check_currency(currency, column)
+        return number
 
-    def _check_currency(self, currency: str) -> None:
+    def _check_currency(self, currency: str, column: str = "price") -> None:
         self.currency = self.currency or currency
         if currency != self.currency:
-            raise ValueError(f"its price is not in {self.currency}, as those above are")
+            raise ValueError(f"its {column} is not in {self.currency}, as those above are")
 
     def _size(self, amount: Cell | None, units: str | None) -> Values:
         if self.priced_per:

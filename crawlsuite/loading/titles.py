@@ -50,15 +50,24 @@ PRICE_LIST = {
     "name": "name, название, наименование > title, товар, product, item, номенклатура, продукт",
     "category": "category, категория > group, группа, раздел",
     "price": "price, цена > розничная цена, цена розничная, цена продажи, цена с НДС, "
-    "retail price, unit price > стоимость, cost",
+    "retail price, unit price > стоимость",
     "amount": "amount, вес, масса, объём, вес нетто, масса нетто, weight, net weight, volume, "
     "фасовка, pack size > size, размер, упаковка > количество, кол-во, quantity, qty",
     "units": "units, unit, uom, unit of measure, единицы, единица, единица измерения, "
     "единицы измерения, ед. изм., ед. измерения, ед.",
     "currency": "currency, валюта",
     "description": "description, описание",
+    "brand": "brand, бренд > brand name, торговая марка > марка > manufacturer, производитель",
+    "gtin": "gtin > gtin13 > gtin14 > gtin12 > ean > ean13 > ean code > upc > upc-a > upc code > "
+    "ean/upc, upc/ean, gtin/ean, ean/gtin > barcode, штрихкод > шк > isbn",
+    "mpn": "mpn > manufacturer part number, mfr part number, артикул производителя > "
+    "manufacturer code, код производителя > model number",
 }
-BENCHMARKS = Titles(**PRICE_LIST)
+BENCHMARKS = Titles(
+    **PRICE_LIST,
+    cost="cost, себестоимость > cost price, unit cost > "
+    "purchase price, закупочная цена, цена закупки, цена закупочная",
+)
 PRODUCTS = Titles(**PRICE_LIST, url="url, link, ссылка, ссылка на товар")
 CATEGORIES = Titles(
     name="category, categories, category name, категория, категории, название категории, "

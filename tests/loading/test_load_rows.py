@@ -11,21 +11,10 @@ from crawlsuite.reports.export import write_export
 from crawlsuite.reports.queries import exports
 from crawlsuite.reports.queries.offers import price_changes
 from crawlsuite.shops.queries.stores import open_store
-from crawlsuite.storage.database import Busy, db, lock, open_database
+from crawlsuite.storage.database import Busy, lock
 from tests.shops.offline import store_pages
 
 PRODUCTS = "SELECT sku, name, category, units, price, amount, description, url FROM products"
-
-
-@pytest.fixture
-def file(work):
-    def file(text):
-        (work.folder / "f.csv").write_text(text)
-        return work.folder / "f.csv"
-
-    open_database(str(work.database))
-    yield file
-    db.close()
 
 
 @pytest.fixture

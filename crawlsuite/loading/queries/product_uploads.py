@@ -9,6 +9,7 @@ from crawlsuite.loading.queries.currencies import keep_currency, loaded_currency
 from crawlsuite.loading.queries.uploads import Given, Row, Saved, Upload, folded, size_of
 from crawlsuite.shops.queries.products import record_prices
 from crawlsuite.storage.database import db, lock, transaction
+from crawlsuite.storage.details import IDENTIFIERS
 from crawlsuite.storage.locks import store_lock
 from crawlsuite.storage.models import (
     DEFAULT_HUB,
@@ -45,6 +46,7 @@ def save_products(
                 "size_known": size_of(old) != size_of(row),
             }
             known = {fact: True for fact, is_given in facts.items() if is_given}
+            known |= {name: row[name] for name in IDENTIFIERS if old[name] != row[name]}
             if known and row["url"] in key_of:
                 its = CrawledProduct.key == key_of[row["url"]]
                 CrawledProduct.update(**known).where(in_store, its).execute()

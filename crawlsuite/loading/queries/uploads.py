@@ -14,6 +14,15 @@ from crawlsuite.matching.queries.verdicts import follow_sku
 from crawlsuite.shops.queries.products import STAND_IN, stand_in_sku
 from crawlsuite.storage.bulk import upsert
 from crawlsuite.storage.database import db
+from crawlsuite.storage.details import (
+    BENCHMARK_DETAILS,
+    PRODUCT_DETAILS,
+    BenchmarkDetails,
+    ProductDetails,
+    save_details,
+    select_benchmarks,
+    select_products,
+)
 from crawlsuite.storage.models import (
     Benchmark,
     ProductRow,
@@ -45,11 +54,15 @@ class Upload:
     def __init__(
         self, table: type[Benchmark | ProductRow], owner: str, owner_id: int, blank: Given
     ) -> None:
-        self.table, self.owner, self.blank = table, {owner: owner_id}, blank
-        names = ["id", "sku", "name", *blank]
-        query = table.select(*(getattr(table, name) for name in names))
-        query = query.where(getattr(table, owner) == owner_id).order_by(table.id)
-        self.stored = [dict(zip(names, row, strict=True)) for row in db.execute(query)]
+        select = select_benchmarks if table is Benchmark else select_products
+        self.details = BENCHMARK_DETAILS if table is Benchmark else PRODUCT_DETAILS
+        self.table, self.owner = table, {owner: owner_id}
+        self.blank = {**blank, **dict.fromkeys(self.details)}
+        columns = {name: getattr(table, name) for name in ("id", "sku", "name", *blank)}
+        columns |= self.details
+        query = select(*columns.values()).where(getattr(table, owner) == owner_id)
+        rows = db.execute(query.order_by(table.id))
+        self.stored = [dict(zip(columns, row, strict=True)) for row in rows]
         self.fixed_urls: set[str] = set()  # Of crawled products, which are known by them.
         self.new: list[Row] = []
         self.changes: list[tuple[Row, Row]] = []  # Before and after.
@@ -77,14 +90,34 @@ class Upload:
                     self.table.update(units=row["units"]).where(
                         self.table.id == row["id"]
                     ).execute()
-        shared = self.owner | {"updated_at": timestamp()}
-        upsert(self.table, (row | shared for _, row in self.changes), key=["id"])
-        upsert(self.table, (row | shared for row in new))
+        self._write()
         for old, row in self.changes:
             if old["sku"] != row["sku"] and old["sku"].startswith(STAND_IN):
                 follow_sku(self.owner, old["sku"], row["sku"])
         saved.added, saved.changed = len(new), len(self.changes)
         return saved
+
+    def _write(self) -> None:
+        shared = self.owner | {"updated_at": timestamp()}
+
+        def for_hub(row: Row) -> Row:
+            return {name: value for name, value in row.items() if name not in self.details} | shared
+
+        changed = [row for _, row in self.changes]
+        upsert(self.table, map(for_hub, changed), key=["id"])
+        upsert(self.table, map(for_hub, self.new))
+        written = [*changed, *self._new_with_ids()]
+        # A crawled product's details are kept with the rest of what was crawled.
+        loaded = (row | self.owner for row in written if row.get("url") not in self.fixed_urls)
+        save_details(BenchmarkDetails if self.table is Benchmark else ProductDetails, loaded)
+
+    def _new_with_ids(self) -> list[Row]:
+        names = ["sku", "url"] if "url" in self.blank else ["sku"]
+        query = self.table.select(self.table.id, *(getattr(self.table, name) for name in names))
+        # Of the rows that share these columns, the newest comes last.
+        rows = db.execute(query.filter(**self.owner).order_by(self.table.id))
+        ids = {tuple(key): id_ for id_, *key in rows}
+        return [row | {"id": ids[tuple(row[name] for name in names)]} for row in self.new]
 
     def _targets(self, rows: dict[int, Given], saved: Saved) -> dict[int, Row]:
         """Find each row's stored one: by URL, else by SKU, else by name. Repeats leave `rows`."""

@@ -3,13 +3,19 @@
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
-from peewee import JOIN, CompositeKey, IntegerField, TextField
+from peewee import SQL, CompositeKey, IntegerField, TextField
 
 from crawlsuite.shops.rows import ON_SALE as SELLING
 from crawlsuite.storage.bulk import chunked, execute_many, upsert
 from crawlsuite.storage.database import db, transaction
+from crawlsuite.storage.details import (
+    BENCHMARK_DETAILS,
+    IDENTIFIERS,
+    PRODUCT_DETAILS,
+    select_benchmarks,
+    select_products,
+)
 from crawlsuite.storage.models import (
-    ITS_ROW,
     OWN_FIELDS,
     Benchmark,
     Category,
@@ -44,14 +50,15 @@ class Digest(Table):
 
 
 def benchmarks_of(hub_id: int) -> list[Row]:
-    query = Benchmark.select(*(getattr(Benchmark, name) for name in EVIDENCE))
+    columns = (getattr(Benchmark, name) for name in EVIDENCE)
+    size_known = SQL("NULL")
+    query = select_benchmarks(*columns, size_known, *(BENCHMARK_DETAILS[n] for n in IDENTIFIERS))
     return list(db.execute(query.where(Benchmark.hub_id == hub_id).order_by(Benchmark.id)))
 
 
 def products_on_sale(store_id: int) -> list[Row]:
     columns = (getattr(ProductRow, name) for name in EVIDENCE)
-    query = ProductRow.select(*columns, OWN_FIELDS["size_known"])
-    query = query.join(CrawledProduct, JOIN.LEFT_OUTER, on=ITS_ROW)
+    query = select_products(*columns, OWN_FIELDS["size_known"], *PRODUCT_DETAILS.values())
     return sorted(db.execute(query.where(ProductRow.crawler_id == store_id, ON_SALE)))
 
 

@@ -8,8 +8,6 @@ from difflib import get_close_matches
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from peewee import JOIN
-
 from crawlsuite.articles.queries import ArticleRow
 from crawlsuite.articles.reading.markdown import cut
 from crawlsuite.directory.queries import LIST_COLUMNS, AttorneyRow, Sighting
@@ -21,9 +19,14 @@ from crawlsuite.runs.account import ITEM_OUTCOMES, PAGE_OUTCOMES
 from crawlsuite.runs.queries import RunRecord
 from crawlsuite.storage.bulk import chunked
 from crawlsuite.storage.database import db
+from crawlsuite.storage.details import (
+    BENCHMARK_DETAILS,
+    PRODUCT_DETAILS,
+    select_benchmarks,
+    select_products,
+)
 from crawlsuite.storage.models import (
     DEFAULT_HUB,
-    ITS_ROW,
     OWN_FIELDS,
     Benchmark,
     CrawledProduct,
@@ -91,11 +94,11 @@ def products(store: str | None = None, hub: int | None = None) -> Export:
     # Later fields come after the images, so that the released columns keep their places.
     at_images = len(columns)
     columns |= {name: column for name, column in OWN_FIELDS.items() if name not in columns}
+    columns |= PRODUCT_DETAILS
     columns["checked_at"] = CrawledProduct.checked_at
     query = (
-        ProductRow.select(*columns.values())
+        select_products(*columns.values())
         .join(Store, on=Store.id == ProductRow.crawler_id)
-        .join(CrawledProduct, JOIN.LEFT_OUTER, on=ITS_ROW)
         .where(chosen_stores(store, hub))
         .order_by(ProductRow.id)
     )
@@ -115,9 +118,10 @@ def products(store: str | None = None, hub: int | None = None) -> Export:
 def benchmarks(hub: int = DEFAULT_HUB) -> Export:
     """One hub at a time, as `load` takes them: two hubs may use the same SKU."""
     notes = other_hubs(hub)
-    query = Benchmark.select(*(getattr(Benchmark, name) for name in PRICE_LIST))
+    columns = {name: getattr(Benchmark, name) for name in PRICE_LIST} | BENCHMARK_DETAILS
+    query = select_benchmarks(*columns.values())
     rows = db.execute(query.where(Benchmark.hub_id == hub).order_by(Benchmark.id))
-    return Export(PRICE_LIST, rows, notes)
+    return Export(list(columns), rows, notes)
 
 
 def runs() -> Export:

@@ -3,15 +3,15 @@
 import hashlib
 import json
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
-
 from crawlsuite.errors import CrawlsuiteError
+from crawlsuite.matching.model_files import cache_folder, read_digest, remembered_digest
 
 if TYPE_CHECKING:
     from fastembed import TextEmbedding
@@ -26,22 +26,26 @@ MOST_THREADS = 8
 class Embedder:
     def __init__(self, model: str) -> None:
         """`model` is one of fastembed's, SMALL_MODEL, or a folder."""
-        self.name = self._identity = model
-        self._folder = Path(model).expanduser().resolve()
-        self._weights = _find_weights(self._folder) if self._folder.is_dir() else None
-        if self._weights:
-            stat = self._weights.stat()
-            self._identity = f"{self._weights}:{stat.st_size}:{stat.st_mtime_ns}"
+        folder = Path(model).expanduser().resolve()
+        self._weights = _find_weights(folder) if folder.is_dir() else None
+        self.name = str(folder) if self._weights else model
+
+    @cached_property
+    def identity(self) -> str:
+        """It changes when any of the model's files does."""
+        return remembered_digest(self.name) or read_digest(self.name, self._folder)
 
     def digest(self, text: str, vector: bytes) -> str:
         """Equal to a stored digest only if this model made that very vector from this text."""
-        source = f"{self._identity}\0{text}\0".encode() + vector
+        source = f"{self.identity}\0{text}\0".encode() + vector
         return hashlib.blake2b(source, digest_size=16).hexdigest()
 
     def embed(self, texts: Iterable[str]) -> dict[str, bytes]:
         """Each text's vector, as raw float32."""
+        import numpy as np
+
         ordered = sorted(set(texts), key=lambda text: (len(text), text))
-        prefix = "query: " if "e5-" in self.name.lower() else ""
+        prefix = "query: " if "e5-" in Path(self.name).name.lower() else ""
         model, prompts = self._model, [prefix + text for text in ordered]
         batches = [prompts[n : n + BATCH_SIZE] for n in range(0, len(prompts), BATCH_SIZE)]
         # A batch for each core is faster than all cores on one small batch.
@@ -55,8 +59,21 @@ class Embedder:
 
     @cached_property
     def _model(self) -> "TextEmbedding":
-        try:
+        with self._explained():
             return self._load()
+
+    @cached_property
+    def _folder(self) -> Path:
+        with self._explained():
+            return Path(self.name) if self._weights else self._download()
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
+        try:
+            yield
+        except CrawlsuiteError:
+            raise
         except Exception as error:  # The hub client, tokenizers and ONNX share no base class.
             cause = " ".join(str(error).split())
             raise CrawlsuiteError(
@@ -65,32 +82,24 @@ class Embedder:
             ) from error
 
     def _load(self) -> "TextEmbedding":
-        os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
         from fastembed import TextEmbedding
 
-        cache = str(cache_folder())
+        name, folder = self.name, self._folder
         if self._weights:
-            config = json.loads((self._folder / "config.json").read_bytes())
-            weights = self._weights.relative_to(self._folder).as_posix()
-            _register(self._identity, weights, config["hidden_size"])
-            return TextEmbedding(
-                self._identity, cache, threads=1, specific_model_path=str(self._folder)
-            )
+            name, config = self.identity, json.loads((folder / "config.json").read_bytes())
+            _register(name, self._weights.relative_to(folder).as_posix(), config["hidden_size"])
+        return TextEmbedding(name, str(cache_folder()), threads=1, specific_model_path=str(folder))
+
+    def _download(self) -> Path:
+        from fastembed import TextEmbedding
+
         _register(SMALL_MODEL, "onnx/model_quantized.onnx", 384)
         known = {model["model"].lower(): model for model in TextEmbedding.list_supported_models()}
         if self.name.lower() not in known:
             raise ValueError("there is no such model or folder.")
         # `optional` makes one attempt and raises its cause. Otherwise fastembed sleeps and retries.
-        folder = TextEmbedding.download_model(
-            _description(known[self.name.lower()]), cache, optional=True
-        )
-        return TextEmbedding(self.name, cache, threads=1, specific_model_path=str(folder))
-
-
-def cache_folder() -> Path:
-    """fastembed's own default is a temporary folder, which a restart may empty."""
-    user_cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
-    return Path(os.environ.get("FASTEMBED_CACHE_PATH") or user_cache / "crawlsuite" / "models")
+        description = _description(known[self.name.lower()])
+        return Path(TextEmbedding.download_model(description, str(cache_folder()), optional=True))
 
 
 def _find_weights(folder: Path) -> Path:

@@ -31,6 +31,7 @@ class Pair(Table):
     crawler_id = IntegerField()
     kind = TextField()
     score = FloatField()
+    reason = TextField(null=True)  # Why a near miss is no match.
 
     class Meta:
         table_name = "crawlsuite_pairs"

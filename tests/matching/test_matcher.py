@@ -8,12 +8,14 @@ import pytest
 from scrapy.settings import Settings
 
 from crawlsuite.errors import CrawlsuiteError
-from crawlsuite.matching import matcher
-from crawlsuite.matching.embedder import SMALL_MODEL, Embedder, cache_folder
+from crawlsuite.matching import matcher, score
+from crawlsuite.matching.choices import AFTER_REJECTION, Limits, Score, choose
+from crawlsuite.matching.embedder import SMALL_MODEL, Embedder
 from crawlsuite.matching.matcher import Matcher
+from crawlsuite.matching.model_files import cache_folder
 from crawlsuite.storage.database import db, open_database
 from crawlsuite.storage.models import Benchmark, CrawledProduct, Match, ProductRow, Store
-from crawlsuite.storage.pairs import OTHER_SIZE, Pair
+from crawlsuite.storage.pairs import MATCH, NEAR_MISS, OTHER_SIZE, Pair
 
 TEAS = [
     "Чай чёрный листовой Ассам Мокалбари",
@@ -146,12 +148,15 @@ def test_only_changed_or_foreign_vectors_are_made_again(store, monkeypatch):
     assert match_hub(settings(), 1).embedded == 0
 
 
-def test_a_folder_is_another_model(store, tmp_path):
+def test_a_model_whose_files_change_is_another_model(store, tmp_path):
     add_benchmark(TEAS[0])
-    match_hub(settings(), 1)
     snapshot = next(cache_folder().glob("models--Xenova--all-MiniLM-L6-v2/snapshots/*"))
     folder = shutil.copytree(snapshot, tmp_path / "model")
-    assert match_hub(settings(APP_EMBEDDING_MODEL=str(folder)), 1).embedded == 11
+    own = settings(APP_EMBEDDING_MODEL=str(folder))
+    assert [match_hub(own, 1).embedded for _ in range(2)] == [11, 0]
+    with (folder / "tokenizer.json").open("a") as file:
+        file.write("\n")
+    assert match_hub(own, 1).embedded == 11
     assert matches().keys() == {(1, 1)}
 
 
@@ -283,3 +288,54 @@ def test_a_warm_matcher_sees_edits(store):
     ProductRow.update(name=TEAS[0]).where(ProductRow.id == 2).execute()
     warm.match(1, [1])
     assert matches().keys() == {(1, 2)}
+
+
+def test_with_nothing_changed_nothing_is_scored(store, monkeypatch):
+    add_benchmark(TEAS[0])
+    match_hub(settings(), 1)
+    ProductRow.update(price=510).execute()
+    monkeypatch.setattr("crawlsuite.matching.score.find_matches", None)
+    assert match_hub(settings(), 1).pairs == {MATCH: 1}
+    Matcher(settings()).review(1, 1, False)
+    assert not matches()
+
+
+def test_scoring_the_changes_gives_what_scoring_all_does(store, monkeypatch):
+    gardens = ["Мадури", "Ратна", "Кэнди", "Димбула", "Нилгири", "Сикким", "Дарма", "Тераи"]
+    for name in (f"{tea} {garden}" for tea in TEAS for garden in gardens):
+        add_product(store, name)
+        add_benchmark(name)
+    match_hub(settings(), 1)
+    ProductRow.update(name="Чайник стеклянный").where(ProductRow.id == 11).execute()
+    add_product(store, Benchmark.get_by_id(70).name)
+    ProductRow.delete().where(ProductRow.id == 1).execute()
+    Benchmark.update(name=TEAS[5]).where(Benchmark.id == 20).execute()
+    asked, find = [], score.find_matches
+    monkeypatch.setattr(score, "find_matches", lambda *a: asked.extend(a[2]) or find(*a))
+    match_hub(settings(), 1)
+    assert 0 < len(asked) < 60
+    by_changes = matches()
+    db.execute_sql("DELETE FROM crawlsuite_scored")
+    match_hub(settings(), 1)
+    assert by_changes.keys() == matches().keys() >= {(20, 6), (70, 91)}
+
+
+def scored(product, score, benchmark=1):
+    return Score(1, benchmark, product, score, False, None)
+
+
+def test_after_a_rejection_a_weaker_candidate_goes_to_review():
+    scores = [scored(1, 0.95), scored(2, 0.85), scored(3, 0.85)._replace(crawler_id=2)]
+    choices = choose(scores, {(1, 1): False}, (), Limits(10, 0.8))
+    assert choices == {(1, 2): (NEAR_MISS, 0.85, AFTER_REJECTION), (1, 3): (MATCH, 0.85, None)}
+
+
+def test_a_confirmed_product_is_no_other_benchmarks_match(store):
+    for name in TEAS[:2]:
+        add_benchmark(name)
+    Benchmark.update(sku=Benchmark.name).execute()
+    match_hub(settings(), 1)
+    Matcher(settings()).review(2, 1, True)
+    assert (1, 1) in pairs(NEAR_MISS)
+    Matcher(settings()).review(2, 1, None)
+    assert matches().keys() == {(1, 1), (2, 2)}

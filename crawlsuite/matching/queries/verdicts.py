@@ -7,13 +7,12 @@ from typing import Any
 from peewee import JOIN, fn
 
 from crawlsuite.errors import CrawlsuiteError
+from crawlsuite.matching.choices import Ids
 from crawlsuite.matching.deletions import Written, removed_by_hand
 from crawlsuite.storage.bulk import chunked
 from crawlsuite.storage.database import db
 from crawlsuite.storage.models import HAND_MADE, Benchmark, Match, ProductRow, Store
 from crawlsuite.storage.pairs import MATCH, Pair, Verdict, current_pairs
-
-Ids = tuple[int, int]  # A benchmark's, then a product's.
 
 
 def hub_of_pair(benchmark_id: int, product_id: int) -> int:

@@ -11,7 +11,8 @@ import numpy as np
 from fastembed import TextEmbedding
 from numpy.typing import NDArray
 
-from crawlsuite.matching.embedder import Embedder, cache_folder
+from crawlsuite.matching.embedder import Embedder
+from crawlsuite.matching.model_files import cache_folder
 
 LABELS = ("Name", "SKU", "Category", "Units", "Price", "Amount", "Description")
 TOP_K, THRESHOLD = 10, 0.8

@@ -313,7 +313,7 @@ def test_scoring_the_changes_gives_what_scoring_all_does(store, monkeypatch):
     asked, find = [], score.find_matches
     monkeypatch.setattr(score, "find_matches", lambda *a: asked.extend(a[2]) or find(*a))
     match_hub(settings(), 1)
-    assert 0 < len(asked) < 60
+    assert 0 < len(asked) < Benchmark.select().count()
     by_changes = matches()
     db.execute_sql("DELETE FROM crawlsuite_scored")
     match_hub(settings(), 1)

@@ -23,7 +23,7 @@ class Titles:
         """For each column, the rank and place of the cells that name it."""
         found = defaultdict(list)
         for place, cell in enumerate(cells):
-            if meaning := self._meanings.get(_key(str(cell)[:200])):
+            if cell != "" and (meaning := self._meanings.get(_key(str(cell)[:200]))):
                 found[meaning[0]].append((meaning[1], place))
         return found
 

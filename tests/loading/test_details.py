@@ -39,6 +39,11 @@ def test_a_bad_barcode_is_counted_and_its_row_kept(file):
     assert exported(exports.benchmarks(), "gtin") == [(EAN,), (None,), (None,)]
 
 
+def test_a_column_with_no_title_is_no_sku(file):
+    load_benchmarks(file(f"sku,name,ean,\nP1,Pen,{EAN},"))
+    assert exported(exports.benchmarks(), "sku", "gtin") == [("P1", EAN)]
+
+
 def test_cost_is_not_the_price(file):
     load_benchmarks(file("name,cost\nA,3"))
     load_benchmarks(file("name,стоимость,себестоимость\nB,5,4"))

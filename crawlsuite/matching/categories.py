@@ -1,4 +1,4 @@
-"""Chooses each product's category from its store's trail, its words, its shelf and its vector."""
+"""Chooses each product's category from its store's trail, its words, its shelf and meaning."""
 
 import math
 import re
@@ -8,14 +8,13 @@ from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from crawlsuite.matching.entries import Entry
 from crawlsuite.matching.sounds import fold
+from crawlsuite.matching.synonyms import Embed, Matrix, find_synonyms
 from crawlsuite.matching.text import LONGEST_NAME, plain_name
 
 Evidence = dict[str, float]  # How surely each stem says what the product is, from 0 to 1.
-Matrix = NDArray[np.float32]
 
 NAME, TRAIL, DESCRIPTION = 0.8, 1.0, 0.2
 LEVEL_UP = 0.95  # The end of a trail says most.
@@ -51,11 +50,12 @@ def choose_categories(
     products: Sequence[Entry],
     name_vectors: Matrix | None = None,
     product_vectors: Matrix | None = None,
+    embed: Embed | None = None,
 ) -> list[int | None]:
     """For each of one store's products, a position in `names`, or None when none is close.
 
-    A product that its own words do not place follows the others with its trail or, having no
-    trail, those whose names start as its name does.
+    A product that its own words do not place follows the others with its trail, else the meaning
+    of that trail. Having no trail, it follows those whose names start as its name does.
     """
     tree = _Tree(names)
     likeness = _Likeness(name_vectors, product_vectors)
@@ -68,6 +68,13 @@ def choose_categories(
         if (winner := _agreed([choices[n] for n in shelf])) is not None:
             for n in shelf:
                 choices[n] = winner if choices[n] is None else choices[n]
+    if embed:
+        unplaced = [
+            t for t, shelf in shelves.items() if t and any(choices[n] is None for n in shelf)
+        ]
+        for trail, meant in _by_meaning(unplaced, names, embed).items():
+            for n in shelves[trail]:
+                choices[n] = meant if choices[n] is None else choices[n]
     if orphans := [n for n in unshelved if choices[n] is None]:
         heads = [tree.head(product.name) for product in products]
         namesakes = defaultdict(list)
@@ -146,6 +153,20 @@ class _Likeness:
         names = self._names[tied]
         lengths = np.linalg.norm(names, axis=1) + 1e-9
         return tied[int(np.argmax(names @ (self._products[product] - self._centre) / lengths))]
+
+
+def _by_meaning(trails: list[str], names: Sequence[str], embed: Embed) -> dict[str, int]:
+    """Only a trail's end is read. To a model, a product named "Fridge magnet" is a fridge."""
+    ends = {trail: _last_level(trail) for trail in trails}
+    listed = [_ALTERNATIVES.split(_last_level(name)) for name in names]
+    categories = [[part.strip() for part in parts if part.strip()] for parts in listed]
+    found = find_synonyms(sorted(set(ends.values())), categories, embed)
+    return {trail: found[end] for trail, end in ends.items() if end in found}
+
+
+def _last_level(path: str) -> str:
+    levels = [level.strip() for level in _LEVELS.split(path) if level.strip()] or [path]
+    return levels[-1][:LONGEST_NAME]
 
 
 def _agreed(choices: list[int | None]) -> int | None:

@@ -84,19 +84,43 @@ def test_vectors_break_a_tie():
     assert choose_categories(names, products, axes, axes[::-1]) == [1, 0]
 
 
+def categorise_set(store, vectors, name):
+    """How many assignments are right, how many were made, and how many should have been."""
+    for row in read(SETS / name / "categories.csv"):
+        Category.create(hub_id=1, name=row["name"])
+    products = read(SETS / name / "products.csv")
+    for row in products:
+        add_product(store, row["name"], category=row["category"] or None)
+    categorise(vectors, 1)
+    given = [c == row["expected"] for c, row in zip(assigned(), products, strict=True) if c]
+    return sum(given), len(given), sum(bool(row["expected"]) for row in products)
+
+
 @pytest.mark.parametrize("half", ["tuning", "held-out"])
 @pytest.mark.parametrize("has_model", [True, False])
 def test_labelled_sets(store, vectors, half, has_model):
-    for row in read(SETS / half / "categories.csv"):
-        Category.create(hub_id=1, name=row["name"])
-    products = read(SETS / half / "products.csv")
-    for row in products:
-        add_product(store, row["name"], category=row["category"] or None)
-    categorise(vectors if has_model else vectors_of("no such model"), 1)
-    given = [c == row["expected"] for c, row in zip(assigned(), products, strict=True) if c]
-    assert sum(given) >= 0.95 * len(given)
-    assert sum(given) >= 0.9 * sum(bool(row["expected"]) for row in products)
+    vectors = vectors if has_model else vectors_of("no such model")
+    right, given, wanted = categorise_set(store, vectors, half)
+    assert right >= 0.95 * given
+    assert right >= 0.9 * wanted
     assert all(bool(category.embedding) == has_model for category in Category.select())
+
+
+@pytest.mark.parametrize("half", ["meaning-tuning", "meaning-held-out"])
+def test_sets_that_share_no_words_with_their_categories(store, vectors, half):
+    right, given, wanted = categorise_set(store, vectors, half)
+    assert right >= 0.8 * given
+    assert right >= 0.2 * wanted
+
+
+def test_a_synonym_counts_and_a_neighbour_does_not(store, vectors):
+    for name in ("Running shoes", "Home / Sofas"):
+        Category.create(hub_id=1, name=name)
+    for name, trail in [("Pegasus", "Sport > Sneakers"), ("Kivik", "Couches"), ("RU4", "Socks")]:
+        add_product(store, name, category=trail)
+    add_product(store, "Couch cushion")
+    categorise(vectors, 1)
+    assert assigned() == ["Running shoes", "Home / Sofas", "", ""]
 
 
 def test_only_automatic_rows_that_change_are_written(store, vectors):

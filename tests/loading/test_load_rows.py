@@ -157,7 +157,7 @@ def test_a_verdict_follows_its_product_and_never_a_sibling(file, crawled, work):
 
 def test_a_benchmark_that_is_loaded_again_inherits_no_rejection(file, crawled, work):
     load_benchmarks(file("sku,name\n1,Tea"))
-    work.sql("INSERT INTO crawlsuite_pairs VALUES (1, 1, '1', '007', 1, 'match', 0.9)")
+    work.sql("INSERT INTO crawlsuite_pairs VALUES (1, 1, '1', '007', 1, 'match', 0.9, NULL)")
     work.sql("DELETE FROM benchmarks")
     load_benchmarks(file("sku,name\n1,Tea"))
     learn_from_hub(1)

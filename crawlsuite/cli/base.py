@@ -11,7 +11,7 @@ from scrapy.exceptions import UsageError
 from scrapy.settings import Settings
 from scrapy.utils.log import configure_logging
 
-from crawlsuite.cli.call import check_call
+from crawlsuite.cli.call import check_call, collect_less
 from crawlsuite.errors import CrawlsuiteError
 from crawlsuite.redact import keep_secret, redact
 from crawlsuite.storage.database import open_database
@@ -45,6 +45,7 @@ class PlainCommand(ScrapyCommand):
     def run(self, args: list[str], opts: argparse.Namespace) -> None:
         configure_logging(self.settings)
         keep_secret(dict(self.settings))
+        collect_less()
         try:
             self.prepare()
             self.execute(args, opts)

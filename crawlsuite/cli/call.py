@@ -1,5 +1,6 @@
 """Checks a command line and its settings. Scrapy would fail late, or take a typo in silence."""
 
+import gc
 import logging
 import re
 import sys
@@ -39,6 +40,12 @@ def check_call(args: list[str], settings: Settings) -> None:
     for name in map(str, settings):
         if (settings.getpriority(name) or 0) >= SETTINGS_PRIORITIES["project"]:
             _check_setting(name, settings)
+
+
+def collect_less() -> None:
+    """By default, garbage collections walk all that has been imported, several times a page."""
+    gc.freeze()
+    gc.set_threshold(20_000)
 
 
 def check_writable(path: Path) -> None:

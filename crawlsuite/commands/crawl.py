@@ -1,6 +1,5 @@
 import argparse
 import difflib
-import gc
 import logging
 import re
 from pathlib import Path
@@ -11,7 +10,7 @@ from scrapy.crawler import Crawler
 from scrapy.exceptions import UsageError
 from scrapy.settings import Settings
 
-from crawlsuite.cli.call import check_call, check_writable
+from crawlsuite.cli.call import check_call, check_writable, collect_less
 from crawlsuite.errors import CrawlsuiteError
 from crawlsuite.extract.urls import without_password
 from crawlsuite.jobs.queries import jobs
@@ -54,9 +53,7 @@ class Command(crawl.Command):
                 logging.getLogger("crawlsuite").error("%s", error)
             raise
         logging.getLogger("scrapy.crawler").addFilter(_is_not_the_settings_dump)
-        # By default, collections walk all that has been imported and run several times a page.
-        gc.freeze()
-        gc.set_threshold(5000)
+        collect_less()
         assert self.crawler_process
         crawler = self.crawler_process.create_crawler(args[0])
         self.crawler_process.crawl(crawler, **opts.spargs)

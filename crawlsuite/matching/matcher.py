@@ -61,11 +61,11 @@ class Matcher:
             summary, embedded_before = MatchSummary(hub_id, len(wanted)), self.vectors.embedded
             if not wanted:
                 return summary
-            with processing(hub_id, wanted):
+            with processing(hub_id, wanted) as flag:
                 for store_id in store_ids(hub_id):
                     products = products_on_sale(store_id)
                     summary.products += len(products)
-                    self._scorer.update(ours, store_id, products)
+                    self._scorer.update(ours, store_id, products, flag)
                 summary.embedded = self.vectors.embedded - embedded_before
                 summary.pairs = replace_matches(hub_id, wanted, self._limits)
         return summary

@@ -1,6 +1,7 @@
 """Keeps each store's scores up to date, at the cost of what has changed."""
 
 import hashlib
+from collections.abc import Callable
 from functools import cache, cached_property
 from importlib.resources import files
 from typing import TYPE_CHECKING
@@ -48,24 +49,29 @@ class Scorer:
     def benchmarks(self, hub_id: int, rows: list[Row]) -> Side:
         return self._side(Benchmark, hub_id, rows)
 
-    def update(self, ours: Side, store_id: int, products: list[Row]) -> None:
+    def update(
+        self, ours: Side, store_id: int, products: list[Row], on_work: Callable[[], None]
+    ) -> None:
         theirs, old = self._side(ProductRow, store_id, products), basis_of(store_id)
         if old and old.recipe == self._recipe():
             changed = ours.snapshot.changed_since(old.benchmarks)
             changed_products = theirs.snapshot.changed_since(old.products)
             if not (changed or changed_products):
-                return None
+                return
+            on_work()
             drift = old.drift + len(changed) + len(changed_products)
             if products and drift <= _MOST_DRIFT * (len(ours.rows) + len(products)):
                 affected, scores = self._rescore(ours, theirs, store_id, changed, changed_products)
-                if old.recipe == self._recipe():  # Or the model has failed to load.
-                    benchmarks = ours.snapshot.after(old.benchmarks, changed)
-                    marks = theirs.snapshot.after(old.products, changed_products)
-                    basis = Basis(old.recipe, drift, benchmarks, marks)
-                    return save_scores(store_id, basis, affected, scores)
+                benchmarks = ours.snapshot.after(old.benchmarks, changed)
+                marks = theirs.snapshot.after(old.products, changed_products)
+                # If the model has just failed to load, the recipe says so, and this is done again.
+                basis = Basis(self._recipe(), drift, benchmarks, marks)
+                save_scores(store_id, basis, affected, scores)
+                return
+        on_work()
         scores = self._score(ours, theirs, store_id, set(ours.snapshot))
         basis = Basis(self._recipe(), 0, ours.snapshot, theirs.snapshot)
-        return save_scores(store_id, basis, None, scores)
+        save_scores(store_id, basis, None, scores)
 
     def _rescore(
         self, ours: Side, theirs: Side, store_id: int, changed: set[int], products: set[int]

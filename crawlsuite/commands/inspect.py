@@ -15,7 +15,6 @@ from crawlsuite.middlewares.errors import describe
 from crawlsuite.runs import arguments
 from crawlsuite.runs.spider import html_of
 from crawlsuite.shops.page import ProductPage
-from crawlsuite.shops.visit import Visit
 
 WIDTH = 60
 
@@ -31,6 +30,8 @@ class OnePage(Spider):
         yield Request(self.url, errback=self.on_failure, dont_filter=True)
 
     def parse(self, response: Response) -> Iterator[Request]:
+        from crawlsuite.shops.visit import Visit  # Scrapy imports every command at each start.
+
         use_platforms = self.settings.getbool("SHOP_PLATFORMS")
         self.page = Visit(html_of(response), response.url, self.selectors, use_platforms).best
         if self.page.needs_browser and not response.meta.get("render") and response.request:

@@ -1,10 +1,8 @@
 """The category stage: give each of a hub's automatic products its best category, or none."""
 
 import logging
-from collections.abc import Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
-from functools import partial
 from typing import TYPE_CHECKING
 
 from crawlsuite.errors import CrawlsuiteError
@@ -23,7 +21,7 @@ from crawlsuite.storage.locks import matching_lock, store_lock
 from crawlsuite.storage.models import Category, ProductRow
 
 if TYPE_CHECKING:
-    from crawlsuite.matching.synonyms import Matrix
+    pass
 
 logger = logging.getLogger("crawlsuite")
 
@@ -74,17 +72,6 @@ def _choose(vectors: Vectors, categories: dict[int, str], rows: list[Row]) -> li
     products = [make_entry(*row[1:]) for row in rows]
     name_vectors = vectors.of(Category, ids, [Entry(name) for name in names])
     product_vectors = vectors.of(ProductRow, [row[0] for row in rows], products)
-    embed = None if product_vectors is None else partial(_embed, vectors)
+    embed = None if product_vectors is None else vectors.of_words
     positions = choose_categories(names, products, name_vectors, product_vectors, embed)
     return [None if position is None else ids[position] for position in positions]
-
-
-def _embed(vectors: Vectors, texts: Sequence[str]) -> "Matrix | None":
-    import numpy as np
-
-    try:
-        by_text = vectors.embedder.embed(texts)
-    except CrawlsuiteError as error:  # Stored vectors outlive their model's files.
-        logger.warning("%s\nCategories are chosen by their words alone.", error)
-        return None
-    return np.stack([np.frombuffer(by_text[text], np.float32) for text in texts])

@@ -1,7 +1,7 @@
 """Rows' vectors: the stored ones while their model and text are unchanged, and else new ones."""
 
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, TypeVar
 
@@ -51,7 +51,7 @@ class Vectors:
         rows = dict(zip(ids, entries, strict=True))
         return self._attempt(lambda: _matrix(self._up_to_date(owner, rows)))
 
-    def of_words(self, texts: list[str]) -> "Matrix | None":
+    def of_words(self, texts: Sequence[str]) -> "Matrix | None":
         """The same for words and short phrases, which are kept in a table of their own."""
         return self._attempt(lambda: _matrix(self._words(texts)))
 
@@ -63,7 +63,7 @@ class Vectors:
             logger.warning("%s\nMatching goes on with the other evidence.", error)
             return None
 
-    def _words(self, texts: list[str]) -> list[bytes]:
+    def _words(self, texts: Sequence[str]) -> list[bytes]:
         model = self.embedder.identity[:16]
         known = stored_words(model, set(texts))
         if missing := set(texts) - known.keys():

@@ -1,8 +1,6 @@
 import asyncio
 import json
 import os
-import shutil
-import socket
 import subprocess
 import sys
 from contextlib import suppress
@@ -13,11 +11,7 @@ import requests
 import zmq
 
 from crawlsuite.demo.shops import Shop
-
-
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        return probe.getsockname()[1]
+from tests.conftest import free_port
 
 
 class Hub:
@@ -98,46 +92,3 @@ class Hub:
 @pytest.fixture
 def hub(work):
     return Hub(work)
-
-
-@pytest.fixture
-def postgres(work):
-    """Points the workspace at a new PostgreSQL server, with a password."""
-    psycopg = pytest.importorskip("psycopg")
-    initdb = shutil.which("initdb") or max(
-        Path("/usr/lib/postgresql").glob("*/bin/initdb"), default=None
-    )
-    if not initdb:
-        pytest.skip("PostgreSQL is not installed")
-    user = "postgres" if os.geteuid() == 0 else None  # It refuses to run as root.
-
-    def run(*command):
-        return subprocess.check_output(command, user=user, cwd="/", text=True).strip()
-
-    folder, port = Path(run("mktemp", "-d")), free_port()
-    work.cleanup.callback(shutil.rmtree, folder)
-    (folder / "password").write_text("open-sesame")
-    data, control = folder / "data", Path(initdb).with_name("pg_ctl")
-    run(
-        initdb,
-        data,
-        "-U",
-        "hub",
-        "-A",
-        "scram-sha-256",
-        "-E",
-        "UTF8",
-        "--no-sync",
-        f"--pwfile={folder}/password",
-    )
-    options = f"-p {port} -k {folder} -h 127.0.0.1 -F"
-    run(control, "start", "-D", data, "-l", folder / "log", "-o", options)
-    work.cleanup.callback(run, control, "stop", "-D", data, "-m", "immediate")
-    url = work.env["APP_DATABASE_URL"] = f"postgresql://hub:open-sesame@127.0.0.1:{port}/postgres"
-    connection = work.cleanup.enter_context(psycopg.connect(url, autocommit=True))
-
-    def sql(statement, *values):
-        cursor = connection.execute(statement.replace("?", "%s"), values or None)
-        return cursor.fetchall() if cursor.description else []
-
-    work.sql = sql

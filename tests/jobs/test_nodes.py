@@ -13,7 +13,7 @@ from crawlsuite.demo.challenge import Challenge
 from crawlsuite.demo.directory import City
 from crawlsuite.demo.news import News
 from crawlsuite.demo.shops import Shop
-from tests.jobs.conftest import free_port
+from tests.conftest import free_port
 
 ROOT = Path(__file__).parents[2]
 

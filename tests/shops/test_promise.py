@@ -6,7 +6,7 @@ from random import Random
 import pytest
 
 from crawlsuite.matching.queries.verdicts import decide, verdicts
-from crawlsuite.storage.database import db
+from crawlsuite.storage.database import db, open_database
 from crawlsuite.storage.models import Benchmark, Category
 from tests.shops import upheavals
 from tests.shops.model import ModelShop
@@ -40,7 +40,7 @@ class Watch:
                 decide(1, {(self.benchmark, id_): False})
                 db.execute_sql(
                     "UPDATE products SET category_assignment_source = 'manual', category_id = ? "
-                    "WHERE id = ?",
+                    "WHERE id = ?".replace("?", db.param),
                     (self.category, id_),
                 )
 
@@ -106,6 +106,12 @@ def test_through_random_changes_and_faults(seed):
         assert crawl.is_complete, crawl.said
         watch.mark_newcomers()
         watch.check_equals_the_truth()
+
+
+def test_the_same_on_postgresql(work, postgres):
+    db.close()
+    open_database(work.env["APP_DATABASE_URL"])
+    test_through_random_changes_and_faults(seed=9)
 
 
 @pytest.mark.parametrize("fault", sorted(upheavals.FAULTS.keys() - {"no sitemap"}))

@@ -4,10 +4,12 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
+from crawlsuite.extract.gtins import read_gtin
 from crawlsuite.extract.quantities import Quantity, read_quantity
 
 _BLANK = re.compile(r"\W*(n/?a|none|null|нет( артикула| данных)?|[бн]/[нд]|0+)?\W*", re.IGNORECASE)
 _STAND_IN_SKU = re.compile(r"auto-[0-9a-f]{10}")
+SHORTEST_BARCODE = 12
 SIZE_TOLERANCE = 0.02  # Enough for 8 oz against 227 g.
 
 
@@ -19,7 +21,7 @@ class Entry(NamedTuple):
     price: float | None = None
     size: Quantity | None = None
     brand: str | None = None
-    gtin: str | None = None
+    gtin: str | None = None  # Valid, and padded to 14 digits.
     mpn: str | None = None
 
 
@@ -39,9 +41,15 @@ def make_entry(
     """From a row's columns. `size_known` is None for a row that crawlsuite has not crawled."""
     sku = None if sku and _STAND_IN_SKU.fullmatch(sku) else known(sku)
     size = pack_size(name, amount, units, size_known)
-    marks = known(brand), known(gtin), known(mpn)
+    barcode = read_gtin(gtin) or _barcode_in(sku)
+    marks = known(brand), barcode and barcode.zfill(14), known(mpn)
     price = float(price or 0) or None
     return Entry(name, sku, known(category), known(description), price, size, *marks)
+
+
+def _barcode_in(sku: str | None) -> str | None:
+    """One running number in ten has a right check digit, so a short one proves nothing."""
+    return read_gtin(sku) if sku and len(sku) >= SHORTEST_BARCODE else None
 
 
 def pack_size(

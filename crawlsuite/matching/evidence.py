@@ -1,16 +1,19 @@
 """What speaks for and against two items being one product, as numbers for the model."""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
 from crawlsuite.matching.bags import Array, largest
 from crawlsuite.matching.entries import Entry
 from crawlsuite.matching.index import GRAM, Index
-from crawlsuite.matching.vocabulary import CHOICE_MASKS
+from crawlsuite.matching.meaning import Embed, likeness
+from crawlsuite.matching.traits import Traits, disagreements
 
 ASIDE_WEIGHT = 0.25
-SHORT_NAME = 7  # Words. A longer name is padded with sales talk, so one word of it proves little.
+SAME_MEANING = 0.7  # The likeness from which a word counts as translated.
+COMPOUND = 9  # Letters.
 FAIR_PRICE_RATIO = 2.2  # Up to here a price says nothing.
 OTHER_CURRENCY_RATIO = 20
 
@@ -35,56 +38,149 @@ _ONE_SIDED = {
     "codes_missing": -1,
     "code_likeness": 0,
     "words": 0,
+    "share_meant": 1,
+    "weight_unmeant": -1,
+    "rarest_unmeant": -1,
+    "stocked_unmeant": -1,
+    "share_foreign": 0,
+    "share_of_stocked": 1,
+    "least_meant": 1,
+    "sibling_word_missing": -1,
+    "telling_word_missing": -1,
+    "brand_missing": -1,
+    "edition_missing": -1,
+    "found_after_for": 0,
+    "thing_missing": -1,
+    "rarest_number_missing": -1,
 }
-TRENDS = [1, -1, *_ONE_SIDED.values(), *_ONE_SIDED.values()]
+_OF_THE_PAIR = {
+    "spelling": 1,
+    "meaning": 1,
+    "has_vectors": 0,
+    "price_gap": -1,
+    "traits_differ": -1,
+    "models_differ": -1,
+    "traits_agree": 1,
+    "traits_unstated": -1,
+    "one_is_for_the_other": -1,
+}
+TRENDS = [*_OF_THE_PAIR.values(), *_ONE_SIDED.values(), *_ONE_SIDED.values()]
+_COLUMNS = [*_OF_THE_PAIR, *(f"{end} {name}" for end in ("least", "most") for name in _ONE_SIDED)]
 
 
-def pair_evidence(ours: Index, items: Array, theirs: Index, others: Array) -> Array:
+class _Words(NamedTuple):
+    """Every word of one side's items, with how far the other item of its pair has it."""
+
+    pair: Array
+    at: Array
+    exact: Array
+    found: Array
+
+
+def pair_evidence(
+    ours: Index, items: Array, theirs: Index, others: Array, embed: Embed | None
+) -> Array:
     """A row for each pair. It is the same whichever side is the hub."""
-    forth, back = _one_sided(ours, items, theirs, others), _one_sided(theirs, others, ours, items)
-    prices = [
-        _price_gap(ours.examples[item], theirs.examples[other])
-        for item, other in zip(items.tolist(), others.tolist(), strict=True)
-    ]
-    cosines = ours.by_spelling.cosines(items, theirs.by_spelling, others)
-    columns = (cosines, prices, np.minimum(forth, back), np.maximum(forth, back))
+    mine, yours = _find_words(ours, items, theirs, others), _find_words(theirs, others, ours, items)
+    meant = _find_meanings(ours, mine, theirs, yours, embed)
+    forth = _one_sided(ours, items, theirs, others, mine, meant[0])
+    back = _one_sided(theirs, others, ours, items, yours, meant[1])
+    pairs = list(zip(items.tolist(), others.tolist(), strict=True))
+    meaning = np.zeros(len(items))
+    if ours.by_vector and theirs.by_vector:
+        meaning = ours.by_vector.likeness(items, theirs.by_vector, others)
+    after_for = list(_ONE_SIDED).index("found_after_for")
+    columns = (
+        ours.by_spelling.cosines(items, theirs.by_spelling, others),
+        meaning,
+        meaning != 0,
+        [_price_gap(ours.examples[item], theirs.examples[other]) for item, other in pairs],
+        np.reshape([_compare(ours.traits(a), theirs.traits(b)) for a, b in pairs], (-1, 4)),
+        abs(forth - back)[:, after_for],
+        np.minimum(forth, back),
+        np.maximum(forth, back),
+    )
     return np.column_stack(columns).astype(np.float32)
 
 
-def contradict(ours: Index, items: Array, theirs: Index, others: Array, evidence: Array) -> Array:
-    """Whether a pair's names plainly differ, so that no lack of rivals can make it a match."""
-    lower, upper = np.split(evidence[:, -2 * len(_ONE_SIDED) :].T, 2)
-    both, either = (dict(zip(_ONE_SIDED, side, strict=True)) for side in (lower, upper))
-    differ = (both["numbers_missing"] > 0) | (either["flavour_missing"] > 0.6)
-    for mask in CHOICE_MASKS:
-        first, second = ours.choices[items] & mask, theirs.choices[others] & mask
-        differ |= (first > 0) & (second > 0) & (first & second == 0)
-    return np.asarray(differ & (either["words"] <= SHORT_NAME) & (either["code_found"] == 0))
+def column(evidence: Array, name: str) -> Array:
+    """One measure. A one-sided measure is named by its "least" or its "most"."""
+    return evidence[:, _COLUMNS.index(name) - len(_COLUMNS)]
 
 
-def _one_sided(ours: Index, items: Array, theirs: Index, others: Array) -> Array:
+def _compare(ours: Traits, theirs: Traits) -> tuple[int, int, int, int]:
+    differing = disagreements(ours, theirs)
+    models = sum(trait.startswith("model") for trait in differing)
+    agreeing = sum(ours[trait].keys() == theirs[trait].keys() for trait in ours.keys() & theirs)
+    unstated = sum(not trait.startswith("model") for trait in ours.keys() ^ theirs)
+    return len(differing) - models, models, agreeing, unstated
+
+
+def _find_words(ours: Index, items: Array, theirs: Index, others: Array) -> _Words:
+    pair, at = ours.words.spread(items)
+    other, is_number = others[pair], ours.is_number[at]
+    spelled = _share_spelled(ours, items, theirs, others, ours.word_lengths[at])
+    exact = theirs.words.holds(other, ours.words.values[at]) | ((spelled == 1) & ~is_number)
+    exact |= theirs.all_codes.holds(other, ours.in_code[at])
+    alike = theirs.skeletons.holds(other, ours.skeletons.values[at])
+    alike |= theirs.roots.holds(other, ours.roots.values[at])
+    found = np.where(exact | is_number, exact, np.maximum(0.8 * alike, spelled**2))
+    return _Words(pair, at, exact, found)
+
+
+def _find_meanings(
+    ours: Index, mine: _Words, theirs: Index, yours: _Words, embed: Embed | None
+) -> tuple[Array, Array]:
+    """For each word that the other name lacks, its likeness to the nearest word left over there."""
+    if not embed:
+        return np.zeros(len(mine.at)), np.zeros(len(yours.at))
+    left = np.flatnonzero(~mine.exact & ours.has_meaning[mine.at])
+    right = np.flatnonzero(~yours.exact & theirs.has_meaning[yours.at])
+    starts, ends = (np.searchsorted(yours.pair[right], mine.pair[left] + n) for n in (0, 1))
+    counts = ends - starts
+    left = np.repeat(left, counts)
+    right = right[np.arange(len(left)) + np.repeat(ends - np.cumsum(counts), counts)]
+    firsts, seconds = ours.written_at[mine.at[left]], theirs.written_at[yours.at[right]]
+    alike = likeness(embed, ours.written + theirs.written, firsts, seconds + len(ours.written))
+    # Two words that both catalogues use are a choice, as beef and lamb are, and no translation.
+    is_shared = theirs.words.rows_with(ours.words.values[mine.at])[left] > 0
+    is_shared &= ours.words.rows_with(theirs.words.values[yours.at])[right] > 0
+    alike = np.where(is_shared, alike**3, alike)
+    # A word is the translation of one word only, unless it is a compound: Katzenfutter.
+    best = largest(left, alike, len(mine.at)), largest(right, alike, len(yours.at))
+    letters = np.maximum(ours.word_lengths[mine.at[left]], theirs.word_lengths[yours.at[right]])
+    is_mutual = alike >= np.maximum(best[0][left], best[1][right])
+    alike = np.where(is_mutual | (letters >= COMPOUND), alike, alike / 2)
+    return largest(left, alike, len(mine.at)), largest(right, alike, len(yours.at))
+
+
+def _one_sided(
+    ours: Index, items: Array, theirs: Index, others: Array, ours_found: _Words, alike: Array
+) -> Array:
     """How much of each of our items is in the other item of its pair."""
     size = len(items)
-    pair, at = ours.words.spread(items)
+    pair, at, exact, found = ours_found
     words, other, is_number = ours.words.values[at], others[pair], ours.is_number[at]
 
     def total(values: Array) -> Array:
         return np.bincount(pair, values, size)
 
-    exact = theirs.words.holds(other, words)
-    sounds_alike = theirs.skeletons.holds(other, ours.skeletons.values[at])
-    spelled = _share_spelled(ours, items, theirs, others, ours.word_lengths[at])
-    exact |= (spelled == 1) & ~is_number
-    found = np.where(exact | is_number, exact, np.maximum(0.8 * sounds_alike, spelled**2))
     in_category = theirs.categories.holds(other, words)
     explained = np.maximum(found, in_category | theirs.context.holds(other, words))
     stocked = theirs.words.rows_with(words)
-    rarity = _rarity(ours.words.rows_with(words) + stocked, len(ours) + len(theirs))
+    uses = ours.words.rows_with(words) + stocked
+    rarity = _rarity(uses, len(ours) + len(theirs))
     is_aside = ours.is_aside[at] | (
         (in_category | ours.categories.holds(items[pair], words)) & ~exact & (rarity < 0.5)
     )
     weight = rarity * np.where(is_aside, ASIDE_WEIGHT, 1)
     whole, missing = total(weight) + 1e-9, weight * (1 - found)
+    unmeant = 1 - np.maximum(found, np.minimum(alike / SAME_MEANING, 1))
+    telling = ours.telling_words.rows_with(words) + theirs.telling_words.rows_with(words)
+    leading = ours.first_words.rows_with(words) + theirs.first_words.rows_with(words)
+    place = at - ours.words.starts[items][pair]
+    own_words = ours.own_words[items][pair]
+    after_for = total(weight * found * (place >= own_words)) / (total(weight * found) + 1e-9)
     measures = {
         "share_found": total(weight * found) / whole,
         "share_exact": total(weight * exact) / whole,
@@ -95,12 +191,27 @@ def _one_sided(ours: Index, items: Array, theirs: Index, others: Array) -> Array
         "missing_but_stocked": largest(pair, missing * (stocked > 0), size),
         "weight_found": total(weight * found),
         "rarest_found": largest(pair, weight * found, size),
-        "first_found": total(explained * (at == ours.words.starts[items][pair])),
+        "first_found": total(explained * (place == 0)),
         "numbers_missing": total(is_number & ~exact),
         "numbers_found": total(weight * (is_number & exact)),
         "kinds_missing": total(ours.is_kind[at] * (1 - found)),
         "flavour_missing": largest(pair, ours.is_flavour[at] * (1 - found), size),
         "words": ours.words.sizes[items],
+        "share_meant": 1 - total(weight * unmeant) / whole,
+        "weight_unmeant": total(weight * unmeant),
+        "rarest_unmeant": largest(pair, weight * unmeant, size),
+        "stocked_unmeant": total(weight * unmeant * (stocked > 0)),
+        "share_foreign": total(missing * (stocked == 0)) / whole,
+        "share_of_stocked": total(weight * found)
+        / (total(weight * (found + (1 - found) * (stocked > 0))) + 1e-9),
+        "least_meant": 1 - largest(pair, unmeant * ~ours.is_aside[at], size),
+        "sibling_word_missing": largest(pair, unmeant * ours.tells_apart[at], size),
+        "telling_word_missing": largest(pair, unmeant * telling / (uses + 1), size),
+        "brand_missing": largest(pair, (1 - explained) * leading / (uses + 1), size),
+        "edition_missing": total(ours.is_edition[at] & ~exact),
+        "found_after_for": after_for,
+        "thing_missing": after_for * total(unmeant * (place == own_words - 1)),
+        "rarest_number_missing": largest(pair, missing * is_number, size),
         **_code_measures(ours, items, theirs, others),
     }
     return np.column_stack([measures[name] for name in _ONE_SIDED])

@@ -9,6 +9,7 @@ from scipy.sparse import csr_array  # type: ignore[import-untyped]
 from crawlsuite.matching.bags import Array, Bags
 
 COLUMNS = 1 << 18
+SCALE = 1024
 CELLS_AT_ONCE = 1 << 21
 STOCK_PHRASE = 1000  # A feature of more items than this, and than a tenth of all, finds nothing.
 
@@ -58,13 +59,24 @@ class SpellingSearch:
 class VectorSearch:
     def __init__(self, vectors: Array, rows: list[int]) -> None:
         self._index = faiss.IndexFlatIP(vectors.shape[1])
-        # Sums of whole numbers are exact in any order, so one query ranks as it does among many.
-        whole = vectors[rows]
-        whole *= 1024
-        self._index.add(np.rint(whole, out=whole))
+        chosen = whole(vectors[rows])
+        self._index.add(chosen)
+        self._centre = np.rint(chosen.mean(axis=0))
 
     def nearest(self, other: "VectorSearch", items: Array, count: int) -> tuple[Array, Array]:
         """Pairs of one of the other's `items` and one of ours, the nearest first."""
         count = min(count, self._index.ntotal)
         _, found = self._index.search(other._index.reconstruct_batch(items), count)
         return np.repeat(items, count), found.ravel()
+
+    def likeness(self, items: Array, other: "VectorSearch", others: Array) -> Array:
+        """Of each pair: 1 for one meaning, and 0 for as alike as these catalogues are anyway."""
+        ours, theirs = self._index.reconstruct_batch(items), other._index.reconstruct_batch(others)
+        usual = np.minimum((ours @ other._centre + theirs @ self._centre) / 2 / SCALE**2, 0.5)
+        return np.asarray((np.einsum("ij,ij->i", ours, theirs) / SCALE**2 - usual) / (1 - usual))
+
+
+def whole(vectors: Array) -> Array:
+    """Sums of whole numbers are exact in any order, so one query ranks as it does among many."""
+    scaled = vectors * np.float32(SCALE)
+    return np.asarray(np.rint(scaled, out=scaled))

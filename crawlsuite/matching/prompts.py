@@ -1,15 +1,17 @@
 """The text that a product's vector is made from."""
 
+import re
 from collections.abc import Callable
 
 from crawlsuite.matching.entries import Entry
-from crawlsuite.matching.text import plain_name
+from crawlsuite.matching.text import LONGEST_NAME, written_name
 
-NAME_WORDS = 8  # Enough to find neighbours, and a model's time grows with the text.
+NAME_WORDS = 12  # Enough to say what a thing is, and a model's time grows with the text.
 
 
 def name_only(entry: Entry) -> str:
-    return " ".join(plain_name(entry.name).split()[:NAME_WORDS])
+    words = re.findall(r"[^\W_]+", written_name(entry.name))
+    return " ".join(words[:NAME_WORDS]) or entry.name.lower()[:LONGEST_NAME]
 
 
 def seven_lines(entry: Entry) -> str:

@@ -1,40 +1,37 @@
-"""How likely two entries are to mean one product, whatever their pack sizes.
+"""How likely two entries are to mean one product, whatever their pack sizes, and why not.
 
-Boosted trees judge each pair alone, then again beside its rivals. `scripts/train_match_model.py`
-makes `model.npz` from Abt-Buy and Amazon-Google (Database Group Leipzig: Köpcke, Thor and Rahm),
-Web Data Commons' product pairs (Primpeli, Peeters and Bizer) and our model-labelled tea set.
-The file holds numbers only.
+Barcodes and makers' codes decide first. Otherwise the score is the chance that the names give,
+held down where they contradict each other or where another of our products fits as well.
 """
 
-from collections.abc import Callable, Iterator
-from functools import cache
-from importlib.resources import files
+from collections.abc import Iterator
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from crawlsuite.extract.forest import Forest
-from crawlsuite.matching.bags import Array, largest
-from crawlsuite.matching.entries import same_size
-from crawlsuite.matching.evidence import TRENDS, contradict, pair_evidence
+from crawlsuite.matching import chances
+from crawlsuite.matching.chances import Model, Standing
+from crawlsuite.matching.entries import Entry, same_size
+from crawlsuite.matching.evidence import column
 from crawlsuite.matching.index import Index
+from crawlsuite.matching.marks import marks, same_barcode, same_brand, same_maker_code
+from crawlsuite.matching.meaning import Embed
+from crawlsuite.matching.traits import describe, disagreements
+from crawlsuite.matching.vocabulary import EDITIONS
 
 PROBABLY_SAME = 0.8
 HIGHEST_SCORE = 0.9999  # 1.0 is the mark of a match made by hand.
-BY_SPELLING, BY_VECTOR, RIVALS = 12, 3, 3  # Neighbours that are looked at.
-HOPELESS = 0.02  # A pair with a lower chance alone is dropped.
-CONTRADICTED = 0.22  # The highest chance of a pair whose names plainly differ: a near miss.
-FEW_ITEMS = 20
-FAR_BEHIND = 0.4  # Of the best candidate's likeness in spelling.
+SAME_CODE = 0.99
+DOUBTED = 0.5  # What is left of a chance when something plainly speaks against it.
+SHORT_NAME = 7  # Words. A longer name is padded with sales talk, so one word of it proves little.
 ITEMS_AT_ONCE = 2000
-RIVAL_TRENDS = [1, 1, 1, -1, -1, 1, *TRENDS]
-
-
-Embed = Callable[[list[str]], NDArray[np.float32] | None]
+WORDS_SHOWN = 3
 
 
 class Scored(NamedTuple):
+    """A benchmark and a product, by their positions. `reason` says why a score is low."""
+
     benchmark: int
     product: int
     score: float
@@ -42,105 +39,185 @@ class Scored(NamedTuple):
     reason: str | None
 
 
-class Model(NamedTuple):
-    alone: Forest
-    among_rivals: Forest
-    cut: float  # The chance from which accepting pairs gave the best F1.
+class _Opinion(NamedTuple):
+    chance: float
+    doubt: str | None = None
 
 
-class Pairs(NamedTuple):
-    items: Array
-    others: Array
-    evidence: Array
-
-
-@cache
-def trained_model() -> Model:
-    with (files(__package__) / "model.npz").open("rb") as file, np.load(file) as saved:
-        arrays = [saved[name] for name in saved.files]
-    return Model(Forest(*arrays[:3]), Forest(*arrays[3:6]), float(arrays[6]))
+_STRANGERS = _Opinion(0)
 
 
 def find_matches(
     ours: Index, theirs: Index, wanted: list[int], floor: float, embed: Embed | None = None
 ) -> Iterator[Scored]:
-    """Yield (benchmark's position, product's position, score, whether the sizes agree)."""
-    if not len(theirs):
+    """The pairs of the wanted benchmarks that score `floor` or more."""
+    if not len(theirs) or not wanted:
         return
     asked: dict[int, list[int]] = {}
     for benchmark in wanted:
         asked.setdefault(ours.item_of[benchmark], []).append(benchmark)
-    model, items = trained_model(), np.array(sorted(asked), int)
+    model, items = chances.trained_model(), sorted(asked)
+    shares = chances.overlap(chances.samples(ours, theirs, embed), model.alone)
     for first in range(0, len(items), ITEMS_AT_ONCE):
-        pairs = candidates(ours, items[first : first + ITEMS_AT_ONCE], theirs)
-        pairs = beside_rivals(ours, theirs, pairs, model.alone)
-        chances = final_chances(ours, theirs, pairs, model.among_rivals)
-        scores = np.interp(chances, (0, model.cut, 1), (0, PROBABLY_SAME, HIGHEST_SCORE)).round(4)
-        for n in np.flatnonzero(scores >= floor):
-            for benchmark in asked[pairs.items[n]]:
-                size = ours.entries[benchmark].size
-                for product in theirs.members[pairs.others[n]]:
-                    agree = same_size(size, theirs.entries[product].size)
-                    yield Scored(benchmark, product, float(scores[n]), agree, None)
+        batch = items[first : first + ITEMS_AT_ONCE]
+        pairs = chances.candidates(ours, np.array(batch), theirs, embed)
+        pairs = chances.hopeful(pairs, model.alone)
+        claims = chances.claims_on(ours, theirs, pairs.others, embed)
+        standing = chances.beside_rivals(ours, theirs, pairs, claims, model.alone, shares)
+        benchmarks = [benchmark for item in batch for benchmark in asked[item]]
+        yield from judge(ours, theirs, benchmarks, standing, model, floor)
 
 
 def near(ours: Index, theirs: Index, products: list[int]) -> set[int]:
     """The positions of the benchmarks that these products could be candidates for."""
-    if not len(ours):
+    if not len(ours) or not products:
         return set()
-    others = np.unique(np.array([theirs.item_of[product] for product in products], int))
-    _, items = ours.by_spelling.nearest(theirs.by_spelling, others, BY_SPELLING)
-    return {member for item in items for member in ours.members[item]}
+    others = np.unique([theirs.item_of[product] for product in products])
+    _, items = chances.neighbours(theirs, others, ours, chances.BY_SPELLING)
+    named = {member for item in items for member in ours.members[item]}
+    return named.union(*(_marked_like(theirs.entries[product], ours) for product in products))
 
 
-def candidates(ours: Index, items: Array, theirs: Index) -> Pairs:
-    found = [theirs.by_spelling.nearest(ours.by_spelling, items, BY_SPELLING)]
-    if ours.by_vector and theirs.by_vector:
-        found.append(theirs.by_vector.nearest(ours.by_vector, items, BY_VECTOR))
-    keys = np.unique(np.concatenate([asked * len(theirs) + near for asked, near in found]))
-    items, others = np.divmod(keys, len(theirs))
-    likeness = ours.by_spelling.cosines(items, theirs.by_spelling, others)
-    is_close = likeness >= FAR_BEHIND * largest(items, likeness, len(ours))[items]
-    items, others = items[is_close], others[is_close]
-    return Pairs(items, others, pair_evidence(ours, items, theirs, others))
+def judge(
+    ours: Index,
+    theirs: Index,
+    benchmarks: list[int],
+    standing: Standing,
+    model: Model,
+    floor: float,
+) -> Iterator[Scored]:
+    """From the items' evidence to the scores of their entries."""
+    by_name: dict[int, dict[int, _Opinion]] = {}
+    for item, other, opinion in _by_names(ours, theirs, standing, model, floor):
+        by_name.setdefault(item, {}).update(dict.fromkeys(theirs.members[other], opinion))
+    for benchmark in benchmarks:
+        entry, named = ours.entries[benchmark], by_name.get(ours.item_of[benchmark], {})
+        for product in sorted(named.keys() | _marked_like(entry, theirs)):
+            opinion = named.get(product, _STRANGERS)
+            chance, doubt = _by_entries(ours, benchmark, theirs, product, opinion)
+            score = round(min(chance, HIGHEST_SCORE), 4)
+            if score < floor:
+                continue
+            if score < PROBABLY_SAME and not doubt:
+                doubt = _other_words(ours, benchmark, theirs, product)
+            other_entry = theirs.entries[product]
+            agree = same_barcode(entry, other_entry) or same_size(entry.size, other_entry.size)
+            yield Scored(benchmark, product, score, agree, doubt)
 
 
-def beside_rivals(ours: Index, theirs: Index, pairs: Pairs, alone: Forest) -> Pairs:
-    """The hopeful pairs, with how each stands against the best other pair of either item."""
-    chances = chances_of(alone, pairs.evidence)
-    is_hopeful = chances >= HOPELESS
-    items, others, evidence, chances = (array[is_hopeful] for array in (*pairs, chances))
-    claimed, claimants = ours.by_spelling.nearest(theirs.by_spelling, np.unique(others), RIVALS)
-    claims = chances_of(alone, pair_evidence(ours, claimants, theirs, claimed))
-    other_product = _best_other(items, others, chances, items, others)
-    other_benchmark = _best_other(claimed, claimants, claims, others, items)
-    margins = [_odds(chances) - _odds(rival) for rival in (other_product, other_benchmark)]
-    columns = (chances, *margins, other_product, other_benchmark, np.minimum(*margins), evidence)
-    return Pairs(items, others, np.column_stack(columns).astype(np.float32))
+def _by_names(
+    ours: Index, theirs: Index, standing: Standing, model: Model, floor: float
+) -> Iterator[tuple[int, int, _Opinion]]:
+    (items, others, evidence), equals, is_outdone = standing
+    found = chances.chances_of(model.among_rivals, evidence)
+    measure = partial(column, evidence)
+    is_uncoded = measure("most code_found") == 0
+    is_terse = is_uncoded & (measure("most words") <= SHORT_NAME)
+    adds_edition = (
+        is_uncoded
+        & (measure("most words") <= 2 * SHORT_NAME)
+        & (measure("most edition_missing") > 0)
+    )
+    is_accessory = (measure("most thing_missing") > 0.4) & (measure("least found_after_for") == 0)
+    numbers_differ = is_terse & (measure("least numbers_missing") > 0)
+    adds_flavour = is_terse & (measure("most flavour_missing") > 0.6)
+    # Equals pull each other down, so together they are worth what one is alone.
+    found = np.where(equals > 0, np.maximum(found, DOUBTED * evidence[:, 0]), found)
+    for n in np.flatnonzero(found >= floor):
+        item, other, chance = int(items[n]), int(others[n]), float(found[n])
+        if conflict := _conflict(ours, item, theirs, other, models=is_terse[n]):
+            opinion = _Opinion(DOUBTED * chance, conflict)
+        elif is_accessory[n]:
+            opinion = _Opinion(DOUBTED * chance, "one is made for the other")
+        elif numbers_differ[n] or adds_flavour[n] or adds_edition[n]:
+            opinion = _Opinion(DOUBTED * chance)
+        elif equals[n]:
+            opinion = _among_equals(chance, equals[n] + 1)
+        elif is_outdone[n]:
+            opinion = _Opinion(min(chance, DOUBTED), "another of our products fits better")
+        else:
+            opinion = _Opinion(chance)
+        yield item, other, opinion
 
 
-def final_chances(ours: Index, theirs: Index, pairs: Pairs, among_rivals: Forest) -> Array:
-    alone, chances = pairs.evidence[:, 0], chances_of(among_rivals, pairs.evidence)
-    # Among a few items, having no rival is no merit.
-    fewest = min(len(ours), len(theirs))
-    trust = fewest / (fewest + FEW_ITEMS)
-    chances = np.minimum(chances, trust * chances + (1 - trust) * alone)
-    differ = contradict(ours, pairs.items, theirs, pairs.others, pairs.evidence)
-    return np.where(differ, CONTRADICTED * chances, chances)
+def _by_entries(
+    ours: Index, benchmark: int, theirs: Index, product: int, named: _Opinion
+) -> _Opinion:
+    """What barcodes, codes, brands and sizes make of the names' opinion."""
+    entry, other = ours.entries[benchmark], theirs.entries[product]
+    if same_barcode(entry, other):
+        return _Opinion(HIGHEST_SCORE)
+    if same_brand(entry, other) is False:
+        return _Opinion(DOUBTED * named.chance, f"brand differs: {entry.brand}, {other.brand}")
+    if same_size(entry.size, other.size) is False:  # Another pack has other codes.
+        return named
+    if same_barcode(entry, other) is False:
+        return _Opinion(DOUBTED * named.chance, "barcodes differ")
+    if other.gtin in ours.by_mark:
+        return _Opinion(DOUBTED * named.chance, "another of our products has this barcode")
+    if same_maker_code(entry, other) is False:
+        return _Opinion(DOUBTED * named.chance, f"maker's code differs: {entry.mpn}, {other.mpn}")
+    # A maker may give one code to all sizes and colours of a model.
+    coded = [n for n in _marked_like(other, ours) if _has_its_code(ours, n, theirs, product)]
+    if coded == [benchmark]:
+        return _Opinion(max(named.chance, SAME_CODE))
+    if benchmark in coded and named.chance < PROBABLY_SAME:
+        return _among_equals(SAME_CODE, len(coded))
+    if coded and benchmark not in coded:
+        return _Opinion(DOUBTED * named.chance, "another of our products has this maker's code")
+    sizes = (ours.entries[twin].size for twin in ours.members[ours.item_of[benchmark]])
+    twins = {size for size in sizes if same_size(size, other.size) is None}
+    if len(twins) > 1 and not named.doubt and same_size(entry.size, other.size) is None:
+        return _among_equals(named.chance, len(twins))
+    return named
 
 
-def chances_of(forest: Forest, rows: Array) -> Array:
-    return forest.chances(rows) if len(rows) else np.zeros(0)
+def _has_its_code(ours: Index, benchmark: int, theirs: Index, product: int) -> bool:
+    entry, other = ours.entries[benchmark], theirs.entries[product]
+    return bool(
+        same_maker_code(entry, other)
+        and same_brand(entry, other)
+        and same_size(entry.size, other.size) is not False
+        and not _conflict(ours, ours.item_of[benchmark], theirs, theirs.item_of[product])
+    )
 
 
-def _best_other(groups: Array, members: Array, chances: Array, asked: Array, own: Array) -> Array:
-    """The best chance in each asked group, among its members other than `own`."""
-    size = max(groups.max(initial=0), asked.max(initial=0)) + 1
-    best = largest(groups, chances, size, HOPELESS)
-    leader = largest(groups, np.where(chances == best[groups], members, -1), size, -1)
-    second = largest(groups, np.where(members == leader[groups], 0, chances), size, HOPELESS)
-    return np.where(leader[asked] == own, second[asked], best[asked])
+def _marked_like(entry: Entry, side: Index) -> set[int]:
+    return {position for mark in marks(entry) for position in side.by_mark.get(mark, ())}
 
 
-def _odds(chances: Array) -> Array:
-    return np.asarray(np.log((chances + 1e-4) / (1 + 1e-4 - chances)))
+def _conflict(
+    ours: Index, item: int, theirs: Index, other: int, *, models: bool = False
+) -> str | None:
+    traits = ours.traits(item), theirs.traits(other)
+    for trait in disagreements(*traits):
+        if models or not trait.startswith("model"):
+            return describe(trait, *traits)
+    return None
+
+
+def _among_equals(chance: float, count: int) -> _Opinion:
+    """High enough for review however many they are, since one of them is likely the product."""
+    return _Opinion(min(chance, DOUBTED), f"{count} of our variants fit equally")
+
+
+def _written(side: Index, position: int) -> dict[str, str]:
+    return {term.key: term.code or term.written for term in side.terms[side.item_of[position]]}
+
+
+def _other_words(ours: Index, benchmark: int, theirs: Index, product: int) -> str:
+    mine, yours = _written(ours, benchmark), _written(theirs, product)
+    only_ours, only_theirs = (
+        " ".join(
+            sorted(
+                dict.fromkeys(one[key] for key in one if key not in other),
+                key=lambda word: word not in EDITIONS,
+            )[:WORDS_SHOWN]
+        )
+        for one, other in ((mine, yours), (yours, mine))
+    )
+    if only_ours and only_theirs:
+        return f"words differ: {only_ours}, {only_theirs}"
+    if only_ours or only_theirs:
+        return f"only {'ours' if only_ours else 'theirs'} says: {only_ours or only_theirs}"
+    return "the names say too little"

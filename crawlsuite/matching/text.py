@@ -3,9 +3,10 @@
 import re
 import unicodedata
 from functools import lru_cache
+from typing import NamedTuple
 
 from crawlsuite.matching.sounds import fold, stem
-from crawlsuite.matching.vocabulary import FILLERS, SYNONYMS
+from crawlsuite.matching.vocabulary import FILLERS, FOR, spelling
 
 LONGEST_NAME = 300  # Characters. What follows is a description, and slow to embed.
 
@@ -13,7 +14,7 @@ _NUMBER = r"(?:\d/\d+|\d{1,2} 000|\d+(?:[.,]\d+)?)"
 _UNIT = (
     r"(?:кг|гр?|(?:кило)?грамм?\w*|мл|л|литр\w*|шт|штук\w?|пак|пакет\w*|пир|пирамид\w+|саше"
     r"|капсул\w?|kgs?|gr?|grams?|ml|l|lit(?:er|re)s?|(?:fl\.? ?)?oz|ounces?|lbs?|pounds?"
-    r"|pcs|ct|count|(?:tea ?)?bags|sachets|pyramids)"
+    r"|pcs|szt|stk|stück|ks|ct|count|(?:tea ?)?bags|sachets|pyramids)"
 )
 _TIMES = r"\.? ?(?:[xх×*]|по) ?"
 _PACK_SIZE = re.compile(
@@ -21,11 +22,18 @@ _PACK_SIZE = re.compile(
     rf"{_NUMBER}[ -]?{_UNIT}(?:{_TIMES}\d+(?: ?{_UNIT})?)?(?![^\W_])"
 )
 _ACCENT = re.compile(r"(?<=[a-z])[\u0300-\u036f]+|[\u0301'’`®™]")
+_SIGNS = re.compile(r"['’`®™]")
 _WORD = re.compile(r"\d+(?:[.,]\d{1,2}(?!\d))?|[^\W\d_]+")
 _NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
 _CODE = re.compile(r"(?=.*\d)(?=.*[a-z])[a-z\d]{4,}|\d{5,}")
 _MEASURE = re.compile(r"\d+(?:[kmgt]?(?:b|hz)|[cm]m|in|inch|ft|w|v|mp|rpm|pin|bit|port|th)")
 _LATIN_TWINS = str.maketrans("авекмнорстух", "abekmhopctyx")
+
+
+class Term(NamedTuple):
+    key: str  # The same for every spelling of the word.
+    written: str
+    code: str | None = None  # That it is a part of.
 
 
 def normalise(text: str) -> str:
@@ -40,6 +48,12 @@ def without_size(name: str) -> str:
     return _PACK_SIZE.sub(" ", normalise(name))
 
 
+def written_name(name: str) -> str:
+    """The name without its pack size. It keeps its accents, which a language model needs."""
+    bare = _SIGNS.sub("", name[:LONGEST_NAME].lower().replace("№", " "))
+    return _PACK_SIZE.sub(" ", unicodedata.normalize("NFKC", bare))
+
+
 def plain_name(name: str) -> str:
     """The name's words in lower case, without punctuation or pack size."""
     return _NOT_ALPHANUMERIC.sub(" ", without_size(name)).strip() or normalise(name)
@@ -47,12 +61,23 @@ def plain_name(name: str) -> str:
 
 def words(text: str) -> list[str]:
     """The telling words and numbers of a normalised text, each in one spelling."""
-    return [word for chunk in text.split() for word in _chunk_words(chunk)]
+    return [term.key for chunk in text.split() for term in _chunk_terms(chunk)]
 
 
-def name_words(text: str) -> list[str]:
-    """A name made of fillers alone keeps them."""
-    return words(text) or [fold(word) for word in _WORD.findall(text)]
+def terms(written: str) -> list[Term]:
+    """The telling words and numbers of a name. One made of fillers alone keeps them."""
+    telling = [term for chunk in written.split() for term in _chunk_terms(chunk)]
+    return telling or [Term(fold(word), word) for word in _WORD.findall(written)]
+
+
+def terms_before_for(written: str) -> int:
+    """How many terms name the thing itself, and not what it is made for."""
+    count = 0
+    for chunk in written.split():
+        if chunk in FOR:
+            break
+        count += len(_chunk_terms(chunk))
+    return count
 
 
 def codes(text: str) -> list[str]:
@@ -66,9 +91,10 @@ def compact(text: str) -> str:
 
 
 @lru_cache(1 << 16)
-def _chunk_words(chunk: str) -> tuple[str, ...]:
-    stems = [(word, stem(word)) for word in _WORD.findall(chunk)]
-    return tuple(SYNONYMS.get(root) or fold(word) for word, root in stems if root not in FILLERS)
+def _chunk_terms(chunk: str) -> tuple[Term, ...]:
+    plain = [(normalise(word) or word, word) for word in _WORD.findall(chunk)]
+    telling = [(spelling(bare), word) for bare, word in plain if stem(bare) not in FILLERS]
+    return tuple(Term(key, word, _code(chunk)) for key, word in telling)
 
 
 @lru_cache(1 << 16)

@@ -1,0 +1,81 @@
+"""What a name states outright, such as a colour or a capacity, and where two names disagree."""
+
+import re
+from collections import defaultdict
+from itertools import pairwise
+
+from crawlsuite.matching.sounds import stem
+from crawlsuite.matching.text import Term, normalise
+from crawlsuite.matching.vocabulary import CHOICES, COLOURS, WEARERS
+
+Traits = dict[str, dict[object, str]]  # For each trait, its values and how the name writes them.
+
+# A trait, its units, and what one of them is worth.
+_SCALES = (
+    ("capacity", "gb go гб", 1),
+    ("capacity", "tb тб", 1000),
+    ("power", "w watt watts вт", 1),
+    ("voltage", "v volt volts", 1),
+    ("battery", "mah мач", 1),
+    ("battery", "ah", 1000),
+    ("length", "mm мм", 1),
+    ("length", "cm см", 10),
+    ("inches", 'inch inches zoll pouces pulgadas cali "', 1),
+    ("strength", "mg мг", 1),
+    ("strength", "mcg μg", 0.001),
+    ("percentage", "%", 1),
+)
+_UNITS = {unit: (trait, worth) for trait, units, worth in _SCALES for unit in units.split()}
+_NUMBER = r"\d{1,6}(?:[.,]\d{1,2})?"
+_MEASURE = re.compile(rf"(?<![\w.,])({_NUMBER})[ -]?({'|'.join(_UNITS)})(?!\w)")
+_LABELS = {
+    "uk": "UK size",
+    "us": "US size",
+    **dict.fromkeys(["eu", "eur", "gr", "grosse", "taille", "talla", "rozmiar"], "EU size"),
+    "size": "size",
+    **dict.fromkeys(["spf", "lsf", "fps"], "sun protection"),
+}
+_LABELLED = re.compile(rf"\b({'|'.join(_LABELS)})[.:]? ?({_NUMBER})(?!\w)")
+_LETTER_SIZE = re.compile(
+    r"(?:[—/,(]|\b(?:size|gr\.?|grosse|taille|talla)) ?(x{0,3}[sl]|m)(?=$|\)| [/—])"
+)
+
+
+def read_traits(written: str, terms: list[Term]) -> Traits:
+    traits: Traits = defaultdict(dict)
+    for before, term in pairwise([Term("", ""), *terms]):
+        root = stem(normalise(term.written))
+        if root in COLOURS:
+            traits["colour"][COLOURS[root]] = term.written
+        elif root in WEARERS:
+            traits["wearer"][WEARERS[root]] = term.written
+        elif term.key in CHOICES:
+            line, option = CHOICES[term.key]
+            traits[f"kind:{line}"][option] = term.written
+        elif term.key.isdigit() and before.written.isalpha():
+            # What follows the same word: "Pegasus 40" and "Pegasus 41", or "E6" and "E8".
+            traits[f"model:{before.key}"][term.key] = f"{before.written} {term.written}"
+    plain = normalise(written).strip()
+    for match in _MEASURE.finditer(plain):
+        trait, worth = _UNITS[match[2]]
+        traits[trait][round(float(match[1].replace(",", ".")) * worth, 3)] = match[0]
+    for match in _LABELLED.finditer(plain):
+        traits[_LABELS[match[1]]][float(match[2].replace(",", "."))] = match[2]
+    for match in _LETTER_SIZE.finditer(plain):
+        traits["size"][match[1]] = match[1].upper()
+    return dict(traits)
+
+
+def disagreements(ours: Traits, theirs: Traits) -> list[str]:
+    """The traits that both state, where each has a value that the other lacks."""
+    return [
+        trait
+        for trait, values in ours.items()
+        if trait in theirs and values.keys() - theirs[trait] and theirs[trait].keys() - values
+    ]
+
+
+def describe(trait: str, ours: Traits, theirs: Traits) -> str:
+    sides = (ours[trait], theirs[trait]), (theirs[trait], ours[trait])
+    words = (next(one[value] for value in one if value not in other) for one, other in sides)
+    return f"{trait.partition(':')[0]} differs: {', '.join(words)}"

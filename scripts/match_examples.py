@@ -26,12 +26,15 @@ hazelnut|Haselnuss|noisette|avellana|orzech, banana|Banane|banane|plátano|banan
 SAVOURY = """cheese|Käse|fromage|queso|ser, onion|Zwiebel|oignon|cebolla|cebula,
 garlic|Knoblauch|ail|ajo|czosnek, mushroom|Pilze|champignons|setas|grzyby,
 ham|Schinken|jambon|jamón|szynka, tomato|Tomate|tomate|tomate|pomidor,
-chicken|Huhn|poulet|pollo|kurczak, pork|Schwein|porc|cerdo|wieprzowina, fish|Fisch|poisson|pescado|ryba"""
+chicken|Huhn|poulet|pollo|kurczak, pork|Schwein|porc|cerdo|wieprzowina,
+fish|Fisch|poisson|pescado|ryba"""
 SCENT = """lavender|Lavendel|lavande|lavanda|lawenda, ocean|Ozean|océan|océano|ocean,
 forest|Wald|forêt|bosque|las, lemon|Zitrone|citron|limón|cytryna, mint|Minze|menthe|menta|mięta,
 almond|Mandel|amande|almendra|migdał"""
-MATERIAL = """oak|Eiche|chêne|roble|dąb, steel|Stahl|acier|acero|stal, glass|Glas|verre|vidrio|szkło,
-leather|Leder|cuir|cuero|skóra, cotton|Baumwolle|coton|algodón|bawełna, wool|Wolle|laine|lana|wełna"""
+MATERIAL = """oak|Eiche|chêne|roble|dąb, steel|Stahl|acier|acero|stal,
+glass|Glas|verre|vidrio|szkło,
+leather|Leder|cuir|cuero|skóra, cotton|Baumwolle|coton|algodón|bawełna,
+wool|Wolle|laine|lana|wełna"""
 DIET = ", , , sugar free|zuckerfrei|sans sucre|sin azúcar|bez cukru, light, protein"
 WEARER = "men's|Herren|homme|hombre|męskie, women's|Damen|femme|mujer|damskie"
 EDITION = ", , , Pro, Plus, Max, Mini, Lite, Ultra, Sport, Touch"
@@ -41,7 +44,8 @@ STRENGTH = "200 mg, 400 mg, 500 mg, 1000 mg"
 POWER = "500 W, 750 W, 900 W, 1200 W"
 MODEL = "model"  # Stands for a few codes that are drawn for each family.
 SALES_TALK = """new|neu|nouveau|nuevo|nowość, original|Original|original|original|oryginalny,
-high quality|hochwertig|haute qualité|alta calidad|wysoka jakość, offer|Angebot|promo|oferta|promocja"""
+high quality|hochwertig|haute qualité|alta calidad|wysoka jakość,
+offer|Angebot|promo|oferta|promocja"""
 ACCESSORY = """case for|Tasche für|housse pour|funda para|etui dla,
 remote control for|Fernbedienung für|télécommande pour|mando para|pilot do,
 charger for|Ladegerät für|chargeur pour|cargador para|ładowarka do,
@@ -55,9 +59,11 @@ class Trade(NamedTuple):
     packs: str = ""
 
 
-FOOD_DETAILS = """natural|natürlich|naturel|natural|naturalny, flavour|Geschmack|saveur|sabor|o smaku,
+FOOD_DETAILS = """natural|natürlich|naturel|natural|naturalny,
+flavour|Geschmack|saveur|sabor|o smaku,
 jar|Glas|bocal|tarro|słoik, creamy|cremig|crémeux|cremoso|kremowy, box|Karton|boîte|caja|karton,
-pasteurised|pasteurisiert|pasteurisé|pasteurizado|pasteryzowany, product|Produkt|produit|producto|produkt"""
+pasteurised|pasteurisiert|pasteurisé|pasteurizado|pasteryzowany,
+product|Produkt|produit|producto|produkt"""
 DEVICE_DETAILS = """wireless|kabellos|sans fil|inalámbrico|bezprzewodowy, Bluetooth, USB-C, LED,
 portable|tragbar|portable|portátil|przenośny, digital|digital|numérique|digital|cyfrowy, 230 V, 2 m,
 quiet|leise|silencieux|silencioso|cichy"""
@@ -82,27 +88,33 @@ TRADES = (
     ),
     Trade(
         """soap|Seife|savon|jabón|mydło, detergent|Waschmittel|lessive|detergente|proszek,
-        candle|Kerze|bougie|vela|świeca, floor cleaner|Bodenreiniger|nettoyant sol|limpiasuelos|płyn""",
+        candle|Kerze|bougie|vela|świeca,
+        floor cleaner|Bodenreiniger|nettoyant sol|limpiasuelos|płyn""",
         GOODS_DETAILS,
         (SCENT, ", , sensitive, intense"),
         "250 ml, 500 ml, 1 l",
     ),
     Trade(
-        """tablets|Tabletten|comprimés|comprimidos|tabletki, capsules|Kapseln|gélules|cápsulas|kapsułki""",
+        """tablets|Tabletten|comprimés|comprimidos|tabletki,
+        capsules|Kapseln|gélules|cápsulas|kapsułki""",
         "vegan, supplement|Nahrungsergänzung|complément|suplemento|suplement",
         (STRENGTH, ", , forte, night|Nacht|nuit|noche|noc"),
         "30 pcs, 60 pcs",
     ),
     Trade(
-        """phone|Handy|téléphone|teléfono|telefon, laptop|Notebook|ordinateur portable|portátil|laptop,
+        """phone|Handy|téléphone|teléfono|telefon,
+        laptop|Notebook|ordinateur portable|portátil|laptop,
         tablet|Tablet|tablette|tableta|tablet, camera|Kamera|appareil photo|cámara|aparat""",
         DEVICE_DETAILS,
         (MODEL, EDITION, CAPACITY, COLOUR),
     ),
     Trade(
-        """drill|Bohrmaschine|perceuse|taladro|wiertarka, fan|Ventilator|ventilateur|ventilador|wentylator,
-        lawn mower|Rasenmäher|tondeuse|cortacésped|kosiarka, iron|Bügeleisen|fer à repasser|plancha|żelazko,
-        speaker|Lautsprecher|enceinte|altavoz|głośnik, hair dryer|Haartrockner|sèche-cheveux|secador|suszarka""",
+        """drill|Bohrmaschine|perceuse|taladro|wiertarka,
+        fan|Ventilator|ventilateur|ventilador|wentylator,
+        lawn mower|Rasenmäher|tondeuse|cortacésped|kosiarka,
+        iron|Bügeleisen|fer à repasser|plancha|żelazko,
+        speaker|Lautsprecher|enceinte|altavoz|głośnik,
+        hair dryer|Haartrockner|sèche-cheveux|secador|suszarka""",
         DEVICE_DETAILS,
         (MODEL, EDITION, COLOUR, POWER),
     ),
@@ -113,8 +125,10 @@ TRADES = (
         (WEARER, COLOUR, CLOTHING_SIZE),
     ),
     Trade(
-        """chair|Stuhl|chaise|silla|krzesło, table|Tisch|table|mesa|stół, shelf|Regal|étagère|estante|półka,
-        lamp|Lampe|lampe|lámpara|lampa, mirror|Spiegel|miroir|espejo|lustro, bed|Bett|lit|cama|łóżko""",
+        """chair|Stuhl|chaise|silla|krzesło, table|Tisch|table|mesa|stół,
+        shelf|Regal|étagère|estante|półka,
+        lamp|Lampe|lampe|lámpara|lampa, mirror|Spiegel|miroir|espejo|lustro,
+        bed|Bett|lit|cama|łóżko""",
         GOODS_DETAILS,
         (MATERIAL, COLOUR, "60 cm, 80 cm, 120 cm"),
     ),

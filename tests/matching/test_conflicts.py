@@ -1,0 +1,96 @@
+"""What codes, stated traits and rivals do to a score, whatever the vectors say."""
+
+import pytest
+
+from crawlsuite.matching.entries import make_entry
+from crawlsuite.matching.index import Index
+from crawlsuite.matching.score import find_matches, near
+
+EAN, OTHER_EAN = "4006381333931", "0036000291452"
+
+
+def entry(name, sku=None, **marks):
+    return make_entry(name, sku, None, None, None, None, None, **marks)
+
+
+def scored(ours, theirs):
+    return list(find_matches(Index(ours, None), Index(theirs, None), list(range(len(ours))), 0))
+
+
+def matched(ours, theirs):
+    return [row[:2] for row in scored(ours, theirs) if row.score >= 0.8]
+
+
+@pytest.mark.parametrize("marks", [{"gtin": "036000291452"}, {"sku": OTHER_EAN}])
+def test_an_equal_barcode_is_a_match_whatever_the_names(marks):
+    [row] = scored([entry("Oat shampoo 200 ml", gtin=OTHER_EAN)], [entry("XQ 1 l", **marks)])
+    assert 0.99 < row.score < 1
+    assert row.same_size
+
+
+def test_a_barcode_with_a_wrong_check_digit_is_no_evidence():
+    wrong = "4006381333932"
+    assert not matched([entry("Oat shampoo", gtin=wrong)], [entry("XQ", gtin=wrong)])
+
+
+def test_differing_barcodes_count_only_within_one_size():
+    ours = [entry("Acme Oat Shampoo 200 ml", gtin=EAN)]
+    theirs = [entry(f"Acme Oat Shampoo {size} ml", gtin=OTHER_EAN) for size in (200, 400)]
+    assert matched(ours, theirs) == [(0, 1)]
+    assert scored(ours, theirs)[0].reason == "barcodes differ"
+
+
+@pytest.mark.parametrize(("brand", "expected"), [("ACME", [(0, 0)]), ("Borel", []), (None, [])])
+def test_a_makers_code_needs_its_brand(brand, expected):
+    ours = [entry("Kettle", brand="Acme", mpn="K-20")]
+    assert matched(ours, [entry("Wasserkocher", brand=brand, mpn="k20")]) == expected
+
+
+def test_one_code_for_all_sizes_matches_only_the_size_that_is_named():
+    ours = [entry(f"Trail Boot — UK {n}", brand="Acme", mpn="TB100") for n in (8, 9)]
+    assert matched(ours, [entry("Stiefel — UK 9", brand="Acme", mpn="TB100")]) == [(1, 0)]
+    assert not matched(ours, [entry("Stiefel", brand="Acme", mpn="TB100")])
+
+
+@pytest.mark.parametrize(
+    ("ours", "theirs", "reason"),
+    [
+        ("Acme T502 Ink Tank Black", "Acme T502 Ink Tank gelb", "colour differs: black, gelb"),
+        (
+            "Acme Vault Drive WX400 2 TB",
+            "Acme Vault Drive WX400 4TB",
+            "capacity differs: 2 tb, 4tb",
+        ),
+        ("Acme Ridge RX200 Women's", "Acme Ridge RX200 Herren", "wearer differs: womens, herren"),
+        ("Acme Ridge RX200 — UK 8", "Acme Ridge RX200 — UK 8.5", "UK size differs: 8, 8.5"),
+        ("Acme Storm RX200 — M / Red", "Acme Storm RX200 — XL / Red", "size differs: M, XL"),
+        ("Acme Ridge Trail Shoe", "Acme Ridge GTX Trail Shoe", "only theirs says: gtx"),
+        ("Remote for Acme Jet PX500", "Acme Jet PX500", "one is made for the other"),
+    ],
+)
+def test_a_conflict_is_no_match_and_is_named(ours, theirs, reason):
+    [row] = scored([entry(ours)], [entry(theirs)])
+    assert row.score < 0.8
+    assert row.reason == reason
+
+
+def test_another_makers_product_is_no_match():
+    [row] = scored(*([entry("Ultra memory card 64 GB", brand=name)] for name in ("Acme", "Borel")))
+    assert row.score < 0.8
+    assert row.reason == "brand differs: Acme, Borel"
+
+
+@pytest.mark.parametrize("variants", [("UK 7", "UK 8", "UK 9"), ("2 kg", "4 kg", "15 kg")])
+def test_where_our_variants_fit_equally_none_is_a_match(variants):
+    ours = [entry(f"Acme Ridge Classic — {variant}") for variant in variants]
+    rows = scored(ours, [entry("Acme Ridge Classic")])
+    assert [row.reason for row in rows] == ["3 of our variants fit equally"] * 3
+    assert all(row.score < 0.8 for row in rows)
+    assert matched(ours, [entry(f"Acme Ridge Classic, {variants[1]}")]).count((1, 0)) == 1
+
+
+def test_near_finds_benchmarks_by_name_and_by_barcode():
+    ours = Index([entry("Oat shampoo"), entry("Kettle", gtin=EAN), entry("Drill")], None)
+    theirs = Index([entry("Oat shampoo mild"), entry("XQ", gtin=EAN), entry("Drill")], None)
+    assert near(ours, theirs, [0]) == {0}
+    assert 1 in near(ours, theirs, [1])

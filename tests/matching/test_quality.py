@@ -47,7 +47,10 @@ def test_the_meaning_of_differing_words_decides(embed):
 
 
 def test_vectors_propose_what_spelling_cannot(embed):
-    ours, theirs = index_of([{"name": "sofa"}], embed), [{"name": n} for n in (*SHELF, "couch")]
+    ours, theirs = (
+        index_of([{"name": "sofa"}], embed),
+        [{"name": n} for n in (*SHELF, "comfy living room couch")],
+    )
     proposed = neighbours(ours, np.array([0]), index_of(theirs, embed), 1)[1]
     assert len(SHELF) in proposed
     assert len(SHELF) not in neighbours(ours, np.array([0]), index_of(theirs, None), 1)[1]

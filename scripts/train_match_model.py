@@ -31,7 +31,7 @@ from scripts.match_sets import Labelled, Remembered, index_of, read_set
 from scripts.match_translation import translate
 
 MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
-TREES = 120, 100
+TREES = 160, 120
 SETTINGS = {
     "objective": "binary",
     "max_depth": DEPTH,

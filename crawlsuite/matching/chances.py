@@ -23,7 +23,7 @@ HOPELESS = 0.02  # A pair with a lower chance alone is dropped.
 FAR_BEHIND = 0.4  # Of the best candidate's likeness in spelling.
 CLOSE_ODDS = 1.0  # A rival whose log-odds are lower by no more than this fits as well.
 USUAL_OVERLAP, FEW_ITEMS = 0.3, 10  # What is assumed, and how many items it takes to doubt it.
-RIVAL_TRENDS = [1, 1, 1, 1, -1, -1, -1, 1, 1, 1, 1, 1, 1, 1, *TRENDS]
+RIVAL_TRENDS = [1, 1, 1, 1, -1, -1, -1, 1, 1, 1, 1, 1, 1, 1, 1, *TRENDS]
 
 
 class Model(NamedTuple):
@@ -91,14 +91,17 @@ def overlap(sampled: tuple[Pairs, Pairs], alone: Forest) -> list[float]:
     """Roughly, the shares of the two catalogues that have a partner, the lower first.
 
     Where a store sells most of what we do, a fair likeness is the product. Where it sells
-    little of it, the same likeness is a look-alike.
+    little of it, the same likeness is a look-alike. Two languages hide an overlap, so the third
+    number is the share of words that the other catalogue never uses.
     """
-    shares = []
+    shares, foreign = [], []
     for _, asked, evidence in sampled:
         items, place = np.unique(asked, return_inverse=True)
         best = largest(place, chances_of(alone, evidence), len(items))
         shares.append((best.sum() + USUAL_OVERLAP * FEW_ITEMS) / (len(items) + FEW_ITEMS))
-    return sorted(shares)
+        foreign.append(column(evidence, "least share_foreign"))
+    words = np.concatenate(foreign)
+    return [*sorted(shares), words.sum() / (len(words) + FEW_ITEMS)]
 
 
 def beside_rivals(

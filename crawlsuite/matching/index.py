@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from crawlsuite.matching import text, vocabulary
 from crawlsuite.matching.bags import Array, Bags, hashes, lengths
 from crawlsuite.matching.entries import Entry
-from crawlsuite.matching.marks import maker_code, marks, names_brand
+from crawlsuite.matching.marks import maker_code, marks, names_brand, without_lucky_barcodes
 from crawlsuite.matching.neighbours import SpellingSearch, VectorSearch
 from crawlsuite.matching.sounds import skeleton
 from crawlsuite.matching.traits import Traits, read_traits
@@ -28,7 +28,7 @@ class Index:
     """Entries with one name but for the pack size form one item. Arrays have a row an item."""
 
     def __init__(self, entries: list[Entry], vectors: NDArray[np.float32] | None) -> None:
-        self.entries = entries
+        self.entries = entries = without_lucky_barcodes(entries)
         names = [_branded(entry) for entry in entries]
         terms = [text.terms(name) for name in names]
         words = [[term.key for term in row] for row in terms]

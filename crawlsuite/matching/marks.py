@@ -1,6 +1,6 @@
 """Barcodes, makers' codes and brands: what a catalogue says of a product besides its name."""
 
-from crawlsuite.matching.entries import Entry
+from crawlsuite.matching.entries import SHORTEST_BARCODE, Entry
 from crawlsuite.matching.text import compact, normalise
 
 SHORTEST_CODE = 3
@@ -9,6 +9,20 @@ SHORTEST_CODE = 3
 def marks(entry: Entry) -> list[str]:
     """The keys under which the same product can be looked up in another catalogue."""
     return [mark for mark in (entry.gtin, maker_code(entry)) if mark]
+
+
+def without_lucky_barcodes(entries: list[Entry]) -> list[Entry]:
+    """Where most long numeric SKUs fail the check digit, the rest pass it by luck."""
+    numbered = {
+        n: entry.sku.zfill(14) == entry.gtin
+        for n, entry in enumerate(entries)
+        if entry.sku and entry.sku.isdigit() and len(entry.sku) >= SHORTEST_BARCODE
+    }
+    if 2 * sum(numbered.values()) >= len(numbered):
+        return entries
+    return [
+        entry._replace(gtin=None) if numbered.get(n) else entry for n, entry in enumerate(entries)
+    ]
 
 
 def maker_code(entry: Entry) -> str | None:

@@ -24,7 +24,7 @@ PROBABLY_SAME = 0.8
 HIGHEST_SCORE = 0.9999  # 1.0 is the mark of a match made by hand.
 SAME_CODE = 0.99
 DOUBTED = 0.5  # What is left of a chance when something plainly speaks against it.
-SHORT_NAME = 7  # Words. A longer name is padded with sales talk, so one word of it proves little.
+SHORT_NAME = 8  # Words. A longer name is padded with sales talk, so one word of it proves little.
 ITEMS_AT_ONCE = 2000
 WORDS_SHOWN = 3
 
@@ -118,6 +118,12 @@ def _by_names(
         & (measure("most words") <= 2 * SHORT_NAME)
         & (measure("most edition_missing") > 0)
     )
+    # One name lacks the very word that tells the other from its sibling, and has its own instead.
+    swaps_word = (
+        is_terse
+        & (measure("most sibling_word_missing") > 0.7)
+        & (measure("least rarest_unmeant") > 0.35)
+    )
     is_accessory = (measure("most thing_missing") > 0.4) & (measure("least found_after_for") == 0)
     numbers_differ = is_terse & (measure("least numbers_missing") > 0)
     adds_flavour = is_terse & (measure("most flavour_missing") > 0.6)
@@ -129,7 +135,7 @@ def _by_names(
             opinion = _Opinion(DOUBTED * chance, conflict)
         elif is_accessory[n]:
             opinion = _Opinion(DOUBTED * chance, "one is made for the other")
-        elif numbers_differ[n] or adds_flavour[n] or adds_edition[n]:
+        elif numbers_differ[n] or adds_flavour[n] or adds_edition[n] or swaps_word[n]:
             opinion = _Opinion(DOUBTED * chance)
         elif equals[n]:
             opinion = _among_equals(chance, equals[n] + 1)
@@ -165,10 +171,12 @@ def _by_entries(
         return _among_equals(SAME_CODE, len(coded))
     if coded and benchmark not in coded:
         return _Opinion(DOUBTED * named.chance, "another of our products has this maker's code")
-    sizes = (ours.entries[twin].size for twin in ours.members[ours.item_of[benchmark]])
-    twins = {size for size in sizes if same_size(size, other.size) is None}
-    if len(twins) > 1 and not named.doubt and same_size(entry.size, other.size) is None:
-        return _among_equals(named.chance, len(twins))
+    fits = [
+        same_size(ours.entries[n].size, other.size) for n in ours.members[ours.item_of[benchmark]]
+    ]
+    equals = fits.count(same_size(entry.size, other.size))
+    if equals > 1 and not named.doubt:
+        return _among_equals(named.chance, equals)
     return named
 
 

@@ -13,10 +13,9 @@ from functools import partial
 from pathlib import Path
 
 from crawlsuite.matching.embedder import SMALL_MODEL, Embedder
-from crawlsuite.storage.pairs import NEAR_MISS
+from crawlsuite.storage.pairs import NEAR_MISS, OTHER_SIZE
 from scripts.benchmarks.harness import PEERS, Bench, Timing, crawlsuite, measure, report
-
-Rows = list[dict[str, str]]
+from scripts.match_sets import Rows, read_rows, read_set
 
 FIXTURES = Path(__file__).parents[2] / "fixtures" / "matching"
 BENCHMARKS, PRODUCTS = 1000, 10_000
@@ -41,7 +40,7 @@ SENTENCES = (
 def run(bench: Bench) -> None:
     Embedder(SMALL_MODEL).embed(["The model is downloaded before anything is timed."])
     public = sorted(bench.data.glob("matching/*/matches.csv")) if bench.data else []
-    for folder in (FIXTURES / "tea", *(path.parent for path in public)):
+    for folder in (FIXTURES / "tea", FIXTURES / "mixed", *(path.parent for path in public)):
         quality(bench, folder)
     for path in sorted(FIXTURES.glob("categories/*/categories.csv")):
         categories(bench, path.parent)
@@ -49,13 +48,18 @@ def run(bench: Bench) -> None:
 
 
 def quality(bench: Bench, labelled: Path) -> None:
-    benchmarks, products = _read(labelled / "benchmarks.csv"), _read(labelled / "products.csv")
-    truth = {(row["benchmark_id"], row["product_id"]) for row in _read(labelled / "matches.csv")}
+    _, benchmarks, products, truth, non_matches = read_set(labelled)
     loaded = load(bench, benchmarks=benchmarks, products=products)
     for who, command in ("one prompt at a time", PEER), ("crawlsuite", MATCH):
         done = bench.time(f"{who}, {labelled.name}", command, repeat=1, before=_copier(loaded))
         ours, theirs = _ids(done, "benchmarks", benchmarks), _ids(done, "products", products)
         stored = {(ours[b], theirs[p]) for b, p, _ in done.rows(STORED)}
+        if non_matches is not None:  # Only labelled pairs count, in any pack size.
+            resized = done.rows(f"{NEAR_MISSES} WHERE kind = '{OTHER_SIZE}'")
+            stored = (stored | {(ours[b], theirs[p]) for b, p, _ in resized}) & (
+                truth | non_matches
+            )
+        report("precision", 100 * len(stored & truth) / max(len(stored), 1), "%")
         report("F1", 200 * len(stored & truth) / (len(stored) + len(truth)), "%")
         if command is MATCH:
             # Each benchmark's best product, which may be a near miss, but is not another size.
@@ -65,8 +69,8 @@ def quality(bench: Bench, labelled: Path) -> None:
 
 
 def categories(bench: Bench, labelled: Path) -> None:
-    products = _read(labelled / "products.csv")
-    loaded = load(bench, products=products, categories=_read(labelled / "categories.csv"))
+    products = read_rows(labelled / "products.csv")
+    loaded = load(bench, products=products, categories=read_rows(labelled / "categories.csv"))
     command = crawlsuite("categorise", *MODEL)
     done = bench.time(f"categories, {labelled.name}", command, repeat=1, folder=loaded)
     ids, expected = _ids(done, "products", products), {r["id"]: r["expected"] for r in products}
@@ -102,7 +106,7 @@ def speed(bench: Bench, benchmarks: int = BENCHMARKS, products: int = PRODUCTS) 
 def generate(count: int, prefix: str) -> Rows:
     """Distinct teas. The names repeat from call to call, so each benchmark has a match."""
     names, details = random.Random(1), random.Random(prefix)
-    teas = [row for row in _read(FIXTURES / "tea" / "products.csv") if row["units"] == "г"]
+    teas = [row for row in read_rows(FIXTURES / "tea" / "products.csv") if row["units"] == "г"]
     rows = []
     for n in range(count):
         tea, garden = names.choice(teas), " ".join(names.sample(SYLLABLES.split(), 4)).title()
@@ -124,16 +128,17 @@ def load(bench: Bench, **tables: Rows) -> Path:
     """A folder with a database. A row with no SKU gets a stand-in, which is no evidence."""
     folder = Path(tempfile.mkdtemp(dir=bench.folder))
     for table, rows in tables.items():
-        columns = [column for column in rows[0] if column not in ("id", "expected")]
+        columns = [column for column in rows[0] if column not in ("id", "expected", "store")]
         if table != "categories":
             columns = list(dict.fromkeys([*columns, "sku"]))
             rows = [row | {"sku": _sku(table, row)} for row in rows]
-        with (folder / f"{table}.csv").open("w", encoding="utf-8", newline="") as file:
-            writer = csv.DictWriter(file, columns, extrasaction="ignore")
-            writer.writeheader()
-            writer.writerows(rows)
-        store = ("--store", "shop") if table == "products" else ()
-        measure(crawlsuite("load", table, f"{table}.csv", *store), folder)
+        for store in sorted({row.get("store", "") for row in rows}):
+            with (folder / f"{table}.csv").open("w", encoding="utf-8", newline="") as file:
+                writer = csv.DictWriter(file, columns, extrasaction="ignore")
+                writer.writeheader()
+                writer.writerows(row for row in rows if row.get("store", "") == store)
+            into = ("--store", f"shop{store}") if table == "products" else ()
+            measure(crawlsuite("load", table, f"{table}.csv", *into), folder)
     return folder
 
 
@@ -152,8 +157,3 @@ def _ids(done: Timing, table: str, rows: Rows) -> dict[int, str]:
 
 def _copier(loaded: Path) -> Callable[[Path], object]:
     return partial(shutil.copytree, loaded, dirs_exist_ok=True)
-
-
-def _read(path: Path) -> Rows:
-    with path.open(encoding="utf-8", newline="") as file:
-        return list(csv.DictReader(file))

@@ -33,6 +33,21 @@ def test_a_barcode_with_a_wrong_check_digit_is_no_evidence():
     assert not matched([entry("Oat shampoo", gtin=wrong)], [entry("XQ", gtin=wrong)])
 
 
+def test_a_running_number_that_passes_the_check_by_luck_is_no_barcode():
+    theirs = [
+        entry("Acme Oat Shampoo", OTHER_EAN),
+        entry("Drill", "0036000291453"),
+        entry("Saw", "0036000291454"),
+    ]
+    assert matched([entry("Acme Oat Shampoo", gtin=EAN)], theirs) == [(0, 0)]
+
+
+def test_two_of_ours_under_one_name_are_told_apart_only_by_a_barcode():
+    ours = [entry("Acme Ridge Boot", gtin=code) for code in (EAN, OTHER_EAN)]
+    assert not matched(ours, [entry("Acme Ridge Boot")])
+    assert matched(ours, [entry("Acme Ridge Boot", gtin=EAN)]) == [(0, 0)]
+
+
 def test_differing_barcodes_count_only_within_one_size():
     ours = [entry("Acme Oat Shampoo 200 ml", gtin=EAN)]
     theirs = [entry(f"Acme Oat Shampoo {size} ml", gtin=OTHER_EAN) for size in (200, 400)]

@@ -48,6 +48,7 @@ SETTINGS = {
 # of what a hub sells, so the best candidate is often wrong.
 PARTS = (1, 1), (0.6, 0.5), (0.15, 1), (0.4, 0.8), (0.3, 0.25)
 TRANSLATED = 700  # Benchmarks of each English set.
+TRANSLATED_PARTS = 1, 0.7, 0.4
 INVENTED, INVENTED_WEIGHT = 100, 0.4
 
 
@@ -109,11 +110,14 @@ def lessons(sets: list[Labelled], embeds: list[Embed]) -> Iterator[View]:
             )
             part = labelled._replace(benchmarks=ours, products=theirs)
             yield from (view(store, embed, weight) for store in part.stores())
-        if sum(row["name"].isascii() for row in labelled.benchmarks) > len(labelled.benchmarks) / 2:
+        is_english = 2 * sum(row["name"].isascii() for row in labelled.benchmarks) > len(
+            labelled.benchmarks
+        )
+        for share in TRANSLATED_PARTS if is_english else ():
             ours = rng.sample(labelled.benchmarks, min(TRANSLATED, len(labelled.benchmarks)))
-            theirs = [row for row in labelled.products if rng.random() < 0.7]
+            theirs = [row for row in labelled.products if rng.random() < share]
             part = labelled._replace(benchmarks=ours, products=theirs)
-            yield view(*translate(part, embeds[0]), weight)
+            yield view(*translate(part, embeds[0]), 2 * weight)
     turns = cycle((embeds[0], embeds[-1], embeds[0], None, embeds[0]))
     for seed, turn in zip(range(INVENTED), turns, strict=False):
         yield view(invent(seed), turn, INVENTED_WEIGHT)

@@ -20,7 +20,7 @@ from crawlsuite.storage.database import lock, transaction
 from crawlsuite.storage.locks import matching_lock
 from crawlsuite.storage.pairs import MATCH, NEAR_MISS, OTHER_SIZE
 
-REVIEW_SCORE = 0.4
+REVIEW_SCORE = 0.3
 
 # These announce every import and every request for a model file.
 for library in ("faiss", "httpx2"):

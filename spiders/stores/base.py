@@ -59,6 +59,8 @@ class StoreSpider(RunSpider):
         accept: str = "",
         accept_shrink: str = "0",
         base_url: str | None = None,
+        hub: str | None = None,
+        quick: str = "0",
     ) -> None:
         super().__init__()
         for required in ("home", "selectors"):
@@ -74,6 +76,7 @@ class StoreSpider(RunSpider):
         self.accepted = arguments.choices("accept", accept, HOLDS)
         self.accepted += [SHRINK] * arguments.flag("accept_shrink", accept_shrink)
         self.base_url = arguments.address("base_url", base_url) if base_url else None
+        self.hub_id, self.is_quick = arguments.count("hub", hub), arguments.flag("quick", quick)
         self.store = getattr(self, "store", self.name)
         self.lock_name = store_lock(self.store)
         if not self.max_results:

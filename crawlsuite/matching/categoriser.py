@@ -48,7 +48,7 @@ def categorise(vectors: Vectors, hub_id: int) -> CategorySummary:
         raise CrawlsuiteError(f"Hub {hub_id} has no stores and no categories.")
     with ExitStack() as held:
         for selector in sorted(set(stores.values())):
-            held.enter_context(lock(store_lock(selector)))
+            held.enter_context(lock(store_lock(selector, hub_id)))
         held.enter_context(lock(matching_lock(hub_id)))
         held.enter_context(hub_processing(hub_id, list(stores)))
         categories = categories_of(hub_id)

@@ -29,7 +29,8 @@ def save_products(
 ) -> Saved:
     """Add or update a store's products, and add the store if it is new."""
     store = _find_store(name, hub_id)
-    with lock(store_lock(store.selector if store else name)), transaction():
+    lock_name = store_lock(store.selector, store.hub_id) if store else store_lock(name, hub_id)
+    with lock(lock_name), transaction():
         store = _find_store(name, hub_id) or Store.create(
             hub_id=hub_id or DEFAULT_HUB, name=name, selector=name, url=_home(rows)
         )

@@ -4,7 +4,7 @@ import gzip
 import re
 import zlib
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from io import BytesIO
 
 from lxml import etree
@@ -35,6 +35,7 @@ class Sitemap:
     sitemaps: list[str]
     pages: list[str]
     is_cut_short: bool = False  # It lists more than could be read.
+    dates: dict[str, str] = field(default_factory=dict)  # Each page's `lastmod`, as written.
 
 
 def read_sitemap(body: bytes, url: str) -> Sitemap | None:
@@ -51,7 +52,9 @@ def read_sitemap(body: bytes, url: str) -> Sitemap | None:
     urls = _absolute(_addresses(root, *_PLACES[name]), url)
     is_closed = re.search(rf"</(?:[\w.-]+:)?{name}\s*>|<(?:[\w.-]+:)?{name}\b[^<>]*/>", text)
     is_cut_short = is_cut_short or not is_closed
-    return Sitemap(*((urls, []) if name == "sitemapindex" else ([], urls)), is_cut_short)
+    if name == "sitemapindex":
+        return Sitemap(urls, [], is_cut_short)
+    return Sitemap([], urls, is_cut_short, dict(_dates(root, url)))
 
 
 def _unpacked(body: bytes) -> tuple[bytes, bool]:
@@ -92,6 +95,14 @@ def _addresses(root: etree._Element, entry: str, holder: str) -> Iterator[str]:
             if is_own and (address := (child.text or "").strip() or child.get("href")):
                 yield address
                 break  # Further links are translations.
+
+
+def _dates(root: etree._Element, base: str) -> Iterator[tuple[str, str]]:
+    for day in root.iterfind("{*}url/{*}lastmod"):
+        entry = day.getparent()
+        address = entry.findtext("{*}loc", "").strip() if entry is not None else ""
+        for url in _absolute([address], base) if address and day.text else ():
+            yield url, (day.text or "").strip()
 
 
 def _absolute(addresses: Iterable[str], base: str) -> list[str]:

@@ -38,6 +38,7 @@ class Collector:
         self.duplicates = Duplicates(survey.key)
         self._twins = Twins(survey.key)
         self.waiting: dict[Found, Reading] = {}  # For what the rest of the shop will say.
+        self._waiting_at: dict[str, Found] = {}
         self._read: set[str] = set()
         self._blank: dict[str, tuple[int, bool]] = {}  # Each page's text, and if it has no links.
 
@@ -88,7 +89,14 @@ class Collector:
             self._survey.add(found)
             yield found
         else:
-            self.waiting[found] = reading
+            self.waiting[found], self._waiting_at[self._survey.key(url)] = reading, found
+
+    def so_far(self, key: str) -> Found | None:
+        """The product at an address, as it would be settled if the crawl ended now."""
+        found = self._waiting_at.get(key)
+        if found and (reading := self.waiting.get(found)):
+            return Found(found.url, self.consensus.settle(found.url, reading.page).products)
+        return self._survey.at.get(key)
 
     def settle(self) -> Iterator[Found]:
         """The pages that have waited, read in the light of all the others."""

@@ -8,6 +8,7 @@ from crawlsuite.shops.collector import Collector, Reading
 from crawlsuite.shops.discovery.addresses import FIRST, place_of, worth_visiting
 from crawlsuite.shops.discovery.frontier import Frontier
 from crawlsuite.shops.discovery.scope import Scope
+from crawlsuite.shops.discovery.shortcut import Shortcut
 from crawlsuite.shops.discovery.way import Answer, Home, Lead, Way
 from crawlsuite.shops.pinned.watch import SelectorWatch
 from crawlsuite.shops.rows import Stored
@@ -44,6 +45,7 @@ class ShopCrawl:
         self._shelves: set[str] = set()
 
     def resume(self, asked: str, reading: Reading) -> Iterator[Found]:
+        self._survey.is_resumed = True
         self._redirected(asked, reading.url)
         self.collector.consensus.hear_cards(reading.page.cards)
         return self.collector.take(reading)
@@ -54,13 +56,18 @@ class ShopCrawl:
         ways: Sequence[type[Way]],
         sitemaps: list[str],
         allows: Callable[[str], bool],
+        is_quick: bool,
     ) -> Iterator[Result]:
         """Take in the home page."""
         self._survey.is_shop_up = True
         self.sites.append(visit.url)
         self._scope = Scope(visit, self._survey)
-        home = Home(visit, self._scope, self._stored, self._watch, sitemaps, allows)
-        self.frontier.ways = [way(self._survey, home) for way in ways]
+        home = Home(visit, self._scope, self._stored, self._watch, sitemaps, allows, is_quick)
+        *finders, last = (way(self._survey, home) for way in ways)
+        if is_quick:
+            self.shortcut = Shortcut(self._survey, home, self.collector.so_far)
+            finders.append(self.shortcut)
+        self.frontier.ways = [*finders, last]
         self._shelves.add(self._survey.key(visit.url))
         self.collector.skip(visit.url)
         yield from self._show_to_ways(Lead(visit.url), visit)

@@ -10,9 +10,11 @@ from crawlsuite.runs.run import Run
 from crawlsuite.shops.judge.judge import judge
 from crawlsuite.shops.judge.ruling import Ruling
 from crawlsuite.shops.pinned.watch import SelectorWatch
-from crawlsuite.shops.queries import products, stores
+from crawlsuite.shops.queries import products, signals, stores
 from crawlsuite.shops.queries.rulings import carry_out
 from crawlsuite.shops.rows import UNPRICED
+from crawlsuite.shops.signals.lessons import learn
+from crawlsuite.shops.signals.notes import SMALL_SHOP
 from crawlsuite.shops.survey import Found, Survey
 
 
@@ -45,6 +47,8 @@ class ShopLedger(Ledger):
         self._store_id, self.hub_to_match = store.id, store.hub_id
         self.address = errand.address or store.url
         self.stored = products.load_store(store.id)
+        self.stored.notebook = signals.load_notebook(store.id)
+        self.stored.watched = signals.watched_products(store.id)
 
     def write(self, items: list[Any]) -> None:
         """A refresh waits for the ruling. A first crawl has nothing to damage, and need not."""
@@ -63,6 +67,9 @@ class ShopLedger(Ledger):
         ruling = judge(self.stored, survey, self._errand.accepted)
         self._carry_out(ruling)
         products.remember(self._store_id, ruling.sources, ruling.dead)
+        if self.stored.notebook.notes or sum(len(f.products) for f in survey.found) >= SMALL_SHOP:
+            notebook = self.stored.notebook
+            signals.save_notebook(self._store_id, notebook, learn(notebook, survey))
         self._report(ruling, finished)
         if not account.problems and self._errand.keeps_address and self._saved:
             stores.set_address(self._store_id, self.address)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from crawlsuite.items import Product
+from crawlsuite.shops.signals.notes import Notebook
 
 LISTED = "listed"
 UNLISTED = "unlisted"  # On sale on its own page, to which nothing leads.
@@ -32,3 +33,5 @@ class Stored:
     uploads: dict[str, Row] = field(default_factory=dict)  # By URL.
     sources: set[str] = field(default_factory=set)  # The feed or sitemap that has served it.
     dead: set[str] = field(default_factory=set)  # Listed pages known to be gone, or unpriced.
+    notebook: Notebook = field(default_factory=Notebook)
+    watched: set[int] = field(default_factory=set)  # The ids of those matched, or in review.

@@ -1,6 +1,7 @@
 """What one crawl saw of a shop. It holds observations only: the judge draws the conclusions."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from functools import cache, cached_property, partial
@@ -9,8 +10,10 @@ from typing import NamedTuple
 from crawlsuite.extract.urls import page_key
 from crawlsuite.items import Product
 from crawlsuite.shops.discovery.addresses import ListingName, Place
+from crawlsuite.shops.page import Card
 
 FEED, SITEMAP, LISTINGS = "feed", "sitemap", "set of listings"
+CARDS, DATES, VALIDATORS = "cards", "sitemap dates", "answers to conditional requests"
 
 
 class Outcome(Enum):
@@ -30,6 +33,7 @@ class Found:
     canonical: str | None = None
     addresses: set[str] = field(default_factory=set)  # The key of each that leads to it.
     needs_login: bool = False  # For its price.
+    confirmed_by: str | None = None  # The signal that stood in for reading it.
     card_price: float | None = None
     is_partial: bool = False  # Some of its variants did not come through the pipelines.
 
@@ -74,7 +78,7 @@ class Survey:
     def __init__(self, identity: str | None = None, *, is_whole_shop: bool = True) -> None:
         self.key = cache(partial(page_key, identity=identity))
         self.is_whole_shop = is_whole_shop  # Not a trial, nor a list of pages.
-        self.is_finished = False
+        self.is_finished = self.is_resumed = False
         self.is_shop_up = False  # Its home page has answered.
 
         self.found: list[Found] = []
@@ -91,6 +95,8 @@ class Survey:
         self.forbidden_listings: list[str] = []  # By robots.txt.
         self.forbidden_products: list[str] = []
 
+        # For each cheap signal, what it says of each address.
+        self.signals: dict[str, dict[str, set[str]]] = defaultdict(lambda: defaultdict(set))
         self.sources: set[str] = set()  # Those of the three above that have served it whole.
         self.is_feed_counted = False  # It states a total, and gave as many.
         self.refusals: dict[str, Finding] = {}  # Why one was not.
@@ -106,6 +112,15 @@ class Survey:
         if is_promise:
             self.promised.add(key)
         return key
+
+    def signal(self, name: str, url: str, value: str | None) -> None:
+        if value:
+            self.signals[name][self.key(url)].add(value)
+
+    def hear_cards(self, cards: Iterable[Card]) -> None:
+        for card in cards:
+            if card.is_main and card.price:
+                self.signal(CARDS, card.url, f"{float(card.price)} {card.availability} {card.name}")
 
     def add(self, found: Found) -> None:
         self.found.append(found)
@@ -139,7 +154,7 @@ class Survey:
     def keep_only(self, passed: dict[str, Product]) -> None:
         """Take the products as the pipelines have left them. One that they dropped was not seen."""
         left = dict(passed)
-        for found in self.found:
+        for found in (found for found in self.found if not found.confirmed_by):
             products = (left.pop(p.url, p if p.fault() else None) for p in found.products)
             kept = list(filter(None, products))
             found.products, found.is_partial = kept, len(kept) < len(found.products)

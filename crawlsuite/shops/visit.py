@@ -93,6 +93,10 @@ class Visit:
         return self.page.cards if self.page.is_product else self._general.cards
 
     @property
+    def general_cards(self) -> list[Card]:
+        return self._general.cards
+
+    @property
     def stated_count(self) -> int | None:
         return self._general.stated_count
 

@@ -2,6 +2,7 @@
 
 from collections.abc import AsyncIterator, Iterable, Iterator
 from datetime import timedelta
+from http import HTTPStatus
 from typing import Any, Self
 
 from scrapy import Request
@@ -27,7 +28,7 @@ from crawlsuite.shops.discovery.way import Answer, Lead, Miss
 from crawlsuite.shops.discovery.ways import needs_browser, ways_for
 from crawlsuite.shops.judge.ruling import HOLDS, SHRINK
 from crawlsuite.shops.ledger import Errand, ShopLedger
-from crawlsuite.shops.survey import Found
+from crawlsuite.shops.survey import VALIDATORS, Found
 from crawlsuite.shops.visit import Visit
 from crawlsuite.storage.locks import store_lock
 
@@ -131,7 +132,8 @@ class StoreSpider(RunSpider):
         if has_cookies and Links in ways and "browser" not in response.flags:
             self._has_guest_session = True
             yield self.request(self.ledger.address, self.parse_check, priority=9, cookiejar=GUEST)
-        for output in self._outputs(self.shop.enter(visit, ways, robots.sitemaps, robots.allows)):
+        results = self.shop.enter(visit, ways, robots.sitemaps, robots.allows, self.is_quick)
+        for output in self._outputs(results):
             yield output
 
     def parse_check(self, response: Response) -> None:
@@ -144,6 +146,7 @@ class StoreSpider(RunSpider):
         elif visit.best.is_product and response.meta.get("cookiejar") == GUEST:
             yield self._request(lead, cookiejar=None)
         else:
+            self.survey.signal(VALIDATORS, visit.url, _validator(response))
             yield from self._outputs(
                 self.shop.read_page(lead, visit, _landing(response.meta, visit.url))
             )
@@ -160,7 +163,9 @@ class StoreSpider(RunSpider):
         assert error
         if lead and lead.reader and lead.reader.miss(lead, _miss(error)):
             return
-        if lead and isinstance(error, Duplicate):
+        if lead and lead.validator and _status(error) == HTTPStatus.NOT_MODIFIED:
+            self.shop.shortcut.unchanged(lead)
+        elif lead and isinstance(error, Duplicate):
             account.pages["skipped"] += 1
             self.shop.withdrawn(lead, _landing(request.meta, request.url))
         elif lead and not lead.reader and is_gone(error):
@@ -236,9 +241,13 @@ class StoreSpider(RunSpider):
         if lead.is_guess and not lead.is_product and self._has_guest_session:
             meta.setdefault("cookiejar", GUEST)
         callback = self.parse_source if lead.reader else self.parse_page
-        return self.request(
+        request = self.request(
             lead.url, callback, priority=lead.priority, lead=lead, dont_keep_cookies=True, **meta
         )
+        if lead.validator:
+            condition, _, value = lead.validator.partition(": ")
+            request.headers[condition] = value.encode("latin-1")
+        return request
 
     def _visit(self, response: Response) -> Visit:
         use_platforms = self.settings.getbool("SHOP_PLATFORMS")
@@ -259,12 +268,24 @@ def _landing(meta: dict[str, Any], url: str) -> Landing:
     return Landing(url, set(meta.get("redirect_reasons", [302])) <= {301, 308})
 
 
+def _validator(response: Response) -> str | None:
+    """The header that would ask whether this page has changed."""
+    for name, condition in ("ETag", "If-None-Match"), ("Last-Modified", "If-Modified-Since"):
+        if value := response.headers.get(name):
+            return f"{condition}: {value.decode('latin-1')}"
+    return None
+
+
+def _status(error: BaseException) -> int | None:
+    return error.response.status if isinstance(error, HttpError) else None
+
+
 def _is_loop(request: Request) -> bool:
     return bool(request.meta.get("redirect_urls", []).count(request.url) > 2)
 
 
 def _miss(error: BaseException) -> Miss:
-    is_refusal = isinstance(error, HttpError) and error.response.status in NOT_OFFERED
+    is_refusal = _status(error) in NOT_OFFERED
     return Miss(
         describe(error), is_gone(error), is_refusal or isinstance(error, Forbidden | Refused)
     )

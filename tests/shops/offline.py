@@ -119,6 +119,10 @@ class Crawl:
             request = request.replace(url=urljoin(request.url, answer.to), meta=meta)
         else:
             return self._fail(request, IgnoreRequest("max redirections reached"))
+        if isinstance(answer, str) and (etag := getattr(self.site, "etag", None)):
+            headers["ETag"] = tag = etag(path, answer)
+            if request.headers.get("If-None-Match") == tag.encode():
+                answer = 304
         status, body = (answer, "") if isinstance(answer, int) else (200, answer)
         response = HtmlResponse(
             request.url, status, headers, body, request=request, encoding="utf-8"

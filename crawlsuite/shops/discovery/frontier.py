@@ -19,6 +19,8 @@ class Frontier:
             if lead.reader:
                 yield lead
                 continue
+            if any(way.holds_back(lead) for way in self.ways):
+                continue
             key = self._survey.key(lead.url)
             earlier = self._queued.get(key)
             # A card overtakes a plain link to the same page, which may be far down the queue.

@@ -60,6 +60,7 @@ class Links(Way):
 
     def see(self, lead: Lead, visit: Visit) -> list[Lead]:
         cards = [(card, url) for card in visit.cards if (url := self._card_address(card.url))]
+        self.survey.hear_cards(card._replace(url=url) for card, url in cards)
         leads = []
         for card, url in cards:
             key = self.survey.mention(url, is_promise=card.is_main and bool(card.price))

@@ -8,7 +8,7 @@ from crawlsuite.extract.sitemaps import read_sitemap
 from crawlsuite.extract.urls import belongs_to, home_of, page_url
 from crawlsuite.shops.discovery.addresses import any_of, shape_of, worth_visiting
 from crawlsuite.shops.discovery.way import Answer, Home, Lead, Miss, Way
-from crawlsuite.shops.survey import FEED, SITEMAP, Finding, Survey
+from crawlsuite.shops.survey import DATES, FEED, SITEMAP, Finding, Survey
 
 _PRODUCT_WORD = any_of("products? goods tovary?")
 _GROUPING_WORD = any_of(r"cats? categor\w+ tags? brands? attributes? taxonom\w+ collections?")
@@ -49,6 +49,8 @@ class Sitemaps(Way):
             self.survey.doubt("a sitemap breaks off", lead.url)
         sites = answer.visit.url, self.home.visit.url
         yield from self._files(u for u in sitemap.sitemaps if any(belongs_to(u, s) for s in sites))
+        for url, day in sitemap.dates.items():
+            self.survey.signal(DATES, url, day)
         scope = self.home.scope
         pages = [url for url in map(page_url, sitemap.pages) if self._is_wanted(url)]
         for url in pages:

@@ -22,6 +22,7 @@ class Lead:
     is_guess: bool = False  # A plain link, which may do anything when it is followed.
     is_further_page: bool = False  # Of a listing.
     is_check: bool = False  # Of a stored product's own address.
+    validator: str = ""  # A header that makes the request conditional.
     depth: int = 0  # Links since the last page that showed a new product.
 
     @property
@@ -53,6 +54,7 @@ class Home(NamedTuple):
     watch: SelectorWatch
     sitemaps: list[str]  # Those that robots.txt names.
     allows: Callable[[str], bool]
+    is_quick: bool
 
 
 Step = Lead | ProductPage  # A feed gives whole products.
@@ -70,6 +72,10 @@ class Way:
     def see(self, lead: Lead, visit: Visit) -> Iterable[Lead]:
         """Shown every page that may have been a product's."""
         return ()
+
+    def holds_back(self, lead: Lead) -> bool:
+        """Asked before such a page is queued. One that is held back is this way's to ask for."""
+        return False
 
     def wants(self, lead: Lead) -> bool:
         """Asked as such a page is about to be fetched."""

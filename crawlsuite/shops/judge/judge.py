@@ -26,7 +26,9 @@ def judge(stored: Stored, survey: Survey, accepted: Collection[str] = ()) -> Rul
     lines = succession(stored.rows, survey)
     may_write = check_sources(stored, survey, ruling)
     is_listing_whole = check_completeness(stored, survey, ruling)
-    values = Values(stored, survey, is_listing_whole, keep_details=DETAILS not in accepted)
+    # Some products are linked only from others' pages, which a quick refresh does not read.
+    knows_all_links = is_listing_whole and not any(found.confirmed_by for found in survey.found)
+    values = Values(stored, survey, knows_all_links, keep_details=DETAILS not in accepted)
     losses = Losses(stored, survey, is_listing_whole, accepted)
 
     first_writes: dict[Found, Write] = {}

@@ -20,11 +20,22 @@ class Removed(Table):
 
 
 class Memory(Table):
-    """What one crawl of a store leaves for the next, as JSON lists."""
+    """What one crawl of a store leaves for the next, as JSON."""
 
     crawler_id = IntegerField(primary_key=True)
     sources = TextField()
     dead = TextField()
+    trust = TextField(null=True)
 
     class Meta:
         table_name = "crawlsuite_stores"
+
+
+class NoteRow(Table):
+    crawler_id = IntegerField()
+    key = TextField()
+    note = TextField()  # As JSON.
+
+    class Meta:
+        table_name = "crawlsuite_signals"
+        primary_key = CompositeKey("crawler_id", "key")

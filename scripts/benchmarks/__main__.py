@@ -16,6 +16,7 @@ SUITES = (
     "shops",
     "listings",
     "recordings",
+    "refresh",
     "tables",
     "interfaces",
 )

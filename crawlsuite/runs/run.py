@@ -117,6 +117,7 @@ class Run:
             await self.writer.call(open_database, self.crawler.settings["APP_DATABASE_URL"])
             if not self.has_storage:
                 raise CrawlsuiteError(NO_STORAGE)
+            await self.writer.call(self.spider.prepare)
             held = lock(self.spider.lock_name, patience=0.3)  # The bridge tests it now and then.
             await self.writer.call(held.__enter__)
             self._held.push_async_callback(self.writer.call, held.__exit__, None, None, None)

@@ -63,6 +63,9 @@ class RunSpider(Spider):
         digest = hashlib.sha256(repr(arguments).encode()).hexdigest()[:16]
         self.resume_key = f"{self.lock_name} {digest}"
 
+    def prepare(self) -> None:
+        """The database is open, and the lock is yet to be taken. Called on the database thread."""
+
     def open_ledger(self, run: "Run") -> Ledger:
         """Make what stores the run's items. The database is not open yet."""
         raise NotImplementedError

@@ -1,16 +1,15 @@
 """What a shop's spider and pipelines share: the stored rows, the survey, and at last the ruling."""
 
-from collections.abc import Collection
-from dataclasses import dataclass
 from typing import Any
 
 from crawlsuite.items import Product
 from crawlsuite.runs.ledger import Ledger
 from crawlsuite.runs.run import Run
+from crawlsuite.shops.errand import Errand
 from crawlsuite.shops.judge.judge import judge
 from crawlsuite.shops.judge.ruling import Ruling
 from crawlsuite.shops.pinned.watch import SelectorWatch
-from crawlsuite.shops.queries import products, signals, stores
+from crawlsuite.shops.queries import products, signals, stores, tracking
 from crawlsuite.shops.queries.rulings import carry_out
 from crawlsuite.shops.rows import UNPRICED
 from crawlsuite.shops.signals.lessons import learn
@@ -18,17 +17,10 @@ from crawlsuite.shops.signals.notes import SMALL_SHOP
 from crawlsuite.shops.survey import Found, Survey
 
 
-@dataclass(frozen=True)
-class Errand:
-    """What a run was asked to do with which store."""
-
-    store: str
-    home: str  # For a store that is new.
-    address: str | None  # Given for this run, in place of the stored one.
-    keeps_address: bool  # It becomes the store's own, once it has proved good.
-    identity: str | None
-    is_whole_shop: bool
-    accepted: Collection[str]
+def selector_of(name: str | None, url: str | None, hub_id: int | None) -> str | None:
+    """That of the store with this name, or with no name given, of the one at this address."""
+    store = stores.store_named(name, hub_id) if name else stores.store_at(url or "", hub_id)
+    return store.selector if store else None
 
 
 class ShopLedger(Ledger):
@@ -36,14 +28,17 @@ class ShopLedger(Ledger):
 
     def __init__(self, run: Run, errand: Errand) -> None:
         self._account, self._errand = run.account, errand
-        self.survey = Survey(errand.identity, is_whole_shop=errand.is_whole_shop)
         self.watch = SelectorWatch(run.save_page)
         self._passed: dict[str, Product] = {}  # By URL, as the pipelines have left them.
         self._saved: set[str] = set()
 
     def begin(self) -> None:
         errand = self._errand
-        store = stores.open_store(errand.store, errand.address or errand.home)
+        store = stores.open_store(errand.store, errand.address or errand.home, errand.hub_id)
+        if errand.urls is None and (pages := tracking.only_pages(store.id)):
+            errand.urls = pages
+            self._account.note(f"The store is kept to {len(pages)} pages, by `stores add --only`.")
+        self.survey = Survey(errand.identity, is_whole_shop=errand.is_whole_shop)
         self._store_id, self.hub_to_match = store.id, store.hub_id
         self.address = errand.address or store.url
         self.stored = products.load_store(store.id)

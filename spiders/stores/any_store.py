@@ -5,6 +5,7 @@ from scrapy.exceptions import UsageError
 from crawlsuite.extract.urls import as_typed, home_of, site_of
 from crawlsuite.runs import arguments
 from crawlsuite.shops.declarations import read_declaration
+from crawlsuite.shops.ledger import selector_of
 from spiders.stores.base import StoreSpider
 
 
@@ -27,14 +28,24 @@ class AnyStore(StoreSpider):
         first = url or next(iter(arguments.url_list(urls) if urls else ()), None)
         if not (first or store):
             raise UsageError("give a shop's address, such as -a url=https://shop.example")
-        self.store = arguments.name("store", store or (first and site_of(first)) or "")
-        declared = read_declaration(self.store, selectors)
-        self.selectors, self.identity = declared.selectors, declared.identity
-        self.concurrency = declared.concurrency
-        self.home = url or declared.home or (home_of(first) if first else "")
+        self._named, self._first, self._file = store, first, selectors
+        declared_home = self._declare(arguments.name("store", store or site_of(first or "")))
+        self.home = url or declared_home or (home_of(first) if first else "")
         super().__init__(urls=urls, base_url=url, **common)
 
     @classmethod
     def arguments(cls) -> list[str]:
-        common = [name for name in StoreSpider.arguments() if name != "base_url"]
-        return ["url", "store", "selectors", *common]
+        return [name for name in super().arguments() if name != "base_url"]
+
+    def prepare(self) -> None:
+        """The shop may be filed already, under another name or spelling of its address."""
+        selector = selector_of(self._named, self._first, self.errand.hub_id)
+        if selector and selector != self.store:
+            self._declare(selector)
+            self.take_declarations()
+
+    def _declare(self, store: str) -> str | None:
+        declared = read_declaration(store, self._file)
+        self.store, self.selectors, self.identity = store, declared.selectors, declared.identity
+        self.concurrency = declared.concurrency
+        return declared.home

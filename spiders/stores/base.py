@@ -1,40 +1,39 @@
 """The one shop spider. It fetches what a `ShopCrawl` asks for, and yields what that finds."""
 
+import inspect
 from collections.abc import AsyncIterator, Iterable, Iterator
 from datetime import timedelta
-from http import HTTPStatus
 from typing import Any, Self
 
 from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy.exceptions import UsageError
 from scrapy.http import Response
-from scrapy.spidermiddlewares.httperror import HttpError
 from twisted.python.failure import Failure
 
 from crawlsuite.extract.selectors import Selectors
 from crawlsuite.extract.urls import belongs_to, home_of, page_url
 from crawlsuite.items import Product
-from crawlsuite.middlewares.errors import Duplicate, Forbidden, Refused, describe
+from crawlsuite.middlewares.errors import Duplicate, Forbidden
 from crawlsuite.middlewares.robots import robots_rules
 from crawlsuite.runs import arguments
 from crawlsuite.runs.run import ENOUGH, Run
 from crawlsuite.runs.spider import RunSpider, html_of, is_gone
 from crawlsuite.shops import checkpoints
+from crawlsuite.shops.answers import is_loop, is_not_modified, landing_of, miss_of, validator_of
 from crawlsuite.shops.collector import Reading
-from crawlsuite.shops.crawl import Landing, Result, ShopCrawl
+from crawlsuite.shops.crawl import Result, ShopCrawl
 from crawlsuite.shops.discovery.links import Links
-from crawlsuite.shops.discovery.way import Answer, Lead, Miss
+from crawlsuite.shops.discovery.way import Answer, Lead
 from crawlsuite.shops.discovery.ways import needs_browser, ways_for
-from crawlsuite.shops.judge.ruling import HOLDS, SHRINK
-from crawlsuite.shops.ledger import Errand, ShopLedger
+from crawlsuite.shops.errand import read_errand
+from crawlsuite.shops.ledger import ShopLedger
 from crawlsuite.shops.survey import VALIDATORS, Found
 from crawlsuite.shops.visit import Visit
 from crawlsuite.storage.locks import store_lock
 
 Output = Request | Product
 
-NOT_OFFERED = 400, 401, 403, 404, 405, 410
 # The cookie jar of plain links, so that none can alter the session that reads prices.
 GUEST = "guest"
 
@@ -51,39 +50,32 @@ class StoreSpider(RunSpider):
     keeps_address = False
     resume_within = timedelta(days=1)
 
-    def __init__(
-        self,
-        *,
-        urls: str | None = None,
-        max_results: str | None = None,
-        force: str = "0",
-        accept: str = "",
-        accept_shrink: str = "0",
-        base_url: str | None = None,
-        hub: str | None = None,
-        quick: str = "0",
-    ) -> None:
+    def __init__(self, *, force: str = "0", **given: Any) -> None:
         super().__init__()
         for required in ("home", "selectors"):
             if not hasattr(self, required):
                 raise TypeError(f"{type(self).__name__} must declare `{required}`")
         if not isinstance(self.selectors, Selectors):
             raise UsageError(f"{self.name}: selectors must be a {Selectors.__module__}.Selectors")
-        self.urls = None
-        if urls is not None:
-            self.urls = [arguments.address("urls", url) for url in arguments.url_list(urls)]
-        self.max_results = arguments.count("max_results", max_results)
-        self.force = arguments.flag("force", force)
-        self.accepted = arguments.choices("accept", accept, HOLDS)
-        self.accepted += [SHRINK] * arguments.flag("accept_shrink", accept_shrink)
-        self.base_url = arguments.address("base_url", base_url) if base_url else None
-        self.hub_id, self.is_quick = arguments.count("hub", hub), arguments.flag("quick", quick)
+        self.force, self.errand = arguments.flag("force", force), read_errand(**given)
         self.store = getattr(self, "store", self.name)
-        self.lock_name = store_lock(self.store)
-        if not self.max_results:
-            self.make_resumable(self.base_url, self.urls, self.selectors, checkpoints.FORMAT)
+        self.take_declarations()
         self._results = 0
         self._has_guest_session = self._is_home_asked = False
+
+    @classmethod
+    def arguments(cls) -> list[str]:
+        own, errands = (inspect.signature(one).parameters for one in (cls, read_errand))
+        named = (name for name, its in own.items() if its.kind is not its.VAR_KEYWORD)
+        return list(dict.fromkeys([*errands, "force", *named]))
+
+    def take_declarations(self) -> None:
+        errand = self.errand
+        errand.store, errand.home, errand.identity = self.store, self.home, self.identity
+        errand.keeps_address = self.keeps_address
+        self.lock_name = store_lock(self.store, errand.hub_id)
+        if not errand.max_results:
+            self.make_resumable(errand.address, errand.urls, self.selectors, checkpoints.FORMAT)
 
     @classmethod
     def from_crawler(cls, crawler: Crawler, *args: Any, **kwargs: Any) -> Self:
@@ -95,19 +87,16 @@ class StoreSpider(RunSpider):
         return spider
 
     def open_ledger(self, run: Run) -> ShopLedger:
-        is_whole_shop = self.urls is None and not self.max_results
-        about = self.store, self.home, self.base_url, self.keeps_address, self.identity
-        self.ledger = ShopLedger(run, Errand(*about, is_whole_shop, self.accepted))
-        self.survey = self.ledger.survey
+        self.ledger = ShopLedger(run, self.errand)
         return self.ledger
 
     async def start(self) -> AsyncIterator[Output]:
-        ledger = self.ledger
+        ledger, self.survey, self.urls = self.ledger, self.ledger.survey, self.errand.urls
         self.shop = ShopCrawl(self.survey, ledger.stored, ledger.watch, self._checkpoint)
-        known = {home_of(row.page) for row in ledger.stored.rows} or map(
-            home_of, (self.urls or [])[:1]
-        )
-        self.shop.sites += [ledger.address, *(known if self.urls else ())]
+        self.shop.sites.append(ledger.address)
+        if self.urls:
+            stored = [row.page for row in ledger.stored.rows]
+            self.shop.sites += set(map(home_of, stored or self.urls[:1]))
         pages = [Lead(page_url(url), is_product=True, is_check=True) for url in self._own_pages()]
         self.named_urls = {ledger.address, *(home_of(lead.url) for lead in pages)}
         self.run.account.pages["skipped"] += len(self.run.done)
@@ -132,7 +121,7 @@ class StoreSpider(RunSpider):
         if has_cookies and Links in ways and "browser" not in response.flags:
             self._has_guest_session = True
             yield self.request(self.ledger.address, self.parse_check, priority=9, cookiejar=GUEST)
-        results = self.shop.enter(visit, ways, robots.sitemaps, robots.allows, self.is_quick)
+        results = self.shop.enter(visit, ways, robots.sitemaps, robots.allows, self.errand.is_quick)
         for output in self._outputs(results):
             yield output
 
@@ -141,14 +130,15 @@ class StoreSpider(RunSpider):
 
     def parse_page(self, response: Response) -> Iterator[Output]:
         lead, visit = response.meta["lead"], self._visit(response)
+        assert response.request
         if visit.best.needs_browser and (again := self._rendered(response)):
             yield again
         elif visit.best.is_product and response.meta.get("cookiejar") == GUEST:
             yield self._request(lead, cookiejar=None)
         else:
-            self.survey.signal(VALIDATORS, visit.url, _validator(response))
+            self.survey.signal(VALIDATORS, visit.url, validator_of(response))
             yield from self._outputs(
-                self.shop.read_page(lead, visit, _landing(response.meta, visit.url))
+                self.shop.read_page(lead, visit, landing_of(response.request, visit.url))
             )
 
     def parse_source(self, response: Response) -> Iterator[Output]:
@@ -161,16 +151,16 @@ class StoreSpider(RunSpider):
         request: Request = failure.request  # type: ignore[attr-defined]
         lead, error, account = request.meta.get("lead"), failure.value, self.run.account
         assert error
-        if lead and lead.reader and lead.reader.miss(lead, _miss(error)):
+        if lead and lead.reader and lead.reader.miss(lead, miss_of(error)):
             return
-        if lead and lead.validator and _status(error) == HTTPStatus.NOT_MODIFIED:
+        if lead and lead.validator and is_not_modified(error):
             self.shop.shortcut.unchanged(lead)
         elif lead and isinstance(error, Duplicate):
             account.pages["skipped"] += 1
-            self.shop.withdrawn(lead, _landing(request.meta, request.url))
+            self.shop.withdrawn(lead, landing_of(request, request.url))
         elif lead and not lead.reader and is_gone(error):
             self.shop.gone(lead)
-        elif lead and _is_loop(request) and self.shop.is_unlisted(lead):
+        elif lead and is_loop(request) and self.shop.is_unlisted(lead):
             self.shop.gone(lead)  # As Zen Cart answers for a product that is deleted.
         elif lead and isinstance(error, Forbidden) and self.urls is None:
             account.pages["skipped"] += 1
@@ -186,7 +176,7 @@ class StoreSpider(RunSpider):
     def follow_up(self) -> Iterator[Request]:
         if self.urls and self.survey.outcomes and not self._is_home_asked:
             self._is_home_asked = True  # A site that is broken may answer 404 to everything.
-            yield self.request(self.base_url or home_of(self.urls[0]), self.parse_check)
+            yield self.request(self.errand.address or home_of(self.urls[0]), self.parse_check)
         yield from map(self._request, self.shop.frontier.more())
 
     def last_items(self) -> Iterable[Product]:
@@ -225,7 +215,7 @@ class StoreSpider(RunSpider):
             yield from (
                 [self._request(result)] if isinstance(result, Lead) else self._items([result])
             )
-        if self.max_results and len(self.shop.collector.waiting) >= self.max_results:
+        if self.errand.max_results and len(self.shop.collector.waiting) >= self.errand.max_results:
             yield from self.last_items()
         if self.run.is_trial:
             self.run.stop(ENOUGH)
@@ -234,7 +224,7 @@ class StoreSpider(RunSpider):
         for product in (product for found in pages for product in found.products):
             if not self.run.is_trial:
                 self._results += not product.fault()
-                self.run.is_trial = self._results == self.max_results
+                self.run.is_trial = self._results == self.errand.max_results
                 yield product
 
     def _request(self, lead: Lead, **meta: Any) -> Request:
@@ -262,30 +252,3 @@ class StoreSpider(RunSpider):
 
     def _checkpoint(self, asked: str, reading: Reading) -> None:
         self.run.checkpoint(asked, checkpoints.dump(reading))
-
-
-def _landing(meta: dict[str, Any], url: str) -> Landing:
-    return Landing(url, set(meta.get("redirect_reasons", [302])) <= {301, 308})
-
-
-def _validator(response: Response) -> str | None:
-    """The header that would ask whether this page has changed."""
-    for name, condition in ("ETag", "If-None-Match"), ("Last-Modified", "If-Modified-Since"):
-        if value := response.headers.get(name):
-            return f"{condition}: {value.decode('latin-1')}"
-    return None
-
-
-def _status(error: BaseException) -> int | None:
-    return error.response.status if isinstance(error, HttpError) else None
-
-
-def _is_loop(request: Request) -> bool:
-    return bool(request.meta.get("redirect_urls", []).count(request.url) > 2)
-
-
-def _miss(error: BaseException) -> Miss:
-    is_refusal = _status(error) in NOT_OFFERED
-    return Miss(
-        describe(error), is_gone(error), is_refusal or isinstance(error, Forbidden | Refused)
-    )

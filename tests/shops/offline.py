@@ -67,6 +67,7 @@ class Crawl:
         spider.run = OfflineRun()
         self.account = spider.run.account
         ledger = spider.open_ledger(spider.run)
+        spider.prepare()
         with transaction():
             ledger.begin()
         self.is_finished = asyncio.run(self._crawl(cut_after))

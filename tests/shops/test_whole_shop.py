@@ -5,6 +5,8 @@ from urllib.parse import parse_qs, urlsplit
 
 import pytest
 
+from crawlsuite.shops.queries.tracking import track
+from crawlsuite.storage.models import Store
 from tests.shops.model import ModelShop, sitemap
 from tests.shops.offline import SITE, Crawl, Redirect, stored_prices
 
@@ -216,3 +218,14 @@ def test_a_market_in_a_folder_of_any_name_is_kept_apart(has_sitemap, home):
     assert Crawl(shop, url=f"{SITE}{home}/").is_complete
     wares = (europe if home else shop).wares
     assert stored_prices() == {SITE + home + ware.path: ware.price for ware in wares}
+
+
+def test_a_shop_is_one_store_under_any_name_and_keeps_to_its_chosen_pages():
+    shop = ModelShop()
+    store = Store.create(hub_id=1, name="Rival", selector="mine", url="http://WWW.shop.example")
+    track(store.id, [SITE + ware.path for ware in shop.wares[:3]])
+    assert Crawl(shop).is_complete
+    assert Crawl(shop, url=None, store="rival").is_complete
+    assert (Store.select().count(), len(stored_prices())) == (1, 3)
+    assert Crawl(shop, hub="2").is_complete
+    assert [store.num_products for store in Store.select()] == [3, 18]

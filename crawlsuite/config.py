@@ -1,6 +1,7 @@
 """Settings from the working folder's YAML files, its `.env` and the environment."""
 
 import os
+import re
 from collections.abc import Collection
 from pathlib import Path
 from typing import Any
@@ -22,6 +23,13 @@ def read_overrides(names: Collection[str], folder: Path = Path()) -> dict[str, A
             name = str(key).upper()
             overrides[f"APP_{name}" if f"APP_{name}" in names else name] = value
     return overrides | {name: environment[name] for name in names if environment.get(name)}
+
+
+def split_addresses(value: str | list[str] | None) -> list[str]:
+    """A comma parts two addresses only before a scheme, since one address may list recipients."""
+    text = ",".join(map(str, value)) if isinstance(value, list) else str(value or "")
+    addresses = re.split(r"[\s,]+(?=[\w+.-]+://)", text.strip(", \t\r\n"))
+    return list(dict.fromkeys(filter(None, addresses)))
 
 
 def read_yaml(path: Path) -> dict[Any, Any]:

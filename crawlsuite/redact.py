@@ -10,10 +10,12 @@ from typing import Any
 from urllib.parse import quote, unquote
 
 from crawlsuite import settings as project_settings
+from crawlsuite.config import split_addresses
 
 MASK = "***"
 _USERINFO = re.compile(r"(?<=://)[^\s/?#]{1,512}@")
 _ZYTE_LOGGED_PREFIX = 7
+_WORD_OR_HOST = re.compile(r".{0,7}|[a-z]{,15}|[a-z\d-]+(\.[a-z\d-]+)+")
 _secrets: set[str] = set()
 
 
@@ -51,12 +53,25 @@ def _credentials(settings: Mapping[str, Any]) -> Iterator[str]:
     yield read("APP_ZMQ_SECRET_KEY")
     for url in (read("APP_DATABASE_URL"), *read("APP_SCRAPYD_URLS").split(",")):
         yield _login(url)[1]
+    for address in split_addresses(settings.get("APP_NOTIFY_URLS")):
+        yield from _tokens(address)
     zyte_key = read("ZYTE_SMARTPROXY_APIKEY")
     yield zyte_key[:_ZYTE_LOGGED_PREFIX]
     for user, password in (_login(read("PROXY_URL")), (zyte_key, "")):
         if user or password:
             yield from (user, password)
             yield b64encode(f"{user}:{password}".encode()).decode()
+
+
+def _tokens(address: str) -> Iterator[str]:
+    """Each service keeps its token in another part of its address."""
+    rest = unquote(address.split("://", 1)[-1])
+    path = rest.partition("?")[0].partition("/")[2]
+    yield from (address, _login(address.partition("?")[0])[1])
+    yield from re.findall(r"[?&][^=&]*(?:pass|token|key|secret)[^=&]*=([^&]+)", rest, re.I)
+    if len(path) > 7:
+        yield f"/{path}"
+    yield from (part for part in re.split(r"[/?&=:@,#]", rest) if not _WORD_OR_HOST.fullmatch(part))
 
 
 def _login(url: str) -> tuple[str, str]:

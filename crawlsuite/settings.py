@@ -60,6 +60,8 @@ options: dict[str, Any] = {
     "APP_EMBEDDING_MODEL": "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
     "APP_EMBEDDING_PROMPT": "name",
     "APP_CURRENCY": None,
+    "APP_NOTIFY_URLS": None,
+    "ALERT_PERCENT": 3,
     "PROXY_URL": None,
     "ZYTE_SMARTPROXY_APIKEY": None,
     "USER_AGENT": f"crawlsuite/{__version__}",

@@ -3,13 +3,13 @@ import inspect
 import sys
 from collections.abc import Callable
 from contextlib import suppress
-from datetime import UTC, datetime
 from pathlib import Path
 
 from scrapy.exceptions import UsageError
 
 from crawlsuite.cli.base import DatabaseCommand, add_hub_option
 from crawlsuite.directory.cities import read_city
+from crawlsuite.extract.moments import read_moment
 from crawlsuite.reports import price_exports
 from crawlsuite.reports.export import WRITERS, write_export
 from crawlsuite.reports.queries import exports
@@ -24,8 +24,7 @@ EXPORTS: dict[str, Callable[..., exports.Export]] = {
     "products": exports.products,
     "runs": exports.runs,
 }
-FILTERS = ("city", "area", "store", "hub", "max_length", "since")
-DATE_FORMATS = ("%d.%m.%Y", "%d/%m/%Y", "%m/%d/%Y", "%Y/%m/%d", "%Y-%m-%d")
+FILTERS = ("city", "area", "store", "hub", "max_length", "since", "matched")
 
 
 class Command(DatabaseCommand):
@@ -34,7 +33,7 @@ class Command(DatabaseCommand):
     crawlsuite export attorneys -o family.xlsx --city "Los Angeles, CA" --area family-law
     crawlsuite export products -o tea.csv --store rusteaco
     crawlsuite export prices -o prices.xlsx
-    crawlsuite export changes -o changes.csv --since 2026-03-01
+    crawlsuite export changes -o changes.csv --since 7d --matched
     crawlsuite export runs -o runs.jsonl
     """
 
@@ -49,7 +48,15 @@ class Command(DatabaseCommand):
         parser.add_argument("--city", type=_city, help="attorneys listed in this city")
         parser.add_argument("--area", help="attorneys listed in this practice area")
         parser.add_argument("--store", metavar="NAME", help="products or changes of this store")
-        parser.add_argument("--since", type=_since, metavar="DATE", help="changes from it on (UTC)")
+        parser.add_argument(
+            "--since",
+            type=_since,
+            metavar="WHEN",
+            help="changes since a date, yesterday or 7d",
+        )
+        parser.add_argument(
+            "--matched", action="store_true", default=None, help="changes to offers of our products"
+        )
         add_hub_option(parser, "only this hub's (for benchmarks and prices, the default is 1)")
         parser.add_argument("--max-length", type=int, metavar="N", help="cut articles to this")
 
@@ -59,7 +66,7 @@ class Command(DatabaseCommand):
 
     def execute(self, args: list[str], opts: argparse.Namespace) -> None:
         filters = _filters(opts)
-        if args[0] == "prices":
+        if "currency" in inspect.signature(EXPORTS[args[0]]).parameters:
             filters["currency"] = self.settings["APP_CURRENCY"]
         export = EXPORTS[args[0]](**filters)
         count, notes = write_export(export, opts.output.expanduser())
@@ -86,19 +93,10 @@ def _filters(opts: argparse.Namespace) -> dict[str, object]:
 
 def _since(text: str) -> str:
     """A date or time as the database writes it."""
-    readings = set()
-    with suppress(ValueError, OverflowError):
-        moment = datetime.fromisoformat(text.strip())
-        readings.add(moment.astimezone(UTC).replace(tzinfo=None) if moment.tzinfo else moment)
-    for date_format in DATE_FORMATS:
-        with suppress(ValueError):
-            readings.add(datetime.strptime(text.strip(), date_format))
-    if len(readings) > 1:
-        either = " or ".join(str(reading.date()) for reading in sorted(readings))
-        raise argparse.ArgumentTypeError(f"{text!r} is ambiguous. Write {either}.")
-    if not readings:
-        raise argparse.ArgumentTypeError(f"{text!r} is not a date. Write it as YYYY-MM-DD.")
-    return readings.pop().isoformat(" ", "seconds")
+    try:
+        return read_moment(text).replace(tzinfo=None).isoformat(" ", "seconds")
+    except ValueError as error:
+        raise argparse.ArgumentTypeError(str(error)) from None
 
 
 def _city(text: str) -> str:

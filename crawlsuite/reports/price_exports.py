@@ -1,19 +1,23 @@
 """The `prices` and `changes` exports."""
 
 from collections.abc import Iterator
+from functools import cache
 
-from crawlsuite.extract.units import in_latin, is_cyrillic, spelt
-from crawlsuite.matching.entries import pack_size, same_size
+from crawlsuite.extract.units import is_cyrillic, spelt
+from crawlsuite.matching.entries import pack_size
 from crawlsuite.reports.prices import (
     Comparison,
     Offer,
     compare,
     difference,
+    gap,
     known_price,
+    like_for_like,
+    money_of,
     size_label,
 )
 from crawlsuite.reports.queries.exports import Export, Row, chosen_stores, other_hubs
-from crawlsuite.reports.queries.offers import Listing, price_changes
+from crawlsuite.reports.queries.history import Change, Listing, pairings, price_changes
 from crawlsuite.storage.models import DEFAULT_HUB
 
 OURS = (
@@ -23,11 +27,13 @@ OURS = (
 THEIRS = (
     *("store_id", "store", "product_id", "product", "url", "score", "is_confirmed"),
     *("is_other_size", "price", "currency", "size", "unit_price", "vs_store_percent", "excluded"),
+    *("checked_at", "regular_price"),
 )
 CHANGES = (
     *("seen_at", "store", "change", "sku", "name", "url", "old_price", "old_currency", "old_size"),
     *("new_price", "new_currency", "new_size", "change_percent"),
 )
+MATCHED = ("our_sku", "our_price", "gap_percent")
 
 
 def prices(hub: int = DEFAULT_HUB, currency: str | None = None) -> Export:
@@ -41,18 +47,42 @@ def prices(hub: int = DEFAULT_HUB, currency: str | None = None) -> Export:
     return Export((*OURS, *THEIRS), rows(), other_hubs(hub))
 
 
-def changes(since: str | None = None, store: str | None = None, hub: int | None = None) -> Export:
+def changes(
+    since: str | None = None,
+    store: str | None = None,
+    hub: int | None = None,
+    matched: bool = False,
+    currency: str | None = None,
+) -> Export:
+    """With `matched`, a row for each change and each of our products that it bears on."""
     stores = chosen_stores(store, hub)
+    found = price_changes(since, stores, matched=matched)
+    if not matched:
+        return Export(CHANGES, map(_change, found))
+    paired, money = pairings(stores), cache(money_of)
 
     def rows() -> Iterator[Row]:
-        for seen_at, shop, event, sku, url, old, new in price_changes(since, stores):
-            name = next(listing.name for listing in (new, old) if listing)
-            percent = _percent(_change(old, new)) if old and new else None
-            if old and new and old.units:  # Older history may be in the other script.
-                old = old._replace(units=spelt(old.units, cyrillic=is_cyrillic(new.units, name)))
-            yield seen_at, shop, event, sku, name, url, *_listing(old), *_listing(new), percent
+        for change in found:
+            theirs = change.new or change.old
+            for each in paired.get(change.place, ()):
+                versus = gap(each, theirs, money(each.hub_id, currency)) if theirs else None
+                yield (
+                    *_change(change),
+                    each.ours.sku,
+                    known_price(each.ours.price),
+                    _percent(versus),
+                )
 
-    return Export(CHANGES, rows())
+    return Export((*CHANGES, *MATCHED), rows())
+
+
+def _change(change: Change) -> Row:
+    seen_at, shop, event, sku, url, _, old, new = change
+    name = next(listing.name for listing in (new, old) if listing)
+    percent = _percent(like_for_like(old, new)) if old and new else None
+    if old and new and old.units:  # Older history may be in the other script.
+        old = old._replace(units=spelt(old.units, cyrillic=is_cyrillic(new.units, name)))
+    return seen_at, shop, event, sku, name, url, *_listing(old), *_listing(new), percent
 
 
 def _ours(ours: Comparison) -> Row:
@@ -69,7 +99,7 @@ def _theirs(ours: Comparison, offer: Offer) -> Row:
         *(offer.store_id, offer.store, offer.product_id, offer.name, offer.url),
         *(_rounded(offer.score), offer.is_confirmed, offer.is_other_size),
         *(offer.price, offer.currency, offer.size, _rounded(offer.unit_price)),
-        *(_percent(versus), offer.excluded),
+        *(_percent(versus), offer.excluded, offer.checked_at, offer.regular_price),
     )
 
 
@@ -78,17 +108,6 @@ def _listing(listing: Listing | None) -> Row:
         return None, None, None
     size = pack_size(listing.name, listing.amount, listing.units)
     return known_price(listing.price), listing.currency, size_label(size)
-
-
-def _change(old: Listing, new: Listing) -> float | None:
-    before, after = (pack_size(each.name, each.amount, each.units) for each in (old, new))
-    if before or after:
-        is_like = same_size(before, after)
-    else:
-        is_like = (old.amount, in_latin(old.units)) == (new.amount, in_latin(new.units))
-    if is_like and old.currency == new.currency:
-        return difference(known_price(new.price), known_price(old.price))
-    return None
 
 
 def _rounded(value: float | None) -> float | None:

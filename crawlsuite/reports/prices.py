@@ -4,10 +4,13 @@ import math
 import statistics
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from crawlsuite.extract.quantities import Quantity
+from crawlsuite.extract.units import in_latin
 from crawlsuite.loading.queries.currencies import loaded_currency
 from crawlsuite.matching.entries import pack_size, same_size
+from crawlsuite.reports.queries.history import Listing, Pairing
 from crawlsuite.reports.queries.offers import Ours, Theirs, benchmarks_with_offers, currencies
 from crawlsuite.shops.rows import ON_SALE
 from crawlsuite.storage.models import HAND_MADE
@@ -16,6 +19,11 @@ from crawlsuite.storage.pairs import OTHER_SIZE
 UNITS = {"g": ("100 g", 100), "ml": ("100 ml", 100), "pcs": ("piece", 1)}
 PACK = "pack"
 OUT_OF_DATE = "out-of-date price"
+
+
+class Money(NamedTuple):
+    currency: str | None  # Ours.
+    is_only_currency: bool  # No product names another, so one that names none is taken to be in it.
 
 
 @dataclass(slots=True)
@@ -33,6 +41,8 @@ class Offer:
     size: str | None
     unit_price: float | None  # Only in the comparison's own unit and currency.
     excluded: str | None  # Why it enters no figure.
+    checked_at: str | None
+    regular_price: float | None
     is_best: bool = False  # It stands for its store, and is excluded only if all the store's are.
 
 
@@ -57,13 +67,42 @@ class Comparison:
 def compare(
     hub_id: int, benchmark_ids: Collection[int] | None = None, currency: str | None = None
 ) -> Iterator[Comparison]:
-    """One for each benchmark. `currency` is ours: by default our list's, else the commonest."""
+    """One for each benchmark. `currency` is as for `money_of`."""
+    money = money_of(hub_id, currency)
+    for ours, theirs in benchmarks_with_offers(hub_id, benchmark_ids):
+        yield _compare(ours, theirs, *money)
+
+
+def money_of(hub_id: int, currency: str | None = None) -> Money:
+    """`currency` is ours: by default our list's, else the commonest."""
     in_sight = currencies(hub_id)
     currency = (currency or "").strip().upper() or loaded_currency("hub", hub_id)
     currency = currency or next(iter(in_sight), None)
-    is_only_currency = set(in_sight) <= {currency}
-    for ours, theirs in benchmarks_with_offers(hub_id, benchmark_ids):
-        yield _compare(ours, theirs, currency, is_only_currency)
+    return Money(currency, set(in_sight) <= {currency})
+
+
+def gap(pairing: Pairing, theirs: Listing, money: Money) -> float | None:
+    """By what fraction we are dearer per unit, where the two prices can be compared."""
+    ours = pairing.ours
+    our_size = pack_size(ours.name, ours.amount, ours.units)
+    size = pack_size(theirs.name, theirs.amount, theirs.units, pairing.size_known)
+    is_other_size = pairing.kind == OTHER_SIZE
+    if _unlike_currency(theirs.currency, *money) or _unlike_size(size, our_size, is_other_size):
+        return None
+    our_price, price = known_price(ours.price), known_price(theirs.price)
+    return difference(_per_unit(our_price, our_size), _per_unit(price, size))
+
+
+def like_for_like(old: Listing, new: Listing) -> float | None:
+    """By what fraction a price has risen, unless its pack or currency changed too."""
+    before, after = (pack_size(each.name, each.amount, each.units) for each in (old, new))
+    if before or after:
+        is_like = same_size(before, after)
+    else:
+        is_like = (old.amount, in_latin(old.units)) == (new.amount, in_latin(new.units))
+    if is_like and old.currency == new.currency:
+        return difference(known_price(new.price), known_price(old.price))
+    return None
 
 
 def difference(price: float | None, other: float | None) -> float | None:
@@ -130,9 +169,11 @@ def _offers(
             size=size_label(size),
             unit_price=None if unlike else _per_unit(price, size),
             excluded=_not_on_sale(row) or unlike,
+            checked_at=row.checked_at and str(row.checked_at),
+            regular_price=known_price(row.regular_price),
         )
-        gap = _size_gap(size, our_size) if is_other_size else 0
-        fit = offer.excluded == OUT_OF_DATE, bool(offer.excluded), gap
+        distance = _size_gap(size, our_size) if is_other_size else 0
+        fit = offer.excluded == OUT_OF_DATE, bool(offer.excluded), distance
         trust = not offer.is_confirmed, row.status is None, -row.score
         ranked.append(((row.store, row.store_id, fit, trust, row.price, row.product_id), offer))
     offers = [offer for _, offer in sorted(ranked, key=lambda pair: pair[0])]

@@ -14,6 +14,7 @@ from peewee import (
     IntegerField,
     Model,
     TextField,
+    fn,
 )
 
 from crawlsuite.items import Product
@@ -147,7 +148,7 @@ class PriceEvent(Table):
     id = AutoField()
     crawler_id = IntegerField()
     key = TextField()
-    event = TextField()  # new, repriced or gone
+    event = TextField()  # new, repriced, gone, out_of_stock or back_in_stock
     url = TextField()
     name = TextField()
     sku = TextField()
@@ -164,3 +165,5 @@ class PriceEvent(Table):
 ITS_ROW = (ProductRow.crawler_id == CrawledProduct.crawler_id) & (
     ProductRow.url == CrawledProduct.url
 )
+# A product's `PriceEvent.key`, whether it was crawled or loaded.
+HISTORY_KEY = fn.COALESCE(CrawledProduct.key, ProductRow.url, ProductRow.sku)

@@ -38,6 +38,20 @@ class Pair(Table):
         primary_key = CompositeKey("benchmark_id", "product_id")
 
 
+class FormerMatch(Table):
+    """A `match` or `other_size` of a product that has been removed. Its history outlives it."""
+
+    crawler_id = IntegerField()
+    key = TextField()
+    benchmark_id = IntegerField()
+    benchmark_sku = TextField()
+    kind = TextField()
+
+    class Meta:
+        table_name = "crawlsuite_former_matches"
+        primary_key = CompositeKey("crawler_id", "key", "benchmark_id")
+
+
 class Verdict(Table):
     """A person's decision. It is keyed on SKUs and URLs, because the hub reuses ids."""
 

@@ -9,7 +9,7 @@ from crawlsuite.loading.load import load_benchmarks, load_categories, load_produ
 from crawlsuite.matching.queries.verdicts import decide, learn_from_hub, verdicts
 from crawlsuite.reports.export import write_export
 from crawlsuite.reports.queries import exports
-from crawlsuite.reports.queries.offers import price_changes
+from crawlsuite.reports.queries.history import price_changes
 from crawlsuite.shops.queries.stores import open_store
 from crawlsuite.storage.database import Busy, lock
 from tests.shops.offline import store_pages

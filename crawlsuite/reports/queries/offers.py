@@ -1,10 +1,10 @@
-"""What the stores ask for each benchmark's product, and how their prices have changed."""
+"""What the stores ask for each benchmark's product."""
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator
 from typing import Any, NamedTuple
 
-from peewee import JOIN, Select, Value, Window, fn
+from peewee import JOIN, Value
 
 from crawlsuite.loading.queries.currencies import PRODUCT_CURRENCY
 from crawlsuite.storage.bulk import chunked
@@ -14,7 +14,6 @@ from crawlsuite.storage.models import (
     Benchmark,
     CrawledProduct,
     Match,
-    PriceEvent,
     ProductRow,
     Store,
 )
@@ -31,7 +30,7 @@ class Ours(NamedTuple):
 
 
 class Theirs(NamedTuple):
-    """The last four fields are None for a product that crawlsuite has never crawled."""
+    """The last six fields are None for a product that crawlsuite has never crawled."""
 
     kind: str
     score: float
@@ -47,26 +46,8 @@ class Theirs(NamedTuple):
     currency: str | None
     availability: str | None
     status: str | None
-
-
-class Listing(NamedTuple):
-    """A product as it stood at one moment of its history."""
-
-    name: str
-    price: float
-    currency: str | None
-    amount: float | None
-    units: str | None
-
-
-class Change(NamedTuple):
-    seen_at: Any
-    store: str
-    event: str
-    sku: str
-    url: str
-    old: Listing | None
-    new: Listing | None
+    checked_at: Any
+    regular_price: float | None
 
 
 def benchmarks_with_offers(
@@ -88,26 +69,6 @@ def currencies(hub_id: int) -> list[str]:
     return sorted(counts, key=lambda currency: (-counts[currency], currency))
 
 
-def price_changes(since: str | None = None, stores: Any = None) -> Iterator[Change]:
-    """The oldest first. `stores` is a condition on `Store`."""
-    history = Window(partition_by=[PriceEvent.crawler_id, PriceEvent.key], order_by=[PriceEvent.id])
-    now = [getattr(PriceEvent, name) for name in Listing._fields]
-    before = [fn.LAG(column).over(history).alias(f"old_{column.name}") for column in now]
-    about = PriceEvent.event, PriceEvent.sku, PriceEvent.url
-    store_name = Store.name.alias("store")
-    columns: list[Any] = [PriceEvent.id, PriceEvent.seen_at, store_name, *about, *now, *before]
-    events = PriceEvent.select(*columns).join(Store, on=Store.id == PriceEvent.crawler_id)
-    events = (events if stores is None else events.where(stores)).window(history).alias("events")
-    # The date is applied outside the window, since an old price may be older than it.
-    query: Any = Select([events], [getattr(events.c, column.name) for column in columns[1:]])
-    if since:
-        query = query.where(events.c.seen_at >= since)
-    for seen_at, store, event, sku, url, *both in db.execute(query.order_by(events.c.id)):
-        this, last = Listing(*both[: len(now)]), Listing(*both[len(now) :])
-        old = {"gone": this, "repriced": last if last.price is not None else None}.get(event)
-        yield Change(seen_at, store, event, sku, url, old, None if event == "gone" else this)
-
-
 def _offers(hub_id: int, benchmark_ids: list[int]) -> dict[int, dict[int, Theirs]]:
     other_sizes = current_pairs(Pair.benchmark_id, Pair.kind, Pair.score).where(
         Pair.kind == OTHER_SIZE, Pair.benchmark_id.in_(benchmark_ids)
@@ -119,7 +80,7 @@ def _offers(hub_id: int, benchmark_ids: list[int]) -> dict[int, dict[int, Theirs
     )
     columns = [ProductRow.id, Store.id, Store.name]
     columns += [getattr(ProductRow, name) for name in ("name", "url", "price", "amount", "units")]
-    own = {name: getattr(CrawledProduct, name) for name in Theirs._fields[-4:]}
+    own = {name: getattr(CrawledProduct, name) for name in Theirs._fields[-6:]}
     columns += (own | {"currency": PRODUCT_CURRENCY}).values()
     offers: dict[int, dict[int, Theirs]] = defaultdict(dict)
     for pairs in (other_sizes, matches):  # Where a pair is in both, the hub's row wins.

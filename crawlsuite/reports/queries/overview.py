@@ -14,6 +14,7 @@ from crawlsuite.runs.queries import RunRecord
 from crawlsuite.shops.queries.products import OFFER
 from crawlsuite.storage.database import db
 from crawlsuite.storage.models import (
+    HISTORY_KEY,
     ITS_ROW,
     OWN_FIELDS,
     Benchmark,
@@ -41,8 +42,7 @@ def count_stored(hub_id: int) -> dict[str, int]:
 
 def price_histories(hub_id: int) -> dict[int, list[tuple[str, float]]]:
     """Each paired product's (time, price), since its pack size or currency last changed."""
-    key = fn.COALESCE(CrawledProduct.key, ProductRow.url, ProductRow.sku)  # Crawled, or loaded.
-    its_events = (PriceEvent.crawler_id == ProductRow.crawler_id) & (PriceEvent.key == key)
+    its_events = (PriceEvent.crawler_id == ProductRow.crawler_id) & (PriceEvent.key == HISTORY_KEY)
     paired = Match.select(Match.product_id) | Pair.select(Pair.product_id)
     query = (
         ProductRow.select(ProductRow.id, PriceEvent.seen_at)
@@ -50,7 +50,8 @@ def price_histories(hub_id: int) -> dict[int, list[tuple[str, float]]]:
         .join_from(ProductRow, Store, on=Store.id == ProductRow.crawler_id)
         .join_from(ProductRow, CrawledProduct, JOIN.LEFT_OUTER, on=ITS_ROW)
         .join_from(ProductRow, PriceEvent, on=its_events)
-        .where(Store.hub_id == hub_id, ProductRow.id.in_(paired), PriceEvent.event != "gone")
+        .where(Store.hub_id == hub_id, ProductRow.id.in_(paired))
+        .where(PriceEvent.event.in_(["new", "repriced"]))
         .order_by(PriceEvent.id)
     )
     histories: dict[int, list[tuple[str, float]]] = defaultdict(list)

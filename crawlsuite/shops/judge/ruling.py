@@ -29,6 +29,7 @@ class Write:
     old: Row | None = None
     outcome: str = "new"  # Or changed, or unchanged.
     event: str | None = "new"  # For the price history.
+    stock_event: str | None = None  # The same: out_of_stock or back_in_stock.
 
 
 @dataclass

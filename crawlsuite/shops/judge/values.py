@@ -49,7 +49,7 @@ class Values:
         changes = _changes(old, now)
         is_repriced = not changes.isdisjoint(("price", "currency", *_SIZE[:2]))
         outcome = "changed" if changes or old.status not in ON_SALE else "unchanged"
-        return Write(row, old, outcome, "repriced" if is_repriced else None)
+        return Write(row, old, outcome, "repriced" if is_repriced else None, _stock_event(old, now))
 
     def check_details(self, ruling: Ruling) -> None:
         for detail, lost in self._lost.items():
@@ -95,6 +95,14 @@ class Values:
             self._had[detail] += 1
             self._lost[detail] += not is_given
         return not is_given
+
+
+def _stock_event(old: Row, now: Product) -> str | None:
+    before, after = old.product.availability, now.availability
+    if before == "OutOfStock":
+        return "back_in_stock" if after not in (None, "OutOfStock") else None
+    # An earlier release wrote InStock wherever the page did not say.
+    return "out_of_stock" if before and old.checked_at and after == "OutOfStock" else None
 
 
 def _changes(old: Row, now: Product) -> set[str]:

@@ -92,8 +92,9 @@ def save_products(store_id: int, writes: Sequence[Write]) -> None:
     rows = (_pick(v, own) | store | {"checked_at": now} for v in values.values())
     upsert(CrawledProduct, rows, key=["crawler_id", "key"])
     _save_images(store_id, [w.row for w in other if not _has_its_images(w)])
-    for event in ("new", "repriced"):
-        record_prices(store_id, event, (v for w, v in values.items() if w.event == event))
+    for event in ("new", "repriced", "out_of_stock", "back_in_stock"):
+        products = (v for w, v in values.items() if event in (w.event, w.stock_event))
+        record_prices(store_id, event, products)
 
 
 def set_status(store_id: int, statuses: dict[Row, str]) -> None:

@@ -4,7 +4,7 @@ import json
 from collections.abc import Sequence
 from dataclasses import asdict, replace
 
-from peewee import JOIN
+from peewee import JOIN, Value
 
 from crawlsuite.shops.judge.ruling import Ruling, Write
 from crawlsuite.shops.queries.products import (
@@ -20,6 +20,7 @@ from crawlsuite.storage.bulk import chunked, execute_many, upsert
 from crawlsuite.storage.database import db
 from crawlsuite.storage.models import (
     HAND_MADE,
+    Benchmark,
     Category,
     CrawledProduct,
     Match,
@@ -27,7 +28,15 @@ from crawlsuite.storage.models import (
     ProductRow,
     Store,
 )
-from crawlsuite.storage.pairs import Pair, Verdict, count_matches
+from crawlsuite.storage.pairs import (
+    MATCH,
+    OTHER_SIZE,
+    FormerMatch,
+    Pair,
+    Verdict,
+    count_matches,
+    current_pairs,
+)
 
 MANUAL = "manual"
 
@@ -44,6 +53,10 @@ def carry_out(store_id: int, stored: Stored, ruling: Ruling) -> None:
     _merge(store_id, doubles)
     save_products(store_id, ruling.writes)
     _welcome_back(store_id, [new for old, new in successors.items() if not old.id])
+    for keys in chunked(old.key for old in successors if old.status == GONE):
+        FormerMatch.delete().where(
+            FormerMatch.crawler_id == store_id, FormerMatch.key.in_(keys)
+        ).execute()
 
 
 def _retire(store_id: int, gone: list[Row], writes: Sequence[Write]) -> dict[Row, Row]:
@@ -85,6 +98,7 @@ def _delete(store_id: int, gone: list[Row]) -> None:
     """One that a person has matched by hand stays, marked gone."""
     for chunk in chunked(gone):
         rows = {row.id: row for row in chunk}
+        _remember_matches(store_id, rows)
         _unmatch(list(rows))
         query = (
             ProductRow.select(ProductRow.id, ProductRow.category_assignment_source, Category.name)
@@ -106,6 +120,22 @@ def _delete(store_id: int, gone: list[Row]) -> None:
         )
         upsert(Removed, removed, key=["crawler_id", "key"])
         _delete_rows(store_id, [rows[id_] for id_, _, _ in unmatched])
+
+
+def _remember_matches(store_id: int, rows: dict[int | None, Row]) -> None:
+    ours = Benchmark.id, Benchmark.sku
+    other_sizes = current_pairs(Pair.product_id, *ours, Pair.kind).where(
+        Pair.product_id.in_(list(rows)), Pair.kind == OTHER_SIZE
+    )
+    matches = (
+        Match.select(Match.product_id, *ours, Value(MATCH))
+        .join(Benchmark, on=Benchmark.id == Match.benchmark_id)
+        .where(Match.product_id.in_(list(rows)), Match.distance != HAND_MADE)
+    )
+    columns = "crawler_id", "key", "benchmark_id", "benchmark_sku", "kind"
+    for query in (other_sizes, matches):
+        former = ((store_id, rows[id_].key, *pair) for id_, *pair in db.execute(query))
+        upsert(FormerMatch, (dict(zip(columns, f, strict=True)) for f in former), key=columns[:3])
 
 
 def _merge(store_id: int, doubles: dict[Row, Row]) -> None:

@@ -6,6 +6,7 @@ import os
 import shutil
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import lru_cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -55,23 +56,34 @@ def _write_csv(export: Export, path: Path) -> None:
     with path.open("w", encoding="utf-8-sig", newline="") as file:  # Excel needs the BOM.
         writer = csv.writer(file)
         writer.writerow(export.columns)
-        writer.writerows(map(_csv_cell, row) for row in export.rows)
+        writer.writerows(map(_csv_row, export.rows))
+
+
+def _csv_row(row: Row) -> list[object]:
+    """Most cells are plainly harmless, and a call for each would double the time."""
+    return [
+        cell if cell is None or (type(cell) is str and cell[:1].isalnum()) else _csv_cell(cell)
+        for cell in row
+    ]
 
 
 def _csv_cell(value: object) -> object:
+    if isinstance(value, float):
+        return _csv_number(value)
     if isinstance(value, list):
         value = LIST_SEPARATOR.join(value)
-    if isinstance(value, str):
-        return guard_formula(value)
-    if isinstance(value, float):
-        text = str(value).removesuffix(".0")
-        if text[-4:-3] == ".":
-            try:
-                read_number(text)
-            except ValueError:  # 1.125 could be 1125, so `load` refuses it. 1.1250 is plain.
-                return f"{text}0"
-        return text
-    return value
+    return guard_formula(value) if isinstance(value, str) else value
+
+
+@lru_cache(2**16)
+def _csv_number(value: float) -> str:
+    text = str(value).removesuffix(".0")
+    if text[-4:-3] == ".":
+        try:
+            read_number(text)
+        except ValueError:  # 1.125 could be 1125, so `load` refuses it. 1.1250 is plain.
+            return f"{text}0"
+    return text
 
 
 def _write_json(export: Export, path: Path) -> None:

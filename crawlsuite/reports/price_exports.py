@@ -1,7 +1,7 @@
 """The `prices` and `changes` exports."""
 
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 
 from crawlsuite.extract.units import is_cyrillic, spelt
 from crawlsuite.matching.entries import pack_size
@@ -78,10 +78,14 @@ def changes(
 
 def _change(change: Change) -> Row:
     seen_at, shop, event, sku, url, _, old, new = change
-    name = next(listing.name for listing in (new, old) if listing)
-    percent = _percent(like_for_like(old, new)) if old and new else None
-    if old and new and old.units:  # Older history may be in the other script.
-        old = old._replace(units=spelt(old.units, cyrillic=is_cyrillic(new.units, name)))
+    percent = None
+    if old and new and old[2:] == new[2:] and old.name == new.name:  # Nearly all: only the price.
+        percent = _percent(difference(known_price(new.price), known_price(old.price)))
+    elif old and new:
+        percent = _percent(like_for_like(old, new))
+        if old.units:  # Older history may be in the other script.
+            old = old._replace(units=spelt(old.units, cyrillic=is_cyrillic(new.units, new.name)))
+    name = new.name if new else old and old.name
     return seen_at, shop, event, sku, name, url, *_listing(old), *_listing(new), percent
 
 
@@ -106,8 +110,13 @@ def _theirs(ours: Comparison, offer: Offer) -> Row:
 def _listing(listing: Listing | None) -> Row:
     if listing is None:
         return None, None, None
-    size = pack_size(listing.name, listing.amount, listing.units)
-    return known_price(listing.price), listing.currency, size_label(size)
+    name, price, currency, amount, units = listing
+    return known_price(price), currency, _size(name, amount, units)
+
+
+@lru_cache(2**17)
+def _size(name: str, amount: float | None, units: str | None) -> str | None:
+    return size_label(pack_size(name, amount, units))
 
 
 def _rounded(value: float | None) -> float | None:

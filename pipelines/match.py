@@ -15,7 +15,8 @@ logger = logging.getLogger("crawlsuite")
 class Match(RunPipeline):
     def __init__(self, run: Run) -> None:
         super().__init__(run)
-        run.crawler.signals.connect(self.match, run_closed)
+        if run.is_alone:
+            run.crawler.signals.connect(self.match, run_closed)
 
     async def match(self) -> None:
         settings, hub_id = self.run.crawler.settings, self.run.ledger.hub_to_match

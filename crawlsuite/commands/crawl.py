@@ -15,6 +15,7 @@ from crawlsuite.errors import CrawlsuiteError
 from crawlsuite.extract.urls import without_password
 from crawlsuite.jobs.queries import jobs
 from crawlsuite.middlewares.proxy import clean_proxy_url
+from crawlsuite.runs.progress import hide_settings_dump
 from crawlsuite.storage.database import db, open_database
 
 
@@ -52,7 +53,7 @@ class Command(crawl.Command):
             if self.settings["LOG_FILE"]:  # On scrapyd, nobody reads the terminal.
                 logging.getLogger("crawlsuite").error("%s", error)
             raise
-        logging.getLogger("scrapy.crawler").addFilter(_is_not_the_settings_dump)
+        hide_settings_dump()
         collect_less()
         assert self.crawler_process
         crawler = self.crawler_process.create_crawler(args[0])
@@ -101,7 +102,3 @@ def _check_output(path: Path, options: dict[str, Any], *, is_appending: bool) ->
     check_writable(path)
     if is_appending and options.get("format") == "json" and path.is_file() and path.stat().st_size:
         raise UsageError(f"Adding to {path} would break its JSON. Use -O, or a .jsonl file.")
-
-
-def _is_not_the_settings_dump(record: logging.LogRecord) -> bool:
-    return not str(record.msg).startswith("Overridden settings")

@@ -9,7 +9,7 @@ from scrapy.settings import BaseSettings
 from scrapy.spiderloader import SpiderLoader
 
 from crawlsuite.extract.urls import belongs_to, is_web_url
-from crawlsuite.jobs.queries.jobs import BENCHMARK, CATEGORIES, CRAWL, Order
+from crawlsuite.jobs.queries.jobs import BENCHMARK, CATEGORIES, CRAWL, REFRESH, Order
 from crawlsuite.runs.spider import RunSpider
 from crawlsuite.storage.models import LARGEST_ID
 
@@ -43,13 +43,17 @@ class MessageReader:
                 return Order(BENCHMARK, _id(number), f"benchmark {number}")
             case "ProductCategoryMatch", number:
                 return Order(CATEGORIES, _id(number), f"categories of hub {number}")
+            case "Refresh", number:
+                return Order(REFRESH, _id(number), f"refresh of hub {number}")
             case "Crawler", request:
                 return self._store_order(request)
             case "Spider", {"name": str(name), **rest} if rest.keys() <= {"args"}:
                 return self._crawl_order(name, rest.get("args", {}))
             case "Spider", _:
                 raise BadMessage('Spider takes {"name": …, "args": {…}} and nothing else')
-        raise BadMessage("it is none of Crawler, Benchmark, ProductCategoryMatch and Spider")
+        raise BadMessage(
+            "it is none of Crawler, Refresh, Benchmark, ProductCategoryMatch and Spider"
+        )
 
     def _store_order(self, request: Any) -> Order | None:
         match _only_entry(request):

@@ -17,6 +17,7 @@ from crawlsuite.jobs.children import Child
 from crawlsuite.jobs.dispatcher import Dispatcher
 from crawlsuite.jobs.nodes import Node, OwnNode
 from crawlsuite.jobs.queries import jobs
+from crawlsuite.jobs.refresher import Refresher
 from crawlsuite.runs import arguments
 from crawlsuite.storage.database import database_url, db, side_folder
 
@@ -35,6 +36,7 @@ class Supervisor(threading.Thread):
         self._overrides = {**overrides, "APP_DATABASE_URL": database_url()}
         self._env = {k: v for k, v in self._overrides.items() if k in project_settings.options}
         self._env["SCRAPY_SETTINGS_MODULE"] = project_settings.__name__
+        self._refresher = Refresher(self._overrides, self._env)
         self._worker: Child | None = None
         self._own: OwnNode | None = None
         self._restart_at = 0.0
@@ -63,6 +65,8 @@ class Supervisor(threading.Thread):
         self._stop_children()
         with suppress(PeeweeException):  # Failing that, the next bridge sees to it.
             worker.recover(lambda job, _: jobs.put_back(job))
+            for job in jobs.under_way(jobs.REFRESH):
+                jobs.put_back(job)
             if self._needs_own:
                 self._dispatcher.follow(is_stopping=True)
 
@@ -73,6 +77,7 @@ class Supervisor(threading.Thread):
                 self._keep_children_alive()
                 self._dispatcher.follow()
                 self._dispatcher.start_waiting()
+                self._refresher.tend()
             except (CrawlsuiteError, PeeweeException, OSError) as error:
                 logger.error("Jobs cannot be started just now: %s", error)
                 db.close()
@@ -96,6 +101,7 @@ class Supervisor(threading.Thread):
             self._own.spiders()  # scrapyd takes a second over this the first time.
 
     def _stop_children(self) -> None:
+        self._refresher.stop()
         for child in (self._worker, self._own and self._own.child):
             if child:
                 child.stop()

@@ -27,11 +27,16 @@ POLL_SECONDS = 0.05
 BATCH = 2000  # The benchmarks of a burst are matched together.
 
 
-def serve(overrides: dict[str, str]) -> None:
+def child_settings(overrides: dict[str, str]) -> Settings:
     settings = get_project_settings()
     settings.setdict(overrides, "cmdline")
     configure_logging(settings)
     keep_secret(dict(settings))
+    return settings
+
+
+def serve(overrides: dict[str, str]) -> None:
+    settings = child_settings(overrides)
     try:
         open_database(settings["APP_DATABASE_URL"])
         with lock("the matching jobs", wait=True):

@@ -47,8 +47,12 @@ def seconds(name: str, value: str | float) -> float:
     raise UsageError(f"{name} must be a number of seconds, up to a day, not {value!r}")
 
 
+def is_name(text: str) -> bool:
+    return bool(re.fullmatch(r"\w[\w .:-]{0,99}", text))
+
+
 def name(argument: str, value: str) -> str:
-    if not re.fullmatch(r"\w[\w .:-]{0,99}", value.strip()):
+    if not is_name(value.strip()):
         raise UsageError(f"{argument} must be a short name of letters and digits, not {value!r}")
     return value.strip()
 

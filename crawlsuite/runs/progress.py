@@ -42,6 +42,12 @@ async def _show_live(describe: Callable[[], str], handler: "logging.StreamHandle
             handler.setStream(terminal)
 
 
+def hide_settings_dump() -> None:
+    logging.getLogger("scrapy.crawler").addFilter(
+        lambda record: not str(record.msg).startswith("Overridden settings")
+    )
+
+
 class LeanLogFormatter(LogFormatter):
     """Scrapy builds a debug record for every page and item, even when no handler wants it."""
 

@@ -29,6 +29,9 @@ logger = logging.getLogger("crawlsuite")
 
 run_closed = object()  # A signal: the run's rows are committed and its lock is released.
 
+# A setting for runs that share a process. Their caller opens the database, reports and matches.
+SIDE_BY_SIDE = "APP_SIDE_BY_SIDE"
+
 ENOUGH = "max_results"  # The close reason of a trial that has what was asked for.
 
 
@@ -51,6 +54,8 @@ class Run:
         self.has_ended_well = False  # Whether it exits 0.
         self.notes_on_failure: list[str] = []  # For the account, unless it does.
         self.is_trial = False  # Whether it has stopped short because it has `max_results`.
+        self.is_alone = not crawler.settings.getbool(SIDE_BY_SIDE)
+        self._progress: asyncio.Task[None] | None = None
         self._has_crashed = False
         self._id: int | None = None
         self._started = time.monotonic()
@@ -114,7 +119,8 @@ class Run:
 
     async def _open(self) -> None:
         try:
-            await self.writer.call(open_database, self.crawler.settings["APP_DATABASE_URL"])
+            if self.is_alone:
+                await self.writer.call(open_database, self.crawler.settings["APP_DATABASE_URL"])
             if not self.has_storage:
                 raise CrawlsuiteError(NO_STORAGE)
             await self.writer.call(self.spider.prepare)
@@ -126,10 +132,11 @@ class Run:
             self._id = None
             self._report(error)
             raise CloseSpider("not_started", error=True) from None
-        if self.done:
+        if self.done and self.is_alone:
             logger.info("Resuming an earlier run. To start over, add -a force=1.")
-        progress = show_progress(self.spider.progress, self.crawler.settings)
-        self._progress = asyncio.create_task(progress)
+        if self.is_alone:
+            progress = show_progress(self.spider.progress, self.crawler.settings)
+            self._progress = asyncio.create_task(progress)
 
     def _begin(self) -> None:
         spider = self.spider
@@ -176,7 +183,8 @@ class Run:
         async with self._held:
             if self._id is not None:
                 await self.writer.drain()
-                self._progress.cancel()
+                if self._progress:
+                    self._progress.cancel()
                 try:
                     await self.writer.call(self._end, self._id, reason)
                 except Exception as error:
@@ -189,7 +197,8 @@ class Run:
         seconds = time.monotonic() - self._started
         heading = f"{self.spider.lock_name}: {self.status}, {seconds:.1f} s"
         level = logging.INFO if succeeded else logging.ERROR
-        logger.log(level, "%s", "\n  ".join([heading, *self.account.lines()]))
+        if self.is_alone:
+            logger.log(level, "%s", "\n  ".join([heading, *self.account.lines()]))
         if self._id is not None and self.status != "interrupted":
             await self.crawler.signals.send_catch_log_async(run_closed, run=self)
 
@@ -210,7 +219,7 @@ class Run:
                 self.account.note("Run the same command again to continue.")
             if not (succeeded := self._has_succeeded(reason)):
                 self.account.notes += self.notes_on_failure
-            account = self.account.as_record() | {"succeeded": succeeded}
+            account = self.account.as_record() | {"succeeded": succeeded, "arguments": spider.given}
             queries.finish_run(run_id, self.status, json.dumps(account, ensure_ascii=False))
 
     def _judge(self, reason: str) -> str:

@@ -32,6 +32,7 @@ class RunSpider(Spider):
     retry_failures = False  # Whether a run that ended with problems is resumed too.
     tolerates_gaps = False  # Whether an incomplete run exits 0 all the same.
     force = False
+    given: Collection[str] = ()  # The names of the arguments that it was called with.
     named_urls: Collection[str] = ()  # The user chose these, so they may be private addresses.
 
     @classmethod
@@ -52,7 +53,9 @@ class RunSpider(Spider):
         if unknown := sorted(given.keys() - cls.arguments()):
             known = ", ".join(cls.arguments())
             raise UsageError(f"{cls.name} has no argument {unknown[0]!r}. It takes: {known}")
-        return super().from_crawler(crawler, *args, **given)
+        spider = super().from_crawler(crawler, *args, **given)
+        spider.given = sorted(given)
+        return spider
 
     def suggest(self, setting: str, value: object) -> None:
         """Give a setting a default of the spider's own, which the user's configuration outranks."""

@@ -13,6 +13,7 @@ SUITES = (
     "articles",
     "matching",
     "jobs",
+    "side_by_side",
     "shops",
     "listings",
     "recordings",

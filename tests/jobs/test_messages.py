@@ -15,6 +15,7 @@ GOOD = [
         "store teanadin",
     ),
     ({"Benchmark": 1}, "benchmark 1"),
+    ({"Refresh": 2}, "refresh of hub 2"),
     ({"ProductCategoryMatch": 2}, "categories of hub 2"),
     ({"Spider": {"name": "attorneys", "args": {"city": "chicago il"}}}, "attorneys of Chicago, IL"),
     ({"Spider": {"name": "hackernews", "args": {"limit": 5, "force": True}}}, "Hacker News"),

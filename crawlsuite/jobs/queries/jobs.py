@@ -15,6 +15,7 @@ from crawlsuite.storage.models import Table
 from crawlsuite.storage.timestamps import timestamp
 
 CRAWL, BENCHMARK, HUB, CATEGORIES = "crawl", "benchmark", "hub", "categories"
+REFRESH = "refresh"
 MAX_STRIKES = 10  # Attempts in a row that die by themselves without getting any further.
 MAX_ATTEMPTS = 100
 

@@ -17,9 +17,14 @@ class Tracking(Table):
         table_name = "crawlsuite_tracking"
 
 
+def tracking_of(store_id: int) -> Tracking:
+    found: Tracking | None = Tracking.get_or_none(Tracking.crawler_id == store_id)
+    return found or Tracking(crawler_id=store_id)
+
+
 def only_pages(store_id: int) -> list[str] | None:
     """The pages of `stores add --only`, or None if the store is not kept to any."""
-    pages = Tracking.select(Tracking.pages).where(Tracking.crawler_id == store_id).scalar()
+    pages = tracking_of(store_id).pages
     return json.loads(pages) if pages else None
 
 

@@ -1,0 +1,145 @@
+"""All that the database holds of one store: to describe it, and to remove it."""
+
+import json
+from typing import Any, NamedTuple
+
+from crawlsuite.jobs.queries.flags import is_locked
+from crawlsuite.jobs.queries.jobs import Job
+from crawlsuite.loading.queries.currencies import LoadedCurrency
+from crawlsuite.matching.queries.embeddings import Digest
+from crawlsuite.runs.queries import Checkpoint, RunRecord
+from crawlsuite.shops.queries.stores import find_store
+from crawlsuite.shops.queries.tables import Memory
+from crawlsuite.shops.rows import GONE
+from crawlsuite.storage.database import db
+from crawlsuite.storage.locks import store_lock
+from crawlsuite.storage.models import (
+    CrawledProduct,
+    Match,
+    PriceEvent,
+    ProductImage,
+    ProductRow,
+    Store,
+)
+from crawlsuite.storage.pairs import Verdict, count_matches
+
+NARROWING = {"urls", "max_results"}  # The arguments that keep a crawl from the whole shop.
+
+
+class Holdings(NamedTuple):
+    products: int
+    matches: int
+    verdicts: int
+    prices: int
+    runs: int
+
+
+def locks_of(store: Store) -> set[str]:
+    """A crawl that names no hub fills the first store with its selector, in whichever hub."""
+    hubs = (store.hub_id, None) if find_store(store.selector) == store else (store.hub_id,)
+    return {store_lock(store.selector, hub_id) for hub_id in hubs}
+
+
+def add_store(hub_id: int, name: str, selector: str, url: str) -> Store:
+    store: Store = Store.create(hub_id=hub_id, name=name, selector=selector, url=url)
+    return store
+
+
+def change_store(store: Store, **values: str) -> None:
+    Store.update(**values).where(Store.id == store.id).execute()
+    for name, value in values.items():
+        setattr(store, name, value)
+
+
+def holdings(store: Store) -> Holdings:
+    return Holdings(
+        _products(store).count(),
+        _matches(store).count(),
+        Verdict.select().where(Verdict.crawler_id == store.id).count(),
+        PriceEvent.select().where(PriceEvent.crawler_id == store.id).count(),
+        _runs(store).count(),
+    )
+
+
+def last_good_crawl(store: Store) -> str | None:
+    run = _runs(store).where(RunRecord.status == "complete").first()
+    return str(run.finished_at) if run else None
+
+
+def trouble(store: Store) -> str | None:
+    """What kept the latest run from being complete."""
+    run = _runs(store).first()
+    if run is None or run.status in ("complete", "trial"):
+        return None
+    if run.status == "running":
+        return None if is_locked(run.subject) else "interrupted"
+    return "; ".join([run.status, *json.loads(run.account).get("problems", ())])
+
+
+def crawled_pages(store: Store) -> list[str]:
+    its = CrawledProduct.crawler_id == store.id, CrawledProduct.status != GONE
+    return sorted(_pages(CrawledProduct.select(CrawledProduct.url).where(*its)))
+
+
+def was_crawled_whole(store: Store) -> bool:
+    """Whether any crawl was asked for the whole shop, and not for some pages or a trial."""
+    accounts = [(run.status, json.loads(run.account)) for run in _runs(store)]
+    if any(NARROWING.isdisjoint(a["arguments"]) for _, a in accounts if "arguments" in a):
+        return True
+    # Release 0.1 recorded no arguments. Its crawls of given pages used no feed, and fetched only
+    # those pages and the home page.
+    old = [a for status, a in accounts if "arguments" not in a and status == "complete"]
+    if not old:
+        return False
+    has_source = Memory.select().where(Memory.crawler_id == store.id, Memory.sources != "[]")
+    history = PriceEvent.select(PriceEvent.url).where(PriceEvent.crawler_id == store.id)
+    most_fetched = max(account["pages"].get("fetched", 0) for account in old)
+    return bool(has_source.exists() or most_fetched > len(_pages(history.distinct())) + 1)
+
+
+def delete_store(store: Store) -> None:
+    """Ids are reused, so whatever stayed behind would pass to the next store."""
+    products, locks = _products(store), locks_of(store)
+    benchmark_ids = set(_matches(store).scalars())
+    Match.delete().where(Match.product_id.in_(products)).execute()
+    ProductImage.delete().where(ProductImage.product_id.in_(products)).execute()
+    Digest.delete().where(
+        Digest.owner == ProductRow.__name__, Digest.row_id.in_(products)
+    ).execute()
+    LoadedCurrency.delete().where(
+        LoadedCurrency.owner == "store", LoadedCurrency.owner_id == store.id
+    ).execute()
+    for table in (*_own_tables_by_store(), ProductRow._meta.table_name):
+        db.execute_sql(f"DELETE FROM {table} WHERE crawler_id = {db.param}", [store.id])
+    for resume_key in list(Checkpoint.select(Checkpoint.resume_key).distinct().scalars()):
+        if resume_key.rpartition(" ")[0] in locks:
+            Checkpoint.delete().where(Checkpoint.resume_key == resume_key).execute()
+    Job.update(status="cancelled", outcome="its store was removed").where(
+        Job.lock_name.in_(locks), Job.status.in_(["waiting", "running", "cancelling"])
+    ).execute()
+    RunRecord.delete().where(RunRecord.subject.in_(locks)).execute()
+    Store.delete().where(Store.id == store.id).execute()
+    count_matches(benchmark_ids)
+
+
+def _own_tables_by_store() -> list[str]:
+    ours = (table for table in db.get_tables() if table.startswith("crawlsuite_"))
+    return [t for t in ours if any(column.name == "crawler_id" for column in db.get_columns(t))]
+
+
+def _products(store: Store) -> Any:
+    return ProductRow.select(ProductRow.id).where(ProductRow.crawler_id == store.id)
+
+
+def _matches(store: Store) -> Any:
+    return Match.select(Match.benchmark_id).where(Match.product_id.in_(_products(store)))
+
+
+def _runs(store: Store) -> Any:
+    """The newest first."""
+    its = RunRecord.subject.in_(locks_of(store))
+    return RunRecord.select().where(its).order_by(RunRecord.id.desc())
+
+
+def _pages(urls: Any) -> set[str]:
+    return {url.partition("#")[0] for url in urls.scalars()}

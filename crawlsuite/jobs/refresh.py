@@ -1,0 +1,96 @@
+"""A refresh: crawl the tracked stores side by side, match once, and say what changed."""
+
+import json
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from peewee import PeeweeException
+from scrapy import Spider
+from scrapy.settings import Settings
+
+from crawlsuite.errors import CrawlsuiteError
+from crawlsuite.extract.markup import clean
+from crawlsuite.jobs.crawls import Crawl, crawl_side_by_side
+from crawlsuite.jobs.messages import ANY_STORE
+from crawlsuite.jobs.stores import built_in_stores, coverage_of
+from crawlsuite.matching.matcher import Matcher
+from crawlsuite.redact import redact
+from crawlsuite.reports.alerts import report_changes
+from crawlsuite.storage.models import Store
+from crawlsuite.storage.timestamps import timestamp
+
+FAILURES = CrawlsuiteError, PeeweeException, OSError
+NO_NEWS = "There is no change to report for your products."
+
+
+@dataclass
+class Refreshed:
+    stores: int = 0
+    problems: list[str] = field(default_factory=list)
+    was_interrupted: bool = False
+
+
+def refresh(
+    settings: Settings,
+    stores: Sequence[Store],
+    *,
+    is_full: bool = False,
+    say: Callable[[str], object] = print,
+) -> Refreshed:
+    """It needs the main thread, and a process in which nothing has crawled yet."""
+    since, matcher = timestamp(), Matcher(settings)  # A bad setting fails before any crawl.
+    crawls = plan(stores, built_in_stores(settings), is_full, say)
+    if not crawls:
+        say("There is nothing to refresh. Track a shop with `crawlsuite stores add URL`.")
+        return Refreshed()
+    crawl_side_by_side(settings, list(crawls.values()))
+
+    result = Refreshed(len(crawls))
+    result.was_interrupted = any(crawl.status == "interrupted" for crawl in crawls.values())
+    for crawl in crawls.values():
+        say("\n  ".join([f"{clean(crawl.name)}: {crawl.status}", *crawl.account.lines()]))
+        if crawl.status != "complete":
+            result.problems.append(f"{crawl.name}: {_trouble(crawl)}")
+
+    if result.was_interrupted:
+        return result
+
+    for hub_id in sorted({store.hub_id for store in crawls}):
+        try:
+            say(str(matcher.match(hub_id)))
+        except FAILURES as error:
+            result.problems.append(redact(f"The products were not matched: {error}"))
+            say(result.problems[-1])
+        its = [crawl for store, crawl in crawls.items() if store.hub_id == hub_id]
+        troubles = [(crawl.name, _trouble(crawl)) for crawl in its if crawl.status != "complete"]
+        try:
+            say(report_changes(settings, hub_id, since, troubles) or NO_NEWS)
+        except FAILURES as error:
+            result.problems.append(f"The changes of hub {hub_id} were not delivered.")
+            say(redact(str(error)))
+    return result
+
+
+def plan(
+    stores: Sequence[Store],
+    built_in: Mapping[str, type[Spider]],
+    is_full: bool,
+    say: Callable[[str], object],
+) -> dict[Store, Crawl]:
+    crawls = {}
+    for store in dict.fromkeys(stores):
+        coverage = coverage_of(store)
+        if coverage.is_paused or not coverage.is_tracked:
+            say(f"{clean(store.name)}: left alone, as it is {coverage}.")
+            continue
+        arguments = {"hub": str(store.hub_id)} | ({} if is_full else {"quick": "1"})
+        if coverage.pages:
+            arguments["urls"] = json.dumps(coverage.pages)
+        if store.selector not in built_in:
+            arguments["store"] = store.selector
+        crawls[store] = Crawl(store.name, built_in.get(store.selector, ANY_STORE), arguments)
+    return crawls
+
+
+def _trouble(crawl: Crawl) -> str:
+    return "; ".join([crawl.status, *crawl.account.problems])

@@ -1,0 +1,86 @@
+import asyncio
+
+import pytest
+from aiohttp import web
+
+from crawlsuite.commands.stores import _remove
+from crawlsuite.demo.webshop import WebShop
+from crawlsuite.errors import CrawlsuiteError
+from crawlsuite.jobs.stores import add_pages, add_shop
+from crawlsuite.storage.database import db, open_database
+from crawlsuite.storage.models import Benchmark
+from tests.jobs.test_stores import SETTINGS
+
+QUICKLY = "-s", "RETRY_TIMES=0", "-s", "BROWSERS=0"
+
+
+def meeting(*shops):
+    """Sites that answer only once all of them have been asked."""
+    asked = set()
+
+    def site_of(shop):
+        async def site(request):
+            asked.add(shop)
+            while len(asked) < len(shops):
+                await asyncio.sleep(0.01)
+            return await shop(request)
+
+        return site
+
+    return map(site_of, shops)
+
+
+async def broken(request):
+    return web.Response(status=500)
+
+
+def test_stores_are_crawled_side_by_side_and_a_failure_stops_no_other(work):
+    whole, some = WebShop("shopify", 8), WebShop("links", 8)
+    first, second = map(work.serve, meeting(whole, some))
+    work.run("stores", "add", "--name", "whole", first)
+    open_database(str(work.database))
+    add_pages(SETTINGS, [second + some.products[0].path], "some")
+    add_shop(SETTINGS, work.serve(broken), "down")
+    add_shop(SETTINGS, work.serve(WebShop("links", 1)), "misdeclared")
+    texts = dict.fromkeys(("name", "sku", "category", "units", "description"), "tea")
+    Benchmark.create(hub_id=1, price=1, amount=1, **texts)
+    db.close()
+    (work.folder / "config/stores").mkdir(parents=True)
+    (work.folder / "config/stores/misdeclared.yaml").write_text("prize: b")
+
+    said = work.run("refresh", *QUICKLY, status=1)
+    for line in ("whole: complete", "some: complete", "down: failed", "'prize' means nothing"):
+        assert line in said
+    assert said.count("Hub 1: benchmarks 1") == 1
+    counts = work.column("SELECT num_products FROM crawlers ORDER BY id")
+    assert counts == [len(whole.expected()), 1, 0, 0]
+    assert "down" not in work.run("refresh", "some", "--full", *QUICKLY)
+    assert work.last_run()["arguments"] == ["hub", "store", "urls"]
+
+
+def test_removing_is_refused_when_nobody_can_be_asked(work, monkeypatch, capsys):
+
+    open_database(str(work.database))
+    store = add_shop(SETTINGS, "https://tea.example")
+    with pytest.raises(CrawlsuiteError, match="--yes"):
+        _remove(store, is_sure=False)
+    assert "deletes its 0 products" in capsys.readouterr().out
+    monkeypatch.setattr("sys.stdin.isatty", lambda: True)
+    monkeypatch.setattr("builtins.input", lambda question: "")
+    with pytest.raises(CrawlsuiteError, match="Nothing was removed"):
+        _remove(store, is_sure=False)
+    monkeypatch.setattr("builtins.input", lambda question: "y")
+    _remove(store, is_sure=False)
+    db.close()
+    assert work.sql("SELECT * FROM crawlers") == []
+
+
+def test_the_bridge_refreshes_a_hub(work, hub):
+    shop = WebShop("shopify", 8)
+    work.run("stores", "add", work.serve(shop))
+    hub.start()
+    hub.send({"Refresh": 1}, {"Refresh": 7})
+    ended = "SELECT status, outcome FROM crawlsuite_jobs WHERE outcome IS NOT NULL ORDER BY id"
+    work.wait_for(lambda: len(work.sql(ended)) == 2)
+    assert work.sql(ended) == [("done", "stores refreshed: 1"), ("failed", "Hub 7 has no stores.")]
+    assert work.column("SELECT num_products FROM crawlers") == [len(shop.expected())]

@@ -269,3 +269,18 @@ def test_tokens_are_masked_wherever_an_address_keeps_them():
     assert redact("/bot123456789:AAbbCC_dd-11/send hunter2x mail.test") == (
         "/bot***:***/send *** mail.test"
     )
+
+
+def test_on_postgresql(postgres, work, receiver):
+    db.close()
+    open_database(work.env["APP_DATABASE_URL"])
+    Store.create(hub_id=1, name="rival", selector="rival", url="http://rival.test")
+    hook = receiver()
+    rival("tea", 120)
+    rival("big", 300, "other_size", amount=200)
+    assert "first crawl" in report(hook.url)
+    see("tea", 80)
+    remove("big")
+    assert report(hook.url) == hook.got[1]
+    assert all(words in hook.got[1] for words in ("undercuts", "no longer sold"))
+    assert exported(changes(LONG_AGO, matched=True), "gap_percent")[2:] == [(25,), (-33.3,)]

@@ -38,10 +38,11 @@ class Dispatcher:
                 self._cancel(job)
             if job.run_id is None:
                 self._follow_start(job, is_stopping)
-            elif not is_locked(job.lock_name):
+                continue
+            # A run may have found its store under another name or hub than the job's.
+            run = queries.RunRecord.get_by_id(job.run_id)
+            if run.status != "running" or not is_locked(run.subject):
                 self._settle(job, is_stopping)
-            elif queries.RunRecord.get_by_id(job.run_id).status != "running":
-                self._settle(job, is_stopping)  # The lock has passed to another run.
 
     def start_waiting(self) -> None:
         waiting = jobs.next_in_line(CRAWL, limit=LOOK_AHEAD)
@@ -90,7 +91,7 @@ class Dispatcher:
         outcome = "; ".join([run.status, *account["problems"]])[:2000]
         with transaction():
             self._finish(job, "done" if account["succeeded"] else "failed", outcome)
-            if run.status != "failed" and (hub_id := hub_to_match(job.lock_name)):
+            if run.status != "failed" and (hub_id := hub_to_match(run.subject)):
                 jobs.add_jobs([Order(HUB, str(hub_id), matching_lock(hub_id))])
 
     def _finish(self, job: Job, status: str, outcome: str) -> None:

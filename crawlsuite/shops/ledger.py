@@ -17,10 +17,10 @@ from crawlsuite.shops.signals.notes import SMALL_SHOP
 from crawlsuite.shops.survey import Found, Survey
 
 
-def selector_of(name: str | None, url: str | None, hub_id: int | None) -> str | None:
-    """That of the store with this name, or with no name given, of the one at this address."""
+def filed_as(name: str | None, url: str | None, hub_id: int | None) -> tuple[str, int] | None:
+    """The selector and hub of the store with this name, or with none given, at this address."""
     store = stores.store_named(name, hub_id) if name else stores.store_at(url or "", hub_id)
-    return store.selector if store else None
+    return (store.selector, store.hub_id) if store else None
 
 
 class ShopLedger(Ledger):

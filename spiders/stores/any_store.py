@@ -5,7 +5,7 @@ from scrapy.exceptions import UsageError
 from crawlsuite.extract.urls import as_typed, home_of, site_of
 from crawlsuite.runs import arguments
 from crawlsuite.shops.declarations import read_declaration
-from crawlsuite.shops.ledger import selector_of
+from crawlsuite.shops.ledger import filed_as
 from spiders.stores.base import StoreSpider
 
 
@@ -39,10 +39,10 @@ class AnyStore(StoreSpider):
 
     def prepare(self) -> None:
         """The shop may be filed already, under another name or spelling of its address."""
-        selector = selector_of(self._named, self._first, self.errand.hub_id)
-        if selector and selector != self.store:
-            self._declare(selector)
-            self.take_declarations()
+        filed = filed_as(self._named, self._first, self.errand.hub_id)
+        if filed and filed[0] != self.store:
+            self._declare(filed[0])
+        super().prepare()
 
     def _declare(self, store: str) -> str | None:
         declared = read_declaration(store, self._file)

@@ -27,7 +27,7 @@ from crawlsuite.shops.discovery.links import Links
 from crawlsuite.shops.discovery.way import Answer, Lead
 from crawlsuite.shops.discovery.ways import needs_browser, ways_for
 from crawlsuite.shops.errand import read_errand
-from crawlsuite.shops.ledger import ShopLedger
+from crawlsuite.shops.ledger import ShopLedger, filed_as
 from crawlsuite.shops.survey import VALIDATORS, Found
 from crawlsuite.shops.visit import Visit
 from crawlsuite.storage.locks import store_lock
@@ -59,7 +59,7 @@ class StoreSpider(RunSpider):
             raise UsageError(f"{self.name}: selectors must be a {Selectors.__module__}.Selectors")
         self.force, self.errand = arguments.flag("force", force), read_errand(**given)
         self.store = getattr(self, "store", self.name)
-        self.take_declarations()
+        self._take_declarations()
         self._results = 0
         self._has_guest_session = self._is_home_asked = False
 
@@ -69,7 +69,7 @@ class StoreSpider(RunSpider):
         named = (name for name, its in own.items() if its.kind is not its.VAR_KEYWORD)
         return list(dict.fromkeys([*errands, "force", *named]))
 
-    def take_declarations(self) -> None:
+    def _take_declarations(self) -> None:
         errand = self.errand
         errand.store, errand.home, errand.identity = self.store, self.home, self.identity
         errand.keeps_address = self.keeps_address
@@ -85,6 +85,11 @@ class StoreSpider(RunSpider):
         per_host = settings.getint("CONCURRENT_REQUESTS_PER_DOMAIN")
         spider.suggest("CONCURRENT_REQUESTS", 2 * per_host)
         return spider
+
+    def prepare(self) -> None:
+        if filed := filed_as(self.store, None, self.errand.hub_id):
+            self.store, self.errand.hub_id = filed
+        self._take_declarations()
 
     def open_ledger(self, run: Run) -> ShopLedger:
         self.ledger = ShopLedger(run, self.errand)

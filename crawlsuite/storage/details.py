@@ -16,6 +16,7 @@ from crawlsuite.storage.models import (
 )
 
 IDENTIFIERS = ("brand", "gtin", "mpn")
+OPTIONS = tuple(f"option{n}_{part}" for n in (1, 2, 3) for part in ("name", "value"))
 
 
 class Details(Table):
@@ -31,6 +32,16 @@ class Details(Table):
 class BenchmarkDetails(Details):
     hub_id = IntegerField()
     cost = FloatField(null=True)
+    handle = TextField(null=True)  # With the options, it names a variant in Shopify.
+    option1_name = TextField(null=True)
+    option1_value = TextField(null=True)
+    option2_name = TextField(null=True)
+    option2_value = TextField(null=True)
+    option3_name = TextField(null=True)
+    option3_value = TextField(null=True)
+    shopify_title = TextField(null=True)  # The product's, without the variant's options.
+    woocommerce_id = TextField(null=True)
+    regular_price = FloatField(null=True)  # Only while the price is a sale price.
 
     class Meta:
         table_name = "crawlsuite_benchmark_details"
@@ -48,6 +59,11 @@ class ProductDetails(Details):
 BENCHMARK_DETAILS: dict[str, Any] = {
     name: getattr(BenchmarkDetails, name) for name in (*IDENTIFIERS, "cost")
 }
+# Kept from a shop platform's export, to write the file that it imports.
+PLATFORM_DETAILS: dict[str, Any] = {
+    name: getattr(BenchmarkDetails, name)
+    for name in ("handle", *OPTIONS, "shopify_title", "woocommerce_id", "regular_price")
+}
 PRODUCT_DETAILS: dict[str, Any] = {
     name: fn.COALESCE(OWN_FIELDS[name], getattr(ProductDetails, name)) for name in IDENTIFIERS
 }
@@ -61,7 +77,7 @@ def save_details(table: type[Details], rows: Iterable[dict[str, Any]]) -> None:
 
 
 def select_benchmarks(*columns: Any) -> Any:
-    """A query on benchmarks, which may also use `BENCHMARK_DETAILS`."""
+    """A query on benchmarks, which may also use `BENCHMARK_DETAILS` and `PLATFORM_DETAILS`."""
     its_details = (
         (BenchmarkDetails.row_id == Benchmark.id)
         & (BenchmarkDetails.hub_id == Benchmark.hub_id)

@@ -16,6 +16,7 @@ from crawlsuite.storage.bulk import upsert
 from crawlsuite.storage.database import db
 from crawlsuite.storage.details import (
     BENCHMARK_DETAILS,
+    PLATFORM_DETAILS,
     PRODUCT_DETAILS,
     BenchmarkDetails,
     ProductDetails,
@@ -55,7 +56,9 @@ class Upload:
         self, table: type[Benchmark | ProductRow], owner: str, owner_id: int, blank: Given
     ) -> None:
         select = select_benchmarks if table is Benchmark else select_products
-        self.details = BENCHMARK_DETAILS if table is Benchmark else PRODUCT_DETAILS
+        self.details = (
+            BENCHMARK_DETAILS | PLATFORM_DETAILS if table is Benchmark else PRODUCT_DETAILS
+        )
         self.table, self.owner = table, {owner: owner_id}
         self.blank = {**blank, **dict.fromkeys(self.details)}
         columns = {name: getattr(table, name) for name in ("id", "sku", "name", *blank)}

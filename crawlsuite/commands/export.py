@@ -12,6 +12,7 @@ from crawlsuite.directory.cities import read_city
 from crawlsuite.extract.moments import read_moment
 from crawlsuite.reports import price_exports
 from crawlsuite.reports.export import WRITERS, write_export
+from crawlsuite.reports.policy import Policy
 from crawlsuite.reports.queries import exports
 
 # A function's parameters are the filters that its export takes.
@@ -66,8 +67,8 @@ class Command(DatabaseCommand):
 
     def execute(self, args: list[str], opts: argparse.Namespace) -> None:
         filters = _filters(opts)
-        if "currency" in inspect.signature(EXPORTS[args[0]]).parameters:
-            filters["currency"] = self.settings["APP_CURRENCY"]
+        if "policy" in inspect.signature(EXPORTS[args[0]]).parameters:
+            filters["policy"] = Policy.from_settings(self.settings)
         export = EXPORTS[args[0]](**filters)
         count, notes = write_export(export, opts.output.expanduser())
         for note in notes:

@@ -3,6 +3,7 @@ import argparse
 from crawlsuite.cli.base import DatabaseCommand, read_ids
 from crawlsuite.matching.matcher import Matcher
 from crawlsuite.matching.queries.benchmarks import benchmarks_by_hub
+from crawlsuite.reports.policy import Policy
 
 
 class Command(DatabaseCommand):
@@ -20,10 +21,11 @@ class Command(DatabaseCommand):
     def execute(self, args: list[str], opts: argparse.Namespace) -> None:
         from crawlsuite.reports.comparison import print_comparison
 
+        policy = Policy.from_settings(self.settings)
         hubs, matcher = benchmarks_by_hub(read_ids(args)), Matcher(self.settings)
         if not hubs:
             print("There are no benchmarks. Add some with `crawlsuite load benchmarks FILE`.")
         for hub_id, ids in hubs.items():
             summary = matcher.match(hub_id, ids)
-            print_comparison(hub_id, ids, self.settings["APP_CURRENCY"])
+            print_comparison(hub_id, ids, policy)
             print(summary)

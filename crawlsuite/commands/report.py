@@ -4,6 +4,7 @@ from pathlib import Path
 from scrapy.exceptions import UsageError
 
 from crawlsuite.cli.base import DatabaseCommand, add_hub_option
+from crawlsuite.reports.policy import Policy
 from crawlsuite.reports.queries.exports import check_hub
 from crawlsuite.storage.models import DEFAULT_HUB
 
@@ -38,5 +39,5 @@ class Command(DatabaseCommand):
 
         if opts.hub != DEFAULT_HUB:
             check_hub(opts.hub)
-        write_page(gather(opts.hub, self.settings["APP_CURRENCY"]), opts.output.expanduser())
+        write_page(gather(opts.hub, Policy.from_settings(self.settings)), opts.output.expanduser())
         print(f"Wrote the report to {opts.output}.")

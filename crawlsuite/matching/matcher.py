@@ -11,6 +11,7 @@ from crawlsuite.errors import CrawlsuiteError
 from crawlsuite.matching.choices import Limits
 from crawlsuite.matching.queries.benchmarks import processing
 from crawlsuite.matching.queries.embeddings import benchmarks_of, products_on_sale
+from crawlsuite.matching.queries.matched import record_matched
 from crawlsuite.matching.queries.matches import replace_matches, store_ids
 from crawlsuite.matching.queries.scores import claimants, is_scored
 from crawlsuite.matching.queries.verdicts import decide, forget_pair, hub_of_pair, learn_from_hub
@@ -68,6 +69,7 @@ class Matcher:
                     self._scorer.update(ours, store_id, products, flag)
                 summary.embedded = self.vectors.embedded - embedded_before
                 summary.pairs = replace_matches(hub_id, wanted, self._limits)
+                record_matched(hub_id, ours.snapshot, wanted)
         return summary
 
     def review(self, benchmark_id: int, product_id: int, is_same: bool | None) -> None:

@@ -5,7 +5,9 @@ from dataclasses import dataclass
 from typing import Literal
 
 from crawlsuite.matching.entries import pack_size, same_size
-from crawlsuite.reports.prices import Money, difference, gap, like_for_like, money_of
+from crawlsuite.reports.money import Money, Rate, money_of
+from crawlsuite.reports.policy import Policy
+from crawlsuite.reports.prices import difference, gap, like_for_like
 from crawlsuite.reports.queries.history import (
     Change,
     Listing,
@@ -39,6 +41,7 @@ class News:
     presence: Presence | None
     move: float | None  # A fraction, for the same quantity. None if the two cannot be compared.
     gap: float | None  # A fraction, positive when we are dearer.
+    rate: Rate | None  # Of the offer's currency, if that is not ours.
     undercuts: bool  # It can be bought for less than ours, and could not before.
     is_first_crawl: bool  # The offer is new only because its store is.
 
@@ -48,7 +51,7 @@ class News:
 
 
 def news_since(
-    hub_id: int, since: str, percent: float = 0, currency: str | None = None, after_id: int = 0
+    hub_id: int, since: str, percent: float = 0, policy: Policy | None = None, after_id: int = 0
 ) -> list[News]:
     """The largest first. A move of under `percent` is news only if it undercuts us."""
     in_hub = Store.hub_id == hub_id
@@ -57,10 +60,11 @@ def news_since(
         histories[change.place].append(change)
     if not histories:
         return []
-    paired, money = pairings(in_hub), money_of(hub_id, currency)
+    policy = policy or Policy()
+    paired, money, fresh_since = pairings(in_hub), money_of(hub_id, policy), policy.fresh_since()
     is_new = {id_: is_new_store(id_, since, after_id) for id_ in {id_ for id_, _ in histories}}
     found = (
-        _sum_up(history, pairing, money, is_new[place[0]])
+        _sum_up(history, pairing, money, fresh_since, is_new[place[0]])
         for place, history in histories.items()
         for pairing in paired.get(place, ())
     )
@@ -68,17 +72,19 @@ def news_since(
     return sorted(news, key=lambda each: (-each.size, -abs(each.gap or 0)))
 
 
-def _sum_up(history: list[Change], pairing: Pairing, money: Money, is_new: bool) -> News | None:
+def _sum_up(
+    history: list[Change], pairing: Pairing, money: Money, fresh_since: str, is_new: bool
+) -> News | None:
     last, presence = history[-1], _presence(history)
     now = last.new or last.old
     if now is None or (last.event == "gone" and presence != "gone"):
         return None
     was = next((change.old for change in history if change.old), None)
     old = None if presence in ("new", "gone") or not was or _is_same_offer(was, now) else was
-    gap_now = gap(pairing, now, money)
+    gap_now = gap(pairing, now, money, fresh_since)
     is_on_sale = presence != "gone" and pairing.availability != "OutOfStock"
     was_on_sale = presence not in ("new", "back_in_stock")
-    was_cheaper = was_on_sale and (gap(pairing, old or now, money) or 0) > 0
+    was_cheaper = was_on_sale and (gap(pairing, old or now, money, fresh_since) or 0) > 0
     return News(
         ours=pairing.ours,
         our_currency=money.currency,
@@ -90,6 +96,7 @@ def _sum_up(history: list[Change], pairing: Pairing, money: Money, is_new: bool)
         presence=presence,
         move=_move(old, now) if old else None,
         gap=gap_now,
+        rate=money.rate(now.currency),
         undercuts=is_on_sale and (gap_now or 0) > 0 and not was_cheaper,
         is_first_crawl=is_new and presence == "new",
     )

@@ -1,19 +1,21 @@
 """The `prices` and `changes` exports."""
 
 from collections.abc import Iterator
-from functools import cache, lru_cache
+from functools import lru_cache
 
 from crawlsuite.extract.units import is_cyrillic, spelt
 from crawlsuite.matching.entries import pack_size
+from crawlsuite.reports.money import money_of, rounded
+from crawlsuite.reports.policy import Policy
 from crawlsuite.reports.prices import (
     Comparison,
     Offer,
+    as_percent,
     compare,
     difference,
     gap,
     known_price,
     like_for_like,
-    money_of,
     size_label,
 )
 from crawlsuite.reports.queries.exports import Export, Row, chosen_stores, other_hubs
@@ -27,24 +29,25 @@ OURS = (
 THEIRS = (
     *("store_id", "store", "product_id", "product", "url", "score", "is_confirmed"),
     *("is_other_size", "price", "currency", "size", "unit_price", "vs_store_percent", "excluded"),
-    *("checked_at", "regular_price"),
+    *("checked_at", "regular_price", "converted_price", "rate", "rate_date"),
 )
 CHANGES = (
     *("seen_at", "store", "change", "sku", "name", "url", "old_price", "old_currency", "old_size"),
     *("new_price", "new_currency", "new_size", "change_percent"),
 )
-MATCHED = ("our_sku", "our_price", "gap_percent")
+MATCHED = ("our_sku", "our_price", "gap_percent", "rate", "rate_date")
 
 
-def prices(hub: int = DEFAULT_HUB, currency: str | None = None) -> Export:
+def prices(hub: int = DEFAULT_HUB, policy: Policy | None = None) -> Export:
     """A row for each benchmark and store. A benchmark that no store sells has one too."""
 
     def rows() -> Iterator[Row]:
-        for ours in compare(hub, currency=currency):
+        for ours in compare(hub, policy=policy):
             best = [_theirs(ours, offer) for offer in ours.offers if offer.is_best]
-            yield from ((*_ours(ours), *theirs) for theirs in best or [[None] * len(THEIRS)])
+            for theirs in best or [[None] * len(THEIRS)]:
+                yield *_ours(ours), *theirs, ours.match_status
 
-    return Export((*OURS, *THEIRS), rows(), other_hubs(hub))
+    return Export((*OURS, *THEIRS, "match_status"), rows(), other_hubs(hub))
 
 
 def changes(
@@ -52,26 +55,27 @@ def changes(
     store: str | None = None,
     hub: int | None = None,
     matched: bool = False,
-    currency: str | None = None,
+    policy: Policy | None = None,
 ) -> Export:
     """With `matched`, a row for each change and each of our products that it bears on."""
     stores = chosen_stores(store, hub)
     found = price_changes(since, stores, matched=matched)
     if not matched:
         return Export(CHANGES, map(_change, found))
-    paired, money = pairings(stores), cache(money_of)
+    policy = policy or Policy()
+    paired, fresh_since = pairings(stores), policy.fresh_since()
+    hubs = {each.hub_id for pairs in paired.values() for each in pairs}
+    moneys = {hub_id: money_of(hub_id, policy) for hub_id in hubs}
 
     def rows() -> Iterator[Row]:
         for change in found:
             theirs = change.new or change.old
             for each in paired.get(change.place, ()):
-                versus = gap(each, theirs, money(each.hub_id, currency)) if theirs else None
-                yield (
-                    *_change(change),
-                    each.ours.sku,
-                    known_price(each.ours.price),
-                    _percent(versus),
-                )
+                money = moneys[each.hub_id]
+                versus = gap(each, theirs, money, fresh_since) if theirs else None
+                rate = theirs and money.rate(theirs.currency)
+                ours = each.ours.sku, known_price(each.ours.price)
+                yield *_change(change), *ours, as_percent(versus), *(rate or (None, None))
 
     return Export((*CHANGES, *MATCHED), rows())
 
@@ -80,9 +84,9 @@ def _change(change: Change) -> Row:
     seen_at, shop, event, sku, url, _, old, new = change
     percent = None
     if old and new and old[2:] == new[2:] and old.name == new.name:  # Nearly all: only the price.
-        percent = _percent(difference(known_price(new.price), known_price(old.price)))
+        percent = as_percent(difference(known_price(new.price), known_price(old.price)))
     elif old and new:
-        percent = _percent(like_for_like(old, new))
+        percent = as_percent(like_for_like(old, new))
         if old.units:  # Older history may be in the other script.
             old = old._replace(units=spelt(old.units, cyrillic=is_cyrillic(new.units, new.name)))
     name = new.name if new else old and old.name
@@ -93,17 +97,17 @@ def _ours(ours: Comparison) -> Row:
     return (
         *(ours.benchmark_id, ours.sku, ours.name, ours.price, ours.currency, ours.size, ours.unit),
         *map(_rounded, (ours.unit_price, ours.cheapest, ours.median)),
-        *(_percent(ours.vs_cheapest), _percent(ours.vs_median), ours.rank),
+        *(as_percent(ours.vs_cheapest), as_percent(ours.vs_median), ours.rank),
     )
 
 
 def _theirs(ours: Comparison, offer: Offer) -> Row:
-    versus = None if offer.excluded else difference(ours.unit_price, offer.unit_price)
     return (
         *(offer.store_id, offer.store, offer.product_id, offer.name, offer.url),
         *(_rounded(offer.score), offer.is_confirmed, offer.is_other_size),
         *(offer.price, offer.currency, offer.size, _rounded(offer.unit_price)),
-        *(_percent(versus), offer.excluded, offer.checked_at, offer.regular_price),
+        *(as_percent(ours.versus(offer)), offer.excluded, offer.checked_at, offer.regular_price),
+        *(_rounded(offer.converted_price), offer.rate, offer.rate_date),
     )
 
 
@@ -120,8 +124,4 @@ def _size(name: str, amount: float | None, units: str | None) -> str | None:
 
 
 def _rounded(value: float | None) -> float | None:
-    return None if value is None else round(value, 4)
-
-
-def _percent(fraction: float | None) -> float | None:
-    return None if fraction is None else round(100 * fraction, 1) + 0.0  # Never -0.0.
+    return None if value is None else rounded(value)

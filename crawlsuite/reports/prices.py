@@ -3,15 +3,15 @@
 import math
 import statistics
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass
-from typing import NamedTuple
+from dataclasses import dataclass, replace
 
 from crawlsuite.extract.quantities import Quantity
 from crawlsuite.extract.units import in_latin
-from crawlsuite.loading.queries.currencies import loaded_currency
-from crawlsuite.matching.entries import pack_size, same_size
+from crawlsuite.matching.entries import SIZE_TOLERANCE, pack_size, same_size
+from crawlsuite.reports.money import Money, Rate, money_of
+from crawlsuite.reports.policy import Policy
 from crawlsuite.reports.queries.history import Listing, Pairing
-from crawlsuite.reports.queries.offers import Ours, Theirs, benchmarks_with_offers, currencies
+from crawlsuite.reports.queries.offers import Offered, Theirs, benchmarks_with_offers
 from crawlsuite.shops.rows import ON_SALE
 from crawlsuite.storage.models import HAND_MADE
 from crawlsuite.storage.pairs import OTHER_SIZE
@@ -19,11 +19,9 @@ from crawlsuite.storage.pairs import OTHER_SIZE
 UNITS = {"g": ("100 g", 100), "ml": ("100 ml", 100), "pcs": ("piece", 1)}
 PACK = "pack"
 OUT_OF_DATE = "out-of-date price"
-
-
-class Money(NamedTuple):
-    currency: str | None  # Ours.
-    is_only_currency: bool  # No product names another, so one that names none is taken to be in it.
+STALE = "stale price"
+FAR_SIZE = "size too different"
+SIZE_FACTOR = 2  # A much larger pack is cheaper per unit anywhere, so it says little about ours.
 
 
 @dataclass(slots=True)
@@ -41,9 +39,16 @@ class Offer:
     size: str | None
     unit_price: float | None  # Only in the comparison's own unit and currency.
     excluded: str | None  # Why it enters no figure.
-    checked_at: str | None
+    checked_at: str | None  # When a crawl or a file last confirmed it.
     regular_price: float | None
+    converted_price: float | None  # In our currency, whether or not that needed a rate.
+    rate: float | None  # What one unit of its currency is worth in ours, if they differ.
+    rate_date: str | None  # The European Central Bank's day. None for a rate from APP_RATES.
     is_best: bool = False  # It stands for its store, and is excluded only if all the store's are.
+
+    @property
+    def rate_text(self) -> str | None:
+        return Rate(self.rate, self.rate_date).text(self.currency) if self.rate else None
 
 
 @dataclass(slots=True)
@@ -62,35 +67,52 @@ class Comparison:
     vs_cheapest: float | None  # A fraction, positive when we are dearer.
     vs_median: float | None
     rank: int | None  # 1 when no store is cheaper.
+    is_matched: bool  # False until a match has seen it, and the stores, as they were last loaded.
+    cost: float | None
+    units_per_pack: float
+
+    @property
+    def match_status(self) -> str:
+        if self.offers:
+            return "matched"
+        return "no match" if self.is_matched else "not matched yet"
+
+    @property
+    def rivals(self) -> list[Offer]:
+        """The offers that the figures are made from."""
+        return _rivals(self.offers)
+
+    def versus(self, offer: Offer) -> float | None:
+        """Our gap: a fraction, positive when we are dearer."""
+        return None if offer.excluded else difference(self.unit_price, offer.unit_price)
 
 
 def compare(
-    hub_id: int, benchmark_ids: Collection[int] | None = None, currency: str | None = None
+    hub_id: int,
+    benchmark_ids: Collection[int] | None = None,
+    policy: Policy | None = None,
+    *,
+    currency: str | None = None,
 ) -> Iterator[Comparison]:
-    """One for each benchmark. `currency` is as for `money_of`."""
-    money = money_of(hub_id, currency)
-    for ours, theirs in benchmarks_with_offers(hub_id, benchmark_ids):
-        yield _compare(ours, theirs, *money)
+    """One for each benchmark. `currency` is ours, and overrides the policy's."""
+    policy = policy or Policy()
+    if currency:
+        policy = replace(policy, currency=currency.strip().upper())
+    money, fresh_since = money_of(hub_id, policy), policy.fresh_since()
+    for offered in benchmarks_with_offers(hub_id, benchmark_ids):
+        yield _compare(offered, money, fresh_since)
 
 
-def money_of(hub_id: int, currency: str | None = None) -> Money:
-    """`currency` is ours: by default our list's, else the commonest."""
-    in_sight = currencies(hub_id)
-    currency = (currency or "").strip().upper() or loaded_currency("hub", hub_id)
-    currency = currency or next(iter(in_sight), None)
-    return Money(currency, set(in_sight) <= {currency})
-
-
-def gap(pairing: Pairing, theirs: Listing, money: Money) -> float | None:
+def gap(pairing: Pairing, theirs: Listing, money: Money, fresh_since: str) -> float | None:
     """By what fraction we are dearer per unit, where the two prices can be compared."""
     ours = pairing.ours
     our_size = pack_size(ours.name, ours.amount, ours.units)
     size = pack_size(theirs.name, theirs.amount, theirs.units, pairing.size_known)
-    is_other_size = pairing.kind == OTHER_SIZE
-    if _unlike_currency(theirs.currency, *money) or _unlike_size(size, our_size, is_other_size):
+    unlike = _unlike_size(size, our_size, pairing.kind == OTHER_SIZE)
+    if unlike or _far_size(size, our_size) or _stale(pairing.checked_at, fresh_since):
         return None
-    our_price, price = known_price(ours.price), known_price(theirs.price)
-    return difference(_per_unit(our_price, our_size), _per_unit(price, size))
+    price = money.convert(known_price(theirs.price), theirs.currency)
+    return difference(_per_unit(known_price(ours.price), our_size), _per_unit(price, size))
 
 
 def like_for_like(old: Listing, new: Listing) -> float | None:
@@ -110,6 +132,10 @@ def difference(price: float | None, other: float | None) -> float | None:
     return round(price / other - 1, 9) + 0.0 if price and other else None  # Never -0.0.
 
 
+def as_percent(fraction: float | None) -> float | None:
+    return None if fraction is None else round(100 * fraction, 1) + 0.0  # Never -0.0.
+
+
 def known_price(price: float | None) -> float | None:
     return float(price) if price and price > 0 else None
 
@@ -118,12 +144,11 @@ def size_label(size: Quantity | None) -> str | None:
     return f"{size.amount:.10g} {size.units}" if size else None
 
 
-def _compare(
-    ours: Ours, theirs: list[Theirs], currency: str | None, is_only_currency: bool
-) -> Comparison:
+def _compare(offered: Offered, money: Money, fresh_since: str) -> Comparison:
+    ours = offered.ours
     size, price = pack_size(ours.name, ours.amount, ours.units), known_price(ours.price)
-    offers = _offers(size, theirs, currency, is_only_currency)
-    rivals = [o.unit_price for o in offers if o.is_best and o.unit_price and not o.excluded]
+    offers = _offers(size, offered.theirs, money, fresh_since)
+    rivals = [offer.unit_price for offer in _rivals(offers) if offer.unit_price]
     unit_price = _per_unit(price, size)
     cheapest, median = (min(rivals), statistics.median(rivals)) if rivals else (None, None)
     cheaper = sum((difference(unit_price, rival) or 0) > 0 for rival in rivals)
@@ -134,7 +159,7 @@ def _compare(
         price=price,
         size=size_label(size),
         unit=UNITS[size.base_units][0] if size else PACK,
-        currency=currency,
+        currency=money.currency,
         unit_price=unit_price,
         offers=offers,
         cheapest=cheapest,
@@ -142,19 +167,27 @@ def _compare(
         vs_cheapest=difference(unit_price, cheapest),
         vs_median=difference(unit_price, median),
         rank=cheaper + 1 if unit_price and rivals else None,
+        is_matched=offered.is_matched,
+        cost=known_price(offered.cost),
+        units_per_pack=size.base_amount / UNITS[size.base_units][1] if size else 1,
     )
 
 
+def _rivals(offers: list[Offer]) -> list[Offer]:
+    return [offer for offer in offers if offer.is_best and not offer.excluded]
+
+
 def _offers(
-    our_size: Quantity | None, rows: list[Theirs], currency: str | None, is_only_currency: bool
+    our_size: Quantity | None, rows: list[Theirs], money: Money, fresh_since: str
 ) -> list[Offer]:
     ranked = []
     for row in rows:
         size = pack_size(row.name, row.amount, row.units, row.size_known)
         is_same, price = same_size(size, our_size), known_price(row.price)
         is_other_size = row.kind == OTHER_SIZE if is_same is None else not is_same
-        unlike = _unlike_currency(row.currency, currency, is_only_currency)
-        unlike = unlike or _unlike_size(size, our_size, is_other_size)
+        unlike = money.obstacle(row.currency) or _unlike_size(size, our_size, is_other_size)
+        doubt = _stale(row.checked_at, fresh_since) or _far_size(size, our_size)
+        converted, rate = money.convert(price, row.currency), money.rate(row.currency)
         offer = Offer(
             product_id=row.product_id,
             store_id=row.store_id,
@@ -167,15 +200,20 @@ def _offers(
             price=price,
             currency=row.currency,
             size=size_label(size),
-            unit_price=None if unlike else _per_unit(price, size),
-            excluded=_not_on_sale(row) or unlike,
+            unit_price=None if unlike else _per_unit(converted, size),
+            excluded=_not_on_sale(row) or unlike or doubt,
             checked_at=row.checked_at and str(row.checked_at),
             regular_price=known_price(row.regular_price),
+            converted_price=converted,
+            rate=rate.worth if rate else None,
+            rate_date=rate.date if rate else None,
         )
         distance = _size_gap(size, our_size) if is_other_size else 0
         fit = offer.excluded == OUT_OF_DATE, bool(offer.excluded), distance
         trust = not offer.is_confirmed, row.status is None, -row.score
-        ranked.append(((row.store, row.store_id, fit, trust, row.price, row.product_id), offer))
+        ranked.append(
+            ((row.store, row.store_id, fit, trust, converted or row.price, row.product_id), offer)
+        )
     offers = [offer for _, offer in sorted(ranked, key=lambda pair: pair[0])]
     for i, offer in enumerate(offers):
         offer.is_best = i == 0 or offers[i - 1].store_id != offer.store_id
@@ -190,10 +228,13 @@ def _not_on_sale(row: Theirs) -> str | None:
     return "out of stock" if row.availability == "OutOfStock" else None
 
 
-def _unlike_currency(theirs: str | None, ours: str | None, is_only_currency: bool) -> str | None:
-    if theirs is None:
-        return None if is_only_currency else "currency unknown"
-    return None if theirs == ours else "another currency"
+def _stale(checked_at: object, fresh_since: str) -> str | None:
+    return STALE if checked_at and str(checked_at) < fresh_since else None
+
+
+def _far_size(theirs: Quantity | None, ours: Quantity | None) -> str | None:
+    limit = math.log(SIZE_FACTOR * (1 + SIZE_TOLERANCE))
+    return FAR_SIZE if limit < _size_gap(theirs, ours) < math.inf else None
 
 
 def _unlike_size(theirs: Quantity | None, ours: Quantity | None, is_other: bool) -> str | None:

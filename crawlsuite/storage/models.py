@@ -162,6 +162,16 @@ class PriceEvent(Table):
         table_name = "crawlsuite_prices"
 
 
+class PriceLoad(Table):
+    """When a file last gave a product's price. A row that reuses the id is newer, so it is safe."""
+
+    product_id = IntegerField(primary_key=True)
+    loaded_at = DateTimeField()
+
+    class Meta:
+        table_name = "crawlsuite_price_loads"
+
+
 ITS_ROW = (ProductRow.crawler_id == CrawledProduct.crawler_id) & (
     ProductRow.url == CrawledProduct.url
 )

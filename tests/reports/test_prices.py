@@ -58,7 +58,7 @@ def test_each_store_counts_once_per_unit(capsys):
     ours = benchmark()
     offer(ours, "a", 500)
     offer(ours, "a", 100, 50, kind="other_size", score=0.99)
-    offer(ours, "b", 800, 250, kind="other_size")
+    offer(ours, "b", 640, 200, kind="other_size")
     offer(ours, "b", 2000, 1, "кг", kind="other_size")
     offer(ours, "c", 400)
     offer(ours, "d", 1, kind="near_miss")
@@ -66,7 +66,7 @@ def test_each_store_counts_once_per_unit(capsys):
     assert (found.unit, found.cheapest, found.median) == ("100 g", 320, 400)
     assert (found.vs_cheapest, found.vs_median, found.rank) == (0.25, 0, 2)
     print_comparison(1)
-    assert "b Габа 250 г 800.00 RUB -20% 0.90 (other size)" in " ".join(
+    assert "b Габа 200 г 640.00 RUB +25.0% 0.90 (other size)" in " ".join(
         capsys.readouterr().out.split()
     )
 
@@ -128,7 +128,7 @@ def test_placeholders_of_ours():
 
 def test_export_prices(work):
     ours, unmatched = benchmark(), benchmark()
-    offer(ours, "a", 800, 250, kind="other_size")
+    offer(ours, "a", 640, 200, kind="other_size")
     offer(ours, "b", 5, currency="EUR")
     work.run("export", "prices", "-o", "p.json", "-s", "APP_CURRENCY=RUB")
     columns = "benchmark_id", "store", "unit_price", "is_other_size", "vs_cheapest_percent"

@@ -1,14 +1,16 @@
 """The currency of loaded prices: one for a store's uploads, and one for a hub's benchmarks."""
 
+from contextlib import suppress
 from typing import Any, Literal
 
-from peewee import CompositeKey, IntegerField, TextField, fn
+from peewee import CompositeKey, IntegerField, OperationalError, TextField, fn
 
 from crawlsuite.errors import CrawlsuiteError
 from crawlsuite.storage.bulk import upsert
-from crawlsuite.storage.models import OWN_FIELDS, CrawledProduct, ProductRow, Table
+from crawlsuite.storage.database import db
+from crawlsuite.storage.models import OWN_FIELDS, Benchmark, CrawledProduct, ProductRow, Table
 
-Owner = Literal["store", "hub"]
+Owner = Literal["store", "hub", "inferred"]  # The last is a hub whose price list names none.
 
 
 class LoadedCurrency(Table):
@@ -21,18 +23,26 @@ class LoadedCurrency(Table):
         primary_key = CompositeKey("owner", "owner_id")
 
 
-def _of(owner: Owner, owner_id: Any) -> Any:
+def currency_of(owner: Owner, owner_id: Any) -> Any:
     is_its = LoadedCurrency.owner == owner, LoadedCurrency.owner_id == owner_id
     return LoadedCurrency.select(LoadedCurrency.currency).where(*is_its)
 
 
 # For a query that joins products to what has been crawled of them.
-PRODUCT_CURRENCY = fn.COALESCE(OWN_FIELDS["currency"], _of("store", ProductRow.crawler_id))
+PRODUCT_CURRENCY = fn.COALESCE(OWN_FIELDS["currency"], currency_of("store", ProductRow.crawler_id))
 
 
 def loaded_currency(owner: Owner, owner_id: int) -> str | None:
-    currency: str | None = _of(owner, owner_id).scalar()
+    currency: str | None = currency_of(owner, owner_id).scalar()
     return currency
+
+
+def keep_inferred(hub_id: int, currency: str | None) -> None:
+    """A report must not fail for want of the right to write. The next one tries again."""
+    if currency and Benchmark.select().where(Benchmark.hub_id == hub_id).exists():
+        row = {"owner": "inferred", "owner_id": hub_id, "currency": currency}
+        with suppress(OperationalError), db.atomic():
+            upsert(LoadedCurrency, [row], key=["owner", "owner_id"])
 
 
 def keep_currency(owner: Owner, owner_id: int, currency: str | None) -> None:

@@ -49,10 +49,12 @@ class Digest(Table):
         primary_key = CompositeKey("owner", "row_id")
 
 
-def benchmarks_of(hub_id: int) -> list[Row]:
+def benchmarks_of(hub_id: int, ids: list[int] | None = None) -> list[Row]:
     columns = (getattr(Benchmark, name) for name in EVIDENCE)
     size_known = SQL("NULL")
     query = select_benchmarks(*columns, size_known, *(BENCHMARK_DETAILS[n] for n in IDENTIFIERS))
+    if ids is not None:
+        query = query.where(Benchmark.id.in_(ids))
     return list(db.execute(query.where(Benchmark.hub_id == hub_id).order_by(Benchmark.id)))
 
 

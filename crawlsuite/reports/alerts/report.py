@@ -10,6 +10,7 @@ from crawlsuite.errors import CrawlsuiteError
 from crawlsuite.redact import keep_secret
 from crawlsuite.reports.alerts import delivery, wording
 from crawlsuite.reports.news import news_since
+from crawlsuite.reports.policy import Policy
 from crawlsuite.reports.queries import outbox
 from crawlsuite.storage.database import lock, transaction
 
@@ -24,10 +25,11 @@ def report_changes(
     """
     keep_secret({"APP_NOTIFY_URLS": settings["APP_NOTIFY_URLS"]})
     addresses, percent = split_addresses(settings["APP_NOTIFY_URLS"]), alert_percent(settings)
+    policy = Policy.from_settings(settings)
     with lock(f"the alerts of hub {hub_id}", wait=True):
         with transaction():
             since, after_id = outbox.reported_until(hub_id) or (since, 0)
-            news = news_since(hub_id, since, percent, settings["APP_CURRENCY"], after_id)
+            news = news_since(hub_id, since, percent, policy, after_id)
             entries = wording.entries(news, troubles)
             outbox.mark_reported(hub_id)
             todays_id = outbox.post(hub_id, entries) if entries and addresses else None

@@ -6,6 +6,7 @@ from urllib.parse import quote
 
 from crawlsuite.matching.entries import pack_size
 from crawlsuite.redact import redact
+from crawlsuite.reports.money import price_text
 from crawlsuite.reports.news import News
 from crawlsuite.reports.prices import size_label
 from crawlsuite.reports.queries.history import Listing
@@ -85,12 +86,15 @@ def _ours(news: News) -> str:
     ours = news.ours
     offer = _offer(Listing(ours.name, ours.price, news.our_currency, ours.amount, ours.units))
     side = "dearer" if news.gap > 0 else "cheaper"
-    return f" Ours is {offer}, {f'{abs(news.gap):.1%} {side}' if news.gap else 'the same'}."
+    gap = f"{abs(news.gap):.1%} {side}" if news.gap else "the same"
+    rate = f" at {news.rate.text(news.now.currency)}" if news.rate else ""
+    return f" Ours is {offer}, {gap}{rate}."
 
 
 def _offer(listing: Listing) -> str:
     size = size_label(pack_size(listing.name, listing.amount, listing.units))
-    return one_line(f"{listing.price:.2f} {listing.currency or ''} {f'for {size}' if size else ''}")
+    price = f"{price_text(float(listing.price))} {listing.currency or ''}"
+    return one_line(f"{price} for {size}" if size else price)
 
 
 def _link(url: str) -> str:

@@ -4,6 +4,7 @@ from collections import defaultdict
 from typing import Any
 
 from crawlsuite.matching.entries import pack_size
+from crawlsuite.reports.policy import Policy
 from crawlsuite.reports.prices import compare, size_label
 from crawlsuite.reports.queries import overview
 from crawlsuite.reports.queries.overview import Values
@@ -23,12 +24,12 @@ OFFER_FIELDS = (
 )
 
 
-def gather(hub_id: int, currency: str | None) -> Values:
+def gather(hub_id: int, policy: Policy | None) -> Values:
     with db.atomic():  # One snapshot, even while a crawl writes.
         benchmarks = [
             _pick(comparison, BENCHMARK_FIELDS)
             | {"offers": [_pick(offer, OFFER_FIELDS) for offer in comparison.offers]}
-            for comparison in compare(hub_id, currency=currency)
+            for comparison in compare(hub_id, policy=policy)
         ]
         return {
             "hub": hub_id,

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from peewee import JOIN, Case, Tuple, Value, fn
 
-from crawlsuite.reports.queries.offers import Ours
+from crawlsuite.reports.queries.offers import CHECKED_AT, Ours
 from crawlsuite.storage.database import db
 from crawlsuite.storage.models import (
     HISTORY_KEY,
@@ -53,6 +53,7 @@ class Pairing(NamedTuple):
     kind: str
     size_known: bool | None
     availability: str | None
+    checked_at: Any  # None for a product that has been removed.
 
 
 def price_changes(
@@ -98,9 +99,9 @@ def price_changes(
 def pairings(stores: Any) -> dict[Place, list[Pairing]]:
     """Matches and other sizes, with those that a product had when it was removed."""
     found: dict[Place, dict[int, Pairing]] = defaultdict(dict)
-    today = OWN_FIELDS["size_known"], OWN_FIELDS["availability"]
+    today = OWN_FIELDS["size_known"], OWN_FIELDS["availability"], CHECKED_AT
     facts = (
-        (FormerMatch.kind, Value(None), Value(None)),
+        (FormerMatch.kind, Value(None), Value(None), Value(None)),
         (Pair.kind, *today),
         (Value(MATCH), *today),
     )
@@ -109,8 +110,8 @@ def pairings(stores: Any) -> dict[Place, list[Pairing]]:
         _paired(), facts, strict=True
     ):  # The hub's own row comes last, and wins.
         rows = db.execute(query.select_extend(*known, Store.hub_id, *ours).where(stores))
-        for store_id, key, kind, size_known, availability, hub_id, *row in rows:
-            pairing = Pairing(Ours(*row), hub_id, kind, size_known, availability)
+        for store_id, key, kind, size_known, availability, checked_at, hub_id, *row in rows:
+            pairing = Pairing(Ours(*row), hub_id, kind, size_known, availability, checked_at)
             found[store_id, key][pairing.ours.id] = pairing
     return {place: [each[id_] for id_ in sorted(each)] for place, each in found.items()}
 

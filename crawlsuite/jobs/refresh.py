@@ -35,6 +35,7 @@ def refresh(
     stores: Sequence[Store],
     *,
     is_full: bool = False,
+    accepted: Mapping[str, str] | None = None,
     say: Callable[[str], object] = print,
 ) -> Refreshed:
     """It needs the main thread, and a process in which nothing has crawled yet."""
@@ -43,6 +44,8 @@ def refresh(
     if not crawls:
         say("There is nothing to refresh. Track a shop with `crawlsuite stores add URL`.")
         return Refreshed()
+    for crawl in crawls.values():
+        crawl.arguments.update(accepted or {})
     crawl_side_by_side(settings, list(crawls.values()))
 
     result = Refreshed(len(crawls))

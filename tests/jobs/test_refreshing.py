@@ -2,7 +2,9 @@ import asyncio
 
 import pytest
 from aiohttp import web
+from scrapy.exceptions import UsageError
 
+from crawlsuite.commands.refresh import _accepted
 from crawlsuite.commands.stores import _remove
 from crawlsuite.demo.webshop import WebShop
 from crawlsuite.errors import CrawlsuiteError
@@ -54,8 +56,14 @@ def test_stores_are_crawled_side_by_side_and_a_failure_stops_no_other(work):
     assert said.count("Hub 1: benchmarks 1") == 1
     counts = work.column("SELECT num_products FROM crawlers ORDER BY id")
     assert counts == [len(whole.expected()), 1, 0, 0]
-    assert "down" not in work.run("refresh", "some", "--full", *QUICKLY)
-    assert work.last_run()["arguments"] == ["hub", "store", "urls"]
+    assert "down" not in work.run("refresh", "some", "--full", "-a", "accept=prices", *QUICKLY)
+    assert work.last_run()["arguments"] == ["accept", "hub", "store", "urls"]
+
+
+@pytest.mark.parametrize(("word", "error"), [("url=x", "takes accept"), ("accept=prices", "Name")])
+def test_a_refresh_lifts_holds_only_and_only_for_stores_that_are_named(word, error):
+    with pytest.raises(UsageError, match=error):
+        _accepted([word], is_store_plain=False)
 
 
 def test_removing_is_refused_when_nobody_can_be_asked(work, monkeypatch, capsys):

@@ -1,6 +1,6 @@
 """A quick refresh reads few pages, and no signal ever costs a price."""
 
-from datetime import date, timedelta
+from datetime import UTC, date, datetime, timedelta
 from random import Random
 from zlib import crc32
 
@@ -14,6 +14,7 @@ from tests.shops.model import ModelShop
 from tests.shops.offline import SITE, Crawl, stored_prices
 
 SIZE, DAILY = 150, 10
+PINNED = "selectors: {categories: nav a, products: 'main a[href*=product]'}"
 
 
 @pytest.fixture(autouse=True)
@@ -118,6 +119,50 @@ def test_conditional_requests_must_earn_trust_too(is_honest):
     shop.etag = lambda path, page: f'"{crc32((page if is_honest else path).encode())}"'
     shop.earn_trust().refresh()
     assert ("by answers to conditional requests" in shop.crawl.said) == is_honest
+
+
+def test_conditional_answers_that_freeze_are_caught_in_the_same_run():
+    shop, tags = DailyShop(cards="missing"), {}
+    shop.etag = lambda path, page: tags.update({path: f'"{crc32(page.encode())}"'}) or tags[path]
+    shop.earn_trust()
+    shop.etag = lambda path, page: tags[path]
+    shop.refresh()
+    assert "conditional requests missed a change" in shop.crawl.said
+    assert len(shop.crawl.asked) < 1.2 * SIZE
+
+
+def test_a_full_crawl_keeps_what_is_known_of_a_pinned_shops_cards(tmp_path):
+    (folder := tmp_path / "config/stores").mkdir(parents=True)
+    (folder / "shop.example.yaml").write_text(PINNED)
+    shop = DailyShop().earn_trust()
+    Crawl(shop)
+    assert len(shop.refresh()) == DAILY + SIZE // 30
+
+
+def test_a_date_that_is_always_today_does_not_hinder_honest_cards():
+    shop = DailyShop(dates="today")
+    shop.day = datetime.now(UTC).date() - timedelta(3)
+    assert len(shop.earn_trust().refresh(days=0)) == DAILY + SIZE // 30
+
+
+@pytest.mark.parametrize("midnight", [False, True])
+def test_a_second_change_in_one_day_costs_neither_the_price_nor_the_trust(midnight):
+    shop, now = DailyShop("missing", "true"), datetime.now(UTC)
+    today = datetime(now.year, now.month, now.day) if midnight else now.date()
+    shop.day = today - timedelta(2)
+    shop.earn_trust()
+    next(ware for ware in shop.wares if shop.dates[ware] == today).price += 1
+    shop.refresh(days=0)
+    assert "by sitemap dates" in shop.crawl.said
+
+
+@pytest.mark.parametrize("before", [[SIZE], [0, 0], [1, 1]], ids=["sale", "quiet", "slow"])
+def test_a_signal_that_freezes_after_unusual_days_is_caught(before):
+    shop = DailyShop().earn_trust()
+    for repriced in before:
+        shop.refresh(repriced)
+    shop.card_mode = "frozen"
+    assert len(shop.refresh()) == SIZE
 
 
 def test_a_small_shop_is_read_in_full(monkeypatch):

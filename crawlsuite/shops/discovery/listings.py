@@ -33,7 +33,8 @@ class PinnedListings(Way):
         self.home.watch.record(visit, ["products"], unmatched)
         if not products and (visit.says_outage or "href" not in visit.html):
             self.survey.doubt("a page amid a listing shows nothing", visit.url)
-        if self.home.is_quick:  # Otherwise a pinned shop has no need of the general reader.
+        # But for its signals, a pinned shop has no need of the general reader.
+        if self.home.is_quick or self.home.stored.notebook.notes:
             self.survey.hear_cards(visit.general_cards)
         for url in products:
             self.survey.mention(url, is_promise=True)

@@ -2,10 +2,12 @@
 
 from collections import Counter
 from collections.abc import Callable
-from datetime import UTC, date, datetime
+from datetime import UTC, datetime, time
 
 from crawlsuite.shops.signals.notes import Note, Notebook, Trust, offers_of, signals_at
 from crawlsuite.shops.survey import CARDS, DATES, Found, Outcome, Survey
+
+_REMEMBERED = 5  # Crawls.
 
 
 def learn(old: Notebook, survey: Survey) -> Notebook:
@@ -38,7 +40,7 @@ def _trust_after(old: Notebook, survey: Survey) -> Trust:
     missed, changes = set(), 0
     for note in old.notes.values():
         is_changed = has_changed(note, survey, survey.at.get)
-        changes += bool(is_changed)
+        changes += bool(is_changed and survey.at.keys() & note.addresses)  # Not those gone.
         for name, is_flagged in note.flags(survey).items() if is_changed is not None else ():
             proofs[name] += is_flagged and bool(is_changed)
             needless[name] += is_flagged and not is_changed
@@ -46,9 +48,9 @@ def _trust_after(old: Notebook, survey: Survey) -> Trust:
                 missed.add(name)
     # A date that is always today flags every change, and would miss one later on the same day.
     missed |= {name for name, count in needless.items() if 2 * count > len(old.notes)}
-    usual = (old.trust.usual_changes + changes) / 2 if old.trust.usual_changes else changes
+    recent = [count for count in (*old.trust.changes, changes) if count][-_REMEMBERED:]
     kept = {name: count for name, count in proofs.items() if name not in missed}
-    return Trust(old.trust.turn + 1, kept, usual)
+    return Trust(old.trust.turn + 1, kept, recent)
 
 
 def _note(found: Found, survey: Survey, turn: int) -> Note:
@@ -63,8 +65,9 @@ def _note(found: Found, survey: Survey, turn: int) -> Note:
 
 
 def _is_today(text: str) -> bool:
-    """In some time zone, and with no time of day."""
+    """In some time zone, and with no time of day but midnight."""
     try:
-        return abs((date.fromisoformat(text) - datetime.now(UTC).date()).days) <= 1
+        moment = datetime.fromisoformat(text)
     except ValueError:
         return False
+    return moment.time() == time() and abs((moment.date() - datetime.now(UTC).date()).days) <= 1

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from statistics import median_low
 from zlib import crc32
 
 from crawlsuite.items import Product
-from crawlsuite.shops.survey import CARDS, Survey
+from crawlsuite.shops.survey import CARDS, DATES, Survey
 
 SMALL_SHOP = 500  # Products. A smaller one is simply read in full.
 PROOFS = 20  # Real changes that a signal must have flagged, with no miss, to be trusted.
@@ -17,19 +18,27 @@ class Note:
     offers: int  # A checksum of its prices and stock.
     signals: dict[str, str]
     turn: int  # The crawl that read it.
-    is_settled: bool = True  # If not, it may change again with no signal showing it.
+    is_settled: bool = True  # If not, its date is today's, and will not show a second change.
 
     def flags(self, survey: Survey) -> dict[str, bool]:
         """For each signal that was noted, whether it says something else now, or nothing."""
         now = signals_at(self.addresses, survey)
-        return {name: value != now.get(name) for name, value in self.signals.items()}
+        flags = {name: value != now.get(name) for name, value in self.signals.items()}
+        if not (self.is_settled or flags.get(DATES)):
+            flags.pop(DATES, None)
+        return flags
 
 
 @dataclass
 class Trust:
     turn: int = 0
     proofs: dict[str, int] = field(default_factory=dict)  # Since each signal's last miss.
-    usual_changes: float = 0  # From one crawl to the next.
+    changes: list[int] = field(default_factory=list)  # In each of the last crawls that had any.
+
+    @property
+    def usual_changes(self) -> int:
+        """A sale or a quiet spell must not alter what is expected of an ordinary day."""
+        return median_low(self.changes or [0])
 
     @property
     def trusted(self) -> set[str]:

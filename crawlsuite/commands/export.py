@@ -14,6 +14,7 @@ from crawlsuite.reports import price_exports
 from crawlsuite.reports.export import WRITERS, write_export
 from crawlsuite.reports.policy import Policy
 from crawlsuite.reports.queries import exports
+from crawlsuite.reports.shop_files import FORMATS
 
 # A function's parameters are the filters that its export takes.
 EXPORTS: dict[str, Callable[..., exports.Export]] = {
@@ -24,8 +25,9 @@ EXPORTS: dict[str, Callable[..., exports.Export]] = {
     "prices": price_exports.prices,
     "products": exports.products,
     "runs": exports.runs,
+    "suggestions": price_exports.suggestions,
 }
-FILTERS = ("city", "area", "store", "hub", "max_length", "since", "matched")
+FILTERS = ("city", "area", "store", "hub", "max_length", "since", "matched", "format")
 
 
 class Command(DatabaseCommand):
@@ -34,6 +36,7 @@ class Command(DatabaseCommand):
     crawlsuite export attorneys -o family.xlsx --city "Los Angeles, CA" --area family-law
     crawlsuite export products -o tea.csv --store rusteaco
     crawlsuite export prices -o prices.xlsx
+    crawlsuite export suggestions -o new-prices.csv --format shopify
     crawlsuite export changes -o changes.csv --since 7d --matched
     crawlsuite export runs -o runs.jsonl
     """
@@ -58,7 +61,10 @@ class Command(DatabaseCommand):
         parser.add_argument(
             "--matched", action="store_true", default=None, help="changes to offers of our products"
         )
-        add_hub_option(parser, "only this hub's (for benchmarks and prices, the default is 1)")
+        parser.add_argument(
+            "--format", choices=FORMATS, help="suggestions as this shop imports them"
+        )
+        add_hub_option(parser, "only this hub's (benchmarks, prices, suggestions: 1 by default)")
         parser.add_argument("--max-length", type=int, metavar="N", help="cut articles to this")
 
     def run(self, args: list[str], opts: argparse.Namespace) -> None:
@@ -84,6 +90,8 @@ def _check_call(args: list[str], opts: argparse.Namespace) -> None:
     for name in _filters(opts):
         if name not in inspect.signature(EXPORTS[args[0]]).parameters:
             raise UsageError(f"--{name.replace('_', '-')} does not apply to {args[0]}.")
+    if opts.format and opts.output.suffix.lower() != ".csv":
+        raise UsageError("A shop imports CSV, so give -o a file whose name ends in .csv.")
     if opts.max_length is not None and opts.max_length < 1:
         raise UsageError("--max-length must be 1 or more.")
 

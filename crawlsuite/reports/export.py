@@ -6,6 +6,7 @@ import os
 import shutil
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from decimal import Decimal
 from functools import lru_cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -53,10 +54,11 @@ def replacing(path: Path) -> Iterator[Path]:
 
 
 def _write_csv(export: Export, path: Path) -> None:
-    with path.open("w", encoding="utf-8-sig", newline="") as file:  # Excel needs the BOM.
+    encoding = "utf-8" if export.is_verbatim else "utf-8-sig"  # Excel needs the BOM.
+    with path.open("w", encoding=encoding, newline="") as file:
         writer = csv.writer(file)
         writer.writerow(export.columns)
-        writer.writerows(map(_csv_row, export.rows))
+        writer.writerows(export.rows if export.is_verbatim else map(_csv_row, export.rows))
 
 
 def _csv_row(row: Row) -> list[object]:
@@ -77,7 +79,7 @@ def _csv_cell(value: object) -> object:
 
 @lru_cache(2**16)
 def _csv_number(value: float) -> str:
-    text = str(value).removesuffix(".0")
+    text = f"{Decimal(str(value)):f}".removesuffix(".0")  # Never 4e-05.
     if text[-4:-3] == ".":
         try:
             read_number(text)

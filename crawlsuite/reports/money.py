@@ -3,6 +3,7 @@
 import csv
 from collections.abc import Mapping
 from dataclasses import dataclass
+from decimal import Decimal
 from functools import cache
 from io import TextIOWrapper
 from math import floor, log10
@@ -29,6 +30,15 @@ class Money:
     is_inferred: bool
     is_only_currency: bool  # No product names another, so one that names none is taken to be in it.
     own_rates: Mapping[str, float]
+
+    @property
+    def caveat(self) -> str | None:
+        if not self.is_inferred:
+            return None
+        return (
+            f"Your price list names no currency, so it is taken to be in {self.currency}, "
+            "as the stores were. If it is not, set APP_CURRENCY."
+        )
 
     def rate(self, currency: str | None) -> Rate | None:
         """None for our own currency, and for one that has no rate."""
@@ -72,8 +82,13 @@ def rounded(value: float, places: int = 4, digits: int = 4) -> float:
 
 def price_text(price: float) -> str:
     """12.50, but 0.0035."""
-    whole, _, fraction = f"{rounded(price, 2, 3):.12f}".partition(".")
-    return f"{whole}.{fraction[: max(2, 14 - len(whole))].rstrip('0'):0<2}"
+    return exact_text(rounded(price, 2, 3))
+
+
+def exact_text(price: float) -> str:
+    """All its digits, and at least two places."""
+    whole, _, fraction = f"{Decimal(str(price)):f}".partition(".")
+    return f"{whole}.{fraction:0<2}"
 
 
 @cache

@@ -1,12 +1,14 @@
-"""The `prices` and `changes` exports."""
+"""The `prices`, `suggestions` and `changes` exports."""
 
 from collections.abc import Iterator
 from functools import lru_cache
+from typing import Any
 
 from crawlsuite.extract.units import is_cyrillic, spelt
 from crawlsuite.matching.entries import pack_size
 from crawlsuite.reports.money import money_of, rounded
 from crawlsuite.reports.policy import Policy
+from crawlsuite.reports.price_sheet import add_price_sheet
 from crawlsuite.reports.prices import (
     Comparison,
     Offer,
@@ -18,8 +20,11 @@ from crawlsuite.reports.prices import (
     like_for_like,
     size_label,
 )
+from crawlsuite.reports.queries.catalogue import shop_items, store_names
 from crawlsuite.reports.queries.exports import Export, Row, chosen_stores, other_hubs
 from crawlsuite.reports.queries.history import Change, Listing, pairings, price_changes
+from crawlsuite.reports.shop_files import FORMATS
+from crawlsuite.reports.suggestions import suggest
 from crawlsuite.storage.models import DEFAULT_HUB
 
 OURS = (
@@ -35,6 +40,10 @@ CHANGES = (
     *("seen_at", "store", "change", "sku", "name", "url", "old_price", "old_currency", "old_size"),
     *("new_price", "new_currency", "new_size", "change_percent"),
 )
+SUGGESTIONS = (
+    *("sku", "name", "our_price", "suggested_price", "margin_percent", "reason"),
+    *("currency", "change_percent"),
+)
 MATCHED = ("our_sku", "our_price", "gap_percent", "rate", "rate_date")
 
 
@@ -47,7 +56,32 @@ def prices(hub: int = DEFAULT_HUB, policy: Policy | None = None) -> Export:
             for theirs in best or [[None] * len(THEIRS)]:
                 yield *_ours(ours), *theirs, ours.match_status
 
-    return Export((*OURS, *THEIRS, "match_status"), rows(), other_hubs(hub))
+    def add_sheet(book: Any) -> None:
+        add_price_sheet(book, store_names(hub), compare(hub, policy=policy))
+
+    return Export((*OURS, *THEIRS, "match_status"), rows(), _notes(hub, policy), add_sheet)
+
+
+def suggestions(
+    hub: int = DEFAULT_HUB, format: str | None = None, policy: Policy | None = None
+) -> Export:
+    """A row for each benchmark or, in a shop platform's `format`, for each new price."""
+    policy = policy or Policy()
+    notes = _notes(hub, policy)
+    found = ((ours, suggest(ours, policy)) for ours in compare(hub, policy=policy))
+    if format:
+        new = {
+            ours.benchmark_id: price for ours, (price, *_) in found if price and price != ours.price
+        }
+        export = FORMATS[format](shop_items(hub), new)
+        return export._replace(notes=[*notes, *export.notes])
+
+    def rows() -> Iterator[Row]:
+        for ours, suggestion in found:
+            change = as_percent(difference(suggestion.price, ours.price))
+            yield ours.sku, ours.name, ours.price, *suggestion, ours.currency, change
+
+    return Export(SUGGESTIONS, rows(), notes)
 
 
 def changes(
@@ -78,6 +112,10 @@ def changes(
                 yield *_change(change), *ours, as_percent(versus), *(rate or (None, None))
 
     return Export((*CHANGES, *MATCHED), rows())
+
+
+def _notes(hub: int, policy: Policy | None) -> list[str]:
+    return [*other_hubs(hub), *filter(None, [money_of(hub, policy or Policy()).caveat])]
 
 
 def _change(change: Change) -> Row:

@@ -37,12 +37,19 @@ def write_xlsx(export: Export, path: Path) -> list[str]:
                         text = LIST_SEPARATOR.join(value) if isinstance(value, list) else str(value)
                         text = altered.fit(text, export.columns[column], index + 1)
                         sheet.write_string(line, column, text)
+            sheets = len(book.worksheets())
+            if export.add_sheet:
+                export.add_sheet(book)
     except FileCreateError as error:
         raise OSError(str(error)) from error
     notes = altered.notes()
-    if (sheets := len(book.worksheets())) > 1:
+    if sheets > 1:
         notes.append(f"A sheet holds {SHEET_ROWS:,} rows, so the file has {sheets} sheets.")
     return notes
+
+
+def legible(text: str) -> str:
+    return _ILLEGAL.sub(" ", text)
 
 
 def _add_sheet(book: Any, export: Export) -> Any:

@@ -2,7 +2,7 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import fields
 from difflib import get_close_matches
 from pathlib import Path
@@ -44,6 +44,8 @@ class Export(NamedTuple):
     columns: Sequence[str]
     rows: Iterable[Row]
     notes: Sequence[str] = ()
+    add_sheet: Callable[[Any], None] | None = None  # Given the workbook, after the rows are in it.
+    is_verbatim: bool = False  # The CSV file is for a program that takes each cell as it stands.
 
 
 def attorneys(city: str | None = None, area: str | None = None) -> Export:

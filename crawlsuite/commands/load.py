@@ -5,19 +5,30 @@ from scrapy.exceptions import UsageError
 
 from crawlsuite.cli.base import DatabaseCommand, add_hub_option
 from crawlsuite.errors import CrawlsuiteError
-from crawlsuite.loading.load import load_benchmarks, load_categories, load_products
+from crawlsuite.loading.load import (
+    BENCHMARKS,
+    CATEGORIES,
+    PRODUCTS,
+    choosable_fields,
+    load_benchmarks,
+    load_categories,
+    load_products,
+)
 from crawlsuite.storage.models import DEFAULT_HUB
+
+KINDS = {"benchmarks": BENCHMARKS, "products": PRODUCTS, "categories": CATEGORIES}
 
 
 class Command(DatabaseCommand):
     """Load your price list, a store's, or categories from a CSV or XLSX file.
 
-    Only a name column is needed. It also reads sku, price, amount, units,
-    category and description, and url for products. It updates by SKU, and
-    takes up to 500,000 rows and 200 MB.
+    Only a name column is needed. Shopify's and WooCommerce's exports and
+    Google Merchant feeds load as they are. It updates by SKU, says which
+    column became what, and takes up to 500,000 rows and 200 MB.
 
       crawlsuite load benchmarks prices.xlsx
       crawlsuite load benchmarks prices.csv --hub 2 --encoding cp1251
+      crawlsuite load benchmarks prices.csv --replace --column "price=Web price"
       crawlsuite load products rival.csv --store rival
       crawlsuite load categories categories.csv
     """
@@ -30,25 +41,55 @@ class Command(DatabaseCommand):
         parser.add_argument("--store", metavar="NAME", help="whose products these are")
         add_hub_option(parser, "(default: the store's, or 1)")
         parser.add_argument("--encoding", default="utf-8", help="of a CSV file (default: utf-8)")
+        parser.add_argument(
+            "--column",
+            action="append",
+            default=[],
+            metavar="FIELD=TITLE",
+            help="read FIELD from the column with this title, or from none (may be repeated)",
+        )
+        parser.add_argument(
+            "--replace", action="store_true", help="also remove what the file no longer has"
+        )
 
     def execute(self, args: list[str], opts: argparse.Namespace) -> None:
         if len(args) != 2:
             raise UsageError("Say what to load and from where, as in: load benchmarks FILE")
         what, path = args
-        if what not in ("benchmarks", "products", "categories"):
+        if what not in KINDS:
             raise UsageError(f"load takes benchmarks, products or categories, not {what!r}.")
         store = (opts.store or "").strip()
         if (what == "products") != bool(store):
             raise UsageError("load products needs --store NAME, and nothing else takes it.")
+        if opts.replace and what == "categories":
+            raise UsageError("--replace is for benchmarks and products.")
+        columns = _chosen_columns(opts.column, choosable_fields(KINDS[what]))
+        hub, options = opts.hub or DEFAULT_HUB, {"columns": columns, "replace": opts.replace}
         try:
             if store:
-                summary = load_products(path, store, opts.hub, opts.encoding)
+                summary = load_products(path, store, opts.hub, opts.encoding, **options)
+            elif what == "benchmarks":
+                summary = load_benchmarks(path, hub, opts.encoding, **options)
             else:
-                load = load_benchmarks if what == "benchmarks" else load_categories
-                summary = load(path, opts.hub or DEFAULT_HUB, opts.encoding)
+                summary = load_categories(path, hub, opts.encoding, columns=columns)
         except CrawlsuiteError as error:
             raise CrawlsuiteError(f"{error} Nothing was loaded.") from error
         for problem in summary.problems:
             print(f"{path}, {problem}", file=sys.stderr)
             self.exitcode = 1
         print(summary)
+
+
+def _chosen_columns(options: list[str], fields: list[str]) -> dict[str, str]:
+    columns: dict[str, str] = {}
+    for option in options:
+        field, equals, title = (part.strip() for part in option.partition("="))
+        if not equals or (field := field.lower()) not in fields:
+            raise UsageError(
+                f"--column takes FIELD=TITLE, not {option!r}. The fields: {', '.join(fields)}."
+            )
+        if columns.setdefault(field, title) != title:
+            raise UsageError(f"--column names two titles for {field}.")
+    if columns.get("name") == "":
+        raise UsageError("--column name= needs a title, since every row needs a name.")
+    return columns

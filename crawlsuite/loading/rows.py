@@ -2,59 +2,140 @@
 
 import math
 import re
+from array import array
+from collections import Counter
+from collections.abc import Collection, Iterator, Sequence
 from functools import lru_cache
 from typing import Any
 from urllib.parse import urlsplit
 
+from crawlsuite.extract.cells import UNCALCULATED, Cell, as_text
 from crawlsuite.extract.currencies import read_currency
 from crawlsuite.extract.quantities import Quantity, read_quantity
 from crawlsuite.loading.barcodes import read_barcode
+from crawlsuite.loading.layouts import Cells
 from crawlsuite.loading.numbers import read_number
-from crawlsuite.loading.sheets import Cell, Sheet
+from crawlsuite.loading.sales import is_on
+from crawlsuite.loading.sheets import Sheet
+from crawlsuite.loading.titles import VAGUE_SIZES, TypedTitles
 from crawlsuite.matching.entries import known
+from crawlsuite.storage.details import OPTIONS
 
 Values = dict[str, Any]
 
 DASHES = ("-", "–", "—")
+FORMULA_FAULTS = {UNCALCULATED, "#N/A", "#REF!", "#VALUE!", "#NAME?", "#DIV/0!", "#NUM!", "#NULL!"}
+FORMULA_FAULTS |= {"#SPILL!", "#CALC!", "#ERROR!", "#NV", "#WERT!", "#BEZUG!"}
+FORMULA_FAULTS |= {"#Н/Д", "#ССЫЛКА!", "#ЗНАЧ!", "#ИМЯ?", "#ДЕЛ/0!", "#ЧИСЛО!", "#ПУСТО!"}
+# The fields that say neither which product a row is, nor what it sells for.
+DISPENSABLE = {"category", "description", "brand", "gtin", "mpn", "cost", "amount", "units"}
+TEXTS = ("sku", "name", "category", "description", "brand", "mpn", "url")
+PLATFORM_TEXTS = ("handle", *OPTIONS, "shopify_title", "woocommerce_id")
+
+_TOTAL = re.compile(r"(?:итого?|всего|(?:grand |sub)?totals?):?", re.IGNORECASE)
+_BAD_BARCODES = (
+    "Barcodes left out of their rows: {}. Each has a wrong length or check digit, "
+    "or a spreadsheet has rounded it, as in 4.00638E+12."
+)
 
 
 class PriceList:
-    def __init__(self, sheet: Sheet) -> None:
+    def __init__(self, sheet: Sheet, fields: Collection[str]) -> None:
         self.sheet = sheet
-        self.currency = read_currency(sheet.title("price"), ["USD"])
+        self.is_ours = "regular_price" in fields  # Only benchmarks have platform details.
+        self.texts = TEXTS + PLATFORM_TEXTS if self.is_ours else TEXTS
+        price_title = sheet.title("price") or sheet.title("sale_price")
+        self.currency = read_currency(price_title, ["USD"])
         self.header_units = _units_in(sheet.title("amount"))
-        per = read_quantity(sheet.title("price"))  # As in "Цена за 100 г".
+        self.is_size_vague = bool(TypedTitles(size=VAGUE_SIZES).meaning(sheet.title("amount")))
+        per = read_quantity(price_title)  # As in "Цена за 100 г".
         self.priced_per = per if per and per.base_units != "pcs" else None
-        self.bad_barcodes = 0
+        # These fill as `rows` is read.
+        self.numbers = array("L")  # Of the good rows, in the file.
+        self.totals: list[int] = []
+        self.problems: dict[int, str] = {}
+        self.remarks: Counter[str] = Counter()  # Sentences with a `{}` for their count.
 
-    def values(self, cells: dict[str, Cell]) -> Values:
+    def rows(self) -> Iterator[Values]:
+        sheet = self.sheet
+        layout = sheet.layout(sheet.named(cells) for _, cells in sheet.lines())
+        for number, cells in sheet.lines():
+            named = sheet.named(cells)
+            try:
+                if any(cell != "" for cell in cells[len(sheet.header) :]):
+                    raise ValueError(
+                        "it has more cells than the header; quote text that holds the delimiter"
+                    )
+                if _is_total(cells, named):
+                    self.totals.append(number)
+                elif (product := layout.product(named)) is None:
+                    self.remarks[layout.other_rows + ": {}."] += 1
+                else:
+                    yield self._values(self._without_faults(product))
+                    self.numbers.append(number)
+            except ValueError as error:
+                self.problems[number] = str(error)
+
+    def _without_faults(self, cells: Cells) -> Cells:
+        if FORMULA_FAULTS.isdisjoint(cells.values()):
+            return cells
+        faulty = [field for field, cell in cells.items() if cell in FORMULA_FAULTS]
+        for field in faulty:
+            if field not in DISPENSABLE:
+                raise ValueError(_formula_fault(field, cells[field]))
+        for field in faulty:
+            self.remarks[f"Rows loaded without their {field}, whose formula gave none: {{}}."] += 1
+        if "amount" in faulty or "units" in faulty:  # Either alone would mean another size.
+            faulty += ["amount", "units"]
+        return {field: cell for field, cell in cells.items() if field not in faulty}
+
+    def _values(self, cells: Cells) -> Values:
         """A ValueError says what is wrong with the row."""
-        given = {column: cell for column, cell in cells.items() if cell not in DASHES}
+        given = {field: cell for field, cell in cells.items() if cell not in DASHES}
         if "name" not in given:
             raise ValueError("name is empty")
-        for column in ("sku", "brand", "gtin", "mpn"):
-            if known(as_text(given.get(column, ""))) is None:
-                given.pop(column, None)
-        if named := as_text(given.pop("currency", "")):
+        for field in ("sku", "brand", "gtin", "mpn"):
+            if field in given and known(as_text(given[field])) is None:
+                del given[field]
+        if named := as_text(given.get("currency", "")):
             self._check_currency(read_currency(named, [self.currency, "USD"]) or named.upper())
-        amount, units, price = (given.pop(column, None) for column in ("amount", "units", "price"))
-        cost, barcode = given.pop("cost", None), given.pop("gtin", None)
-        values: Values = {column: as_text(cell) for column, cell in given.items()}
+        values: Values = {field: as_text(given[field]) for field in self.texts if field in given}
         if "url" in values and not _is_web_address(values["url"]):
             raise ValueError(f"url {values['url']!r} must be a whole http or https address")
-        values |= self._size(amount, units if units is None else as_text(units))
-        if price is not None:
-            values["price"] = self._money("price", price)
-        if cost is not None:
-            values["cost"] = self._money("cost", cost)
+        if "option1_value" in values:  # An option that the variant has lost must not stay.
+            values = dict.fromkeys(OPTIONS) | values
+        values |= self._size(given.get("amount"), as_text(given.get("units", "")) or None)
+        values |= self._prices(given)
+        if "cost" in given:
+            values["cost"] = self._money("cost", given["cost"])
             if currency := read_currency(self.sheet.title("cost"), [self.currency, "USD"]):
                 self._check_currency(currency, "cost")
-        if barcode is not None:
-            if gtin := read_barcode(as_text(barcode)):
+        if "gtin" in given:
+            if gtin := read_barcode(as_text(given["gtin"])):
                 values["gtin"] = gtin
             else:
-                self.bad_barcodes += 1
+                self.remarks[_BAD_BARCODES] += 1
+        if "amount" in values and "units" not in values:
+            self.remarks["Amounts that have no units, and so give no size: {}."] += 1
         return values
+
+    def _prices(self, given: Cells) -> Values:
+        """What a buyer pays today and, during a sale, the crossed-out price."""
+        price, sale, regular = (
+            self._money(field, given[field]) if field in given else None
+            for field in ("price", "sale_price", "regular_price")
+        )
+        if sale and is_on(*(as_text(given.get(end, "")) for end in ("sale_starts", "sale_ends"))):
+            if price and sale > price and not self.sheet.layout.name:
+                raise ValueError(
+                    "its sale price is above its price; choose with --column price=TITLE"
+                )
+            price, regular = min(sale, price or sale), price
+        if price is None:
+            return {}
+        if self.is_ours and self.sheet.columns.keys() & {"sale_price", "regular_price"}:
+            return {"price": price, "regular_price": regular if (regular or 0) > price else None}
+        return {"price": price}
 
     def _money(self, column: str, cell: Cell) -> float:
         number = _number(column, cell)
@@ -78,14 +159,27 @@ class PriceList:
             return {"units": size.units} if size and size.base_units == "pcs" else {}
         if isinstance(amount, str) and (whole := _whole_size(amount)):
             return dict(zip(("amount", "units"), whole, strict=True))
+        if self.is_size_vague and not _is_measured(amount, self.header_units or units):
+            self.remarks["Sizes that are no pack size, such as XL or 42: {}."] += 1
+            return {}
         size_given: Values = {"amount": _number("amount", amount)}
         if units := self.header_units or units:
             size_given["units"] = units
         return size_given
 
 
-def as_text(cell: Cell) -> str:
-    return cell if isinstance(cell, str) else str(cell).removesuffix(".0")
+def _is_total(cells: Sequence[Cell], named: Cells) -> bool:
+    if "sku" in named and "name" in named:
+        return False
+    return bool(_TOTAL.fullmatch(str(next(cell for cell in cells if cell != ""))))
+
+
+def _formula_fault(field: str, cell: Cell) -> str:
+    if cell == UNCALCULATED:
+        return (
+            f"{field} is a formula with no saved value; open the file in a spreadsheet and save it"
+        )
+    return f"{field} is the formula error {cell}"
 
 
 @lru_cache(4096)
@@ -95,6 +189,12 @@ def _whole_size(text: str) -> tuple[float, str] | None:
     return (size.amount, size.units) if size else None
 
 
+def _is_measured(amount: Cell, units: str | None) -> bool:
+    size = _size_in_units(units) if units else None
+    return bool(size and size.base_units != "pcs" and as_text(amount)[0].isdigit())
+
+
+@lru_cache(256)
 def _size_in_units(cell: str) -> Quantity | None:
     """In this column, a lone `L` is a litre."""
     return read_quantity(cell) or read_quantity(f"per {cell}")

@@ -1,205 +1,119 @@
-"""Reads a CSV or XLSX table as people save it."""
+"""Finds a file's header, and which of its columns holds what."""
 
-import csv
-import io
-import re
-import unicodedata
-import zipfile
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import partial
-from itertools import chain, islice
 from pathlib import Path
-from typing import Any
+from typing import NamedTuple
 
 from crawlsuite.errors import CrawlsuiteError
-from crawlsuite.extract.cells import unguard_formula
-from crawlsuite.loading.titles import Titles
-
-Cell = str | float
-Line = tuple[int, Sequence[Cell]]  # Its number in the file, and its cells.
-Reading = tuple[str, Callable[[], Iterator[Line]]]  # A sheet's name, and its lines.
+from crawlsuite.extract.cells import Cell, Line, plain
+from crawlsuite.extract.tables import Reading, readings_of
+from crawlsuite.loading.layouts import Layout
 
 HEADER_WITHIN = 50  # Rows. A title and notes may stand above the header.
-DELIMITERS = ";,\t|"  # One column is split by the first, since names often hold commas.
 MAX_ROWS = 500_000
-MAX_MEGABYTES = 200  # Of a workbook, once unpacked.
-UNCALCULATED = "\0"  # No cell's text holds this.
-FORMULA_ERRORS = {"#N/A", "#REF!", "#VALUE!", "#NAME?", "#DIV/0!", "#NUM!", "#NULL!"}
-FORMULA_ERRORS |= {"#Н/Д", "#ССЫЛКА!", "#ЗНАЧ!", "#ИМЯ?", "#ДЕЛ/0!", "#ЧИСЛО!", "#ПУСТО!"}
+
+Chosen = Mapping[str, str]  # The titles that the user has given to fields. A blank one means none.
+
+
+class Kind(NamedTuple):
+    """What a file is loaded as."""
+
+    name: str
+    fields: Collection[str]
+    layouts: Sequence[type[Layout]]  # The first that fits serves.
+    needs_header: bool = True
 
 
 @dataclass
 class Sheet:
+    path: Path
+    reading: Reading
+    start: int  # The header's row.
     header: Sequence[Cell]
-    columns: dict[str, int]  # Where each known column is.
-    lines: list[Line]  # Those below the header, less blank ones and repeats of the header.
+    layout: type[Layout]
+    columns: dict[str, int]  # Where each field is.
     unread_sheets: list[str]
+
+    def lines(self) -> Iterator[Line]:
+        """Those below the header, less blank ones and repeats of the header."""
+        count = 0
+        for number, cells in self.reading.lines():
+            if number > self.start and cells != self.header and cells.count("") < len(cells):
+                if (count := count + 1) > MAX_ROWS:
+                    raise CrawlsuiteError(f"{self.path} has over {MAX_ROWS:,} rows. Split it.")
+                yield number, cells
+
+    def named(self, cells: Sequence[Cell]) -> dict[str, Cell]:
+        """The known cells that hold something."""
+        return {f: cells[i] for f, i in self.columns.items() if i < len(cells) and cells[i] != ""}
+
+    def title(self, field: str) -> str:
+        return str(self.header[self.columns[field]]) if field in self.columns else ""
 
     def unused_columns(self) -> list[str]:
         used = self.columns.values()
         return [str(title) for i, title in enumerate(self.header) if title and i not in used]
 
-    def title(self, column: str) -> str:
-        return str(self.header[self.columns[column]]) if column in self.columns else ""
 
-    def named(self, cells: Sequence[Cell]) -> dict[str, Cell]:
-        """The known cells that hold something."""
-        if any(cell != "" for cell in cells[len(self.header) :]):
-            raise ValueError(
-                "it has more cells than the header; quote text that holds the delimiter"
-            )
-        named = {c: cells[i] for c, i in self.columns.items() if i < len(cells) and cells[i] != ""}
-        for column, cell in named.items():
-            if cell == UNCALCULATED:
-                raise ValueError(
-                    f"{column} is a formula with no saved value; "
-                    "open the file in a spreadsheet and save it"
-                )
-            if cell in FORMULA_ERRORS:
-                raise ValueError(f"{column} is the formula error {cell}")
-        return named
-
-
-def read_sheet(path: Path, titles: Titles, encoding: str, *, needs_header: bool = True) -> Sheet:
+def read_sheet(path: Path, kind: Kind, encoding: str, chosen: Chosen) -> Sheet:
     """Of all sheets or delimiters, take the one whose header has the most known columns."""
-    with path.open("rb") as file:
-        data = file.read(MAX_MEGABYTES * 10**6 + 1)
-    _check_size(path, len(data))
-    readings = _xlsx(path, data) if data.startswith(b"PK\3\4") else _csv(path, data, encoding)
+    readings = readings_of(path, encoding)
     headers = [
-        ((len(known), -n if name else len(cells)), n, number, cells)
-        for n, (name, read) in enumerate(readings)
-        for number, cells in _top(read())
-        if "name" in (known := titles.known(cells))
+        ((len(found), -n if reading.sheet else len(cells)), reading, number, cells)
+        for n, reading in enumerate(readings)
+        for number, cells in reading.top(HEADER_WITHIN)
+        if (found := _candidates(cells, kind, chosen)).get("name")
     ]
     if headers:
-        _, chosen, start, header = max(headers, key=lambda found: found[0])
-    elif needs_header or not readings:
+        _, reading, start, header = max(headers, key=lambda found: found[0])
+    elif chosen.get("name"):
+        raise CrawlsuiteError(f"{path} has no column titled {chosen['name']!r}.")
+    elif kind.needs_header or not readings:
         raise CrawlsuiteError(
-            f"{path} has no column for name. One of its first {HEADER_WITHIN} rows must be "
-            "a header with the title name, Название or Наименование."
+            f"{path} has no column for name. One of its first {HEADER_WITHIN} rows must be a "
+            "header with the title name, Название or Наименование, or use --column name=TITLE."
         )
     else:
-        chosen, start, header = 0, 0, ["name"]
-    try:
-        columns = titles.locate(header)
-    except ValueError as error:
-        raise CrawlsuiteError(f"{path} {error}") from None
-    body = (
-        (number, cells)
-        for number, cells in readings[chosen][1]()
-        if number > start and cells != header and cells.count("") < len(cells)
-    )
-    lines = list(islice(body, MAX_ROWS + 1))
-    if len(lines) > MAX_ROWS:
-        raise CrawlsuiteError(f"{path} has over {MAX_ROWS:,} rows. Split it.")
-    if not lines:
-        raise CrawlsuiteError(f"{path} has no rows to load.")
+        reading, start, header = readings[0], 0, ["name"]
+    columns = {}
+    for field, places in _candidates(header, kind, chosen).items():
+        if not places:
+            titles = ", ".join(str(title) for title in header if title != "")
+            raise CrawlsuiteError(f"{path} has no column titled {chosen[field]!r}, only: {titles}.")
+        if len(places) > 1:
+            raise CrawlsuiteError(
+                f"{path} has two columns for {field}: {header[places[0]]!r} and "
+                f"{header[places[1]]!r}. Rename one, or choose with --column {field}=TITLE."
+            )
+        columns[field] = places[0]
     others = [
-        name
-        for n, (name, read) in enumerate(readings)
-        if name and n != chosen and any(any(cells) for _, cells in _top(read()))
+        other.sheet
+        for other in readings
+        if other.sheet != reading.sheet and any(any(row) for _, row in other.top(HEADER_WITHIN))
     ]
-    return Sheet(header, columns, lines, others)
+    return Sheet(path, reading, start, header, _layout(header, kind), columns, others)
 
 
-def _check_size(path: Path, size: int) -> None:
-    if size > MAX_MEGABYTES * 10**6:
-        raise CrawlsuiteError(f"{path} holds over {MAX_MEGABYTES} MB. Split it.")
+def _layout(header: Sequence[Cell], kind: Kind) -> type[Layout]:
+    return next(layout for layout in kind.layouts if layout.fits(header))
 
 
-def _top(lines: Iterator[Line]) -> Iterator[Line]:
-    with suppress(_BrokenCsv):  # Perhaps under this delimiter alone. The full reading will tell.
-        yield from islice(lines, HEADER_WITHIN)
+def _candidates(header: Sequence[Cell], kind: Kind, chosen: Chosen) -> dict[str, list[int]]:
+    """The places that each field may have, were this row the header."""
+    given = {
+        field: [place for place, cell in enumerate(header) if _spelling(cell) == _spelling(title)]
+        for field, title in chosen.items()
+        if title
+    }
+    taken = {place for places in given.values() for place in places}
+    free = ["" if place in taken else cell for place, cell in enumerate(header)]
+    layout = _layout(header, kind)
+    fields = {*kind.fields, *layout.own_fields} - chosen.keys()
+    if "price" in chosen:  # Then no sale price may take its place unasked.
+        fields.discard("sale_price")
+    return layout.titles.candidates(free, fields) | given
 
 
-class _BrokenCsv(CrawlsuiteError):
-    pass
-
-
-def _csv(path: Path, data: bytes, encoding: str) -> list[Reading]:
-    try:
-        text = data.decode(encoding).removeprefix("\ufeff")
-    except LookupError:
-        raise CrawlsuiteError(f"There is no encoding called {encoding}.") from None
-    except UnicodeError:
-        raise CrawlsuiteError(
-            f"{path} is neither XLSX nor text in {encoding}. Save it as XLSX or CSV UTF-8, "
-            "or name its encoding, as in --encoding cp1251 or --encoding utf-16."
-        ) from None
-    csv.field_size_limit(MAX_MEGABYTES * 10**6)
-    stream = io.StringIO(_plain(text), newline="")
-
-    def lines(delimiter: str) -> Iterator[Line]:
-        stream.seek(0)
-        # A sentinel row shows an unclosed quote, which would swallow the rows after it unnoticed.
-        reader = csv.reader(chain(stream, ["\0"]), delimiter=delimiter, skipinitialspace=True)
-        number = 1
-        for cells in reader:
-            if cells == ["\0"]:
-                return
-            if cells and cells[-1].endswith("\0"):
-                raise _BrokenCsv(f"{path}, row {number}: a quotation mark is never closed.")
-            yield number, [unguard_formula(cell.strip()).strip() for cell in cells]
-            number = reader.line_num + 1
-
-    return [("", partial(lines, delimiter)) for delimiter in DELIMITERS]
-
-
-def _xlsx(path: Path, data: bytes) -> list[Reading]:
-    from openpyxl import load_workbook
-    from openpyxl.utils.escape import unescape
-
-    def shown(cell: Any) -> Cell:
-        value = cell.value
-        if isinstance(value, int | float) and not isinstance(value, bool):
-            if re.fullmatch("00+", cell.number_format or "") and value == int(value):
-                return str(int(value)).zfill(len(cell.number_format))  # A SKU's leading zeros.
-            return value
-        return "" if value is None else _plain(unescape(str(value))).strip()
-
-    def checked(cell: Any, written: Any) -> Cell:
-        is_unsaved = written.data_type == "f" and cell.data_type == "n" and not cell.value
-        return UNCALCULATED if is_unsaved else shown(cell)
-
-    def lines(sheet: Any) -> Iterator[Line]:
-        with _as_workbook(path):
-            sheet.reset_dimensions()  # Some programs record a wrong size.
-            rows = (list(map(shown, row)) for row in sheet.rows)
-            if formulas:
-                (written := formulas[sheet.title]).reset_dimensions()
-                both = zip(sheet.rows, written.rows, strict=True)
-                rows = (list(map(checked, *row)) for row in both)
-            yield from enumerate(rows, 1)
-
-    with _as_workbook(path):
-        archive = zipfile.ZipFile(io.BytesIO(data))
-    _check_size(path, sum(part.file_size for part in archive.infolist()))
-    with _as_workbook(path):
-        load: Any = partial(load_workbook, io.BytesIO(data), read_only=True)
-        sheets = load(data_only=True).worksheets
-        formulas = load() if _has_uncalculated_formulas(archive) else None
-    return [(s.title, partial(lines, s)) for s in sheets if s.sheet_state == "visible"]
-
-
-def _has_uncalculated_formulas(archive: zipfile.ZipFile) -> bool:
-    """A library that writes a formula saves no value, or a 0 and a request to calculate."""
-    parts = [name for name in archive.namelist() if re.search("(sheet|workbook)[^/]*xml$", name)]
-    xml = b"".join(map(archive.read, parts))
-    if b'fullCalcOnLoad="1"' in xml and b"</f><v>0</v>" in xml:
-        return True
-    return bool(re.search(rb"</f>(<v ?/>|<v></v>|</c>)", xml))
-
-
-@contextmanager
-def _as_workbook(path: Path) -> Iterator[None]:
-    try:
-        yield
-    except Exception as error:  # openpyxl passes on whatever zipfile or the XML parser raises.
-        raise CrawlsuiteError(f"{path} is not a readable XLSX file: {error}") from error
-
-
-def _plain(text: str) -> str:
-    return unicodedata.normalize("NFC", text).replace("\0", "").replace("\xa0", " ")
+def _spelling(title: Cell) -> list[str]:
+    return plain(str(title)).casefold().split()

@@ -3,6 +3,7 @@ from urllib.parse import urlsplit
 import pytest
 
 from crawlsuite.errors import CrawlsuiteError
+from crawlsuite.extract import tables
 from crawlsuite.items import Product
 from crawlsuite.loading import sheets
 from crawlsuite.loading.load import load_benchmarks, load_categories, load_products
@@ -81,9 +82,11 @@ def test_totals_and_other_currencies_stay_out(file, work):
     assert work.column("SELECT name FROM benchmarks") == ["A", "C"]
 
 
-@pytest.mark.parametrize(("limit", "value"), [("MAX_ROWS", 1), ("MAX_MEGABYTES", 0)])
-def test_a_file_past_a_limit_is_refused(file, monkeypatch, limit, value):
-    monkeypatch.setattr(sheets, limit, value)
+@pytest.mark.parametrize(
+    ("module", "limit", "value"), [(sheets, "MAX_ROWS", 1), (tables, "MAX_MEGABYTES", 0)]
+)
+def test_a_file_past_a_limit_is_refused(file, monkeypatch, module, limit, value):
+    monkeypatch.setattr(module, limit, value)
     with pytest.raises(CrawlsuiteError, match="Split it"):
         load_benchmarks(file("name\nA\nB"))
 
@@ -178,7 +181,8 @@ def test_a_price_by_the_piece_ends_one_by_the_kilogram(file, work):
 
 
 def test_a_column_that_may_be_stock_is_named(file):
-    assert "If it is stock" in str(load_benchmarks(file("name;Количество;units\nTeapot;12;шт")))
+    summary = load_benchmarks(file("name;Количество;units\nTeapot;12;шт"))
+    assert "--column 'amount=Количество'" in str(summary)
 
 
 def test_two_hubs_stores_of_one_name_are_exported_apart(file, work):

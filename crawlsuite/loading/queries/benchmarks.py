@@ -1,9 +1,10 @@
 """Our own products, which the stores' products are compared with."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 
 from crawlsuite.extract.units import PIECE, is_cyrillic
 from crawlsuite.loading.queries.currencies import keep_currency
+from crawlsuite.loading.queries.removals import remove_benchmarks
 from crawlsuite.loading.queries.uploads import Saved, Upload
 from crawlsuite.storage.database import transaction
 from crawlsuite.storage.models import Benchmark
@@ -16,17 +17,25 @@ Values = Mapping[str, str | float]
 PLACEHOLDERS: Values = {"category": "-", "description": "-", "amount": 1.0}
 
 
-def save_benchmarks(hub_id: int, rows: Iterable[Values], currency: str | None = None) -> Saved:
+def save_benchmarks(
+    hub_id: int, rows: Iterable[Values], currency: str | None = None, replace: bool = False
+) -> Saved:
     """Add or update by SKU, leaving alone the columns that a row lacks."""
-    rows = list(rows)
+    rows = list(rows) if isinstance(rows, Iterator) else rows
     blank = {**PLACEHOLDERS, "price": 0.0, "units": PIECE.name(_is_in_cyrillic(rows))}
     with transaction():
         keep_currency("hub", hub_id, currency)
         # A new row may get the id of a deleted one, whose lost matches would read as rejections.
         Pair.delete().where(Pair.benchmark_id.not_in(Benchmark.select(Benchmark.id))).execute()
-        return Upload(Benchmark, "hub_id", hub_id, blank).save(rows)
+        upload = Upload(Benchmark, "hub_id", hub_id, blank)
+        for _ in upload.save(rows, replace):
+            pass
+        for gone in upload.left_out():
+            remove_benchmarks([row["id"] for row in gone])
+    return upload.saved
 
 
-def _is_in_cyrillic(rows: list[Values]) -> bool:
+def _is_in_cyrillic(rows: Iterable[Values]) -> bool:
     """A Russian list has many Latin brand names, and an English one few Cyrillic words."""
-    return 4 * sum(is_cyrillic(*map(str, row.values())) for row in rows) >= len(rows)
+    scripts = [is_cyrillic(*map(str, row.values())) for row in rows]
+    return 4 * sum(scripts) >= len(scripts)

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable
 
-from crawlsuite.loading.queries.uploads import Saved, folded
+from crawlsuite.loading.identity import folded
+from crawlsuite.loading.queries.uploads import Saved
 from crawlsuite.storage.bulk import upsert
 from crawlsuite.storage.database import transaction
 from crawlsuite.storage.models import Category

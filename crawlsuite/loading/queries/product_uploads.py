@@ -1,12 +1,14 @@
 """A person's file of products: its store, its rows and their price history."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 from typing import Any
 from urllib.parse import urljoin
 
 from crawlsuite.extract.quantities import read_quantity
+from crawlsuite.loading.identity import Given, Row, folded, size_of
 from crawlsuite.loading.queries.currencies import keep_currency, loaded_currency
-from crawlsuite.loading.queries.uploads import Given, Row, Saved, Upload, folded, size_of
+from crawlsuite.loading.queries.removals import remove_products
+from crawlsuite.loading.queries.uploads import Batch, Saved, Upload
 from crawlsuite.shops.queries.products import record_prices
 from crawlsuite.storage.database import db, lock, transaction
 from crawlsuite.storage.details import IDENTIFIERS
@@ -25,7 +27,11 @@ OPTIONAL = ("category", "description", "amount", "units", "url")
 
 
 def save_products(
-    name: str, hub_id: int | None, rows: Sequence[Given], currency: str | None = None
+    name: str,
+    hub_id: int | None,
+    rows: Iterable[Given],
+    currency: str | None = None,
+    replace: bool = False,
 ) -> Saved:
     """Add or update a store's products, and add the store if it is new."""
     store = _find_store(name, hub_id)
@@ -35,59 +41,70 @@ def save_products(
             hub_id=hub_id or DEFAULT_HUB, name=name, selector=name, url=_home(rows)
         )
         keep_currency("store", store.id, currency)
-        in_store = CrawledProduct.crawler_id == store.id
         upload = Upload(ProductRow, "crawler_id", store.id, dict.fromkeys(OPTIONAL) | {"price": 0})
-        keys = CrawledProduct.select(CrawledProduct.url, CrawledProduct.key).where(in_store)
-        key_of = dict(db.execute(keys).fetchall())
-        upload.fixed_urls = set(key_of)
-        saved = upload.save(rows)
-        for old, row in upload.changes:
+        records = _Records(store.id)
+        upload.fixed_urls = set(records.key_of)
+        for batch in upload.save(rows, replace):
+            records.correct_crawled(batch)
+            records.add_prices(batch)
+        for gone in upload.left_out():
+            records.add_events("gone", gone)
+            remove_products(store.id, {row["id"]: records.key(row) for row in gone})
+        count = ProductRow.select().where(upload.is_its).count()
+        # A crawled store dates from its crawl.
+        fresh = {} if records.key_of else {"updated_at": timestamp()}
+        Store.update(num_products=count, **fresh).where(Store.id == store.id).execute()
+    return upload.saved
+
+
+class _Records:
+    """What is kept of a store's products beside their rows: crawled facts and price history."""
+
+    def __init__(self, store_id: int) -> None:
+        self.store_id, self.in_store = store_id, CrawledProduct.crawler_id == store_id
+        query = CrawledProduct.select(
+            CrawledProduct.url, CrawledProduct.key, OWN_FIELDS["currency"]
+        )
+        crawled = db.execute(query.where(self.in_store)).fetchall()
+        self.key_of = {url: key for url, key, _ in crawled}
+        self.currencies = {url: currency for url, _, currency in crawled}
+        self.loaded_currency = loaded_currency("store", store_id)
+
+    def key(self, row: Row) -> str:
+        return str(self.key_of.get(row["url"]) or row["url"] or row["sku"])
+
+    def correct_crawled(self, batch: Batch) -> None:
+        for old, row in batch.changes:
             facts = {
                 "sku_known": old["sku"] != row["sku"],
                 "size_known": size_of(old) != size_of(row),
             }
             known = {fact: True for fact, is_given in facts.items() if is_given}
             known |= {name: row[name] for name in IDENTIFIERS if old[name] != row[name]}
-            if known and row["url"] in key_of:
-                its = CrawledProduct.key == key_of[row["url"]]
-                CrawledProduct.update(**known).where(in_store, its).execute()
-        _record_history(store.id, upload, key_of)
-        count = len(upload.stored) + saved.added
-        # A crawled store dates from its crawl.
-        fresh = {} if key_of else {"updated_at": timestamp()}
-        Store.update(num_products=count, **fresh).where(Store.id == store.id).execute()
-    return saved
+            if known and row["url"] in self.key_of:
+                its = CrawledProduct.key == self.key(row)
+                CrawledProduct.update(**known).where(self.in_store, its).execute()
+
+    def add_prices(self, batch: Batch) -> None:
+        """A loaded price is a price seen, as a crawled one is."""
+        for old, row in batch.changes:
+            if self.key(old) != self.key(row):
+                its = PriceEvent.crawler_id == self.store_id, PriceEvent.key == self.key(old)
+                PriceEvent.update(key=self.key(row)).where(*its).execute()
+        changed = [(old, row) for old, row in batch.changes if _offer(old) != _offer(row)]
+        self.add_events("new", batch.new + [row for old, row in changed if not old["price"]])
+        self.add_events("repriced", [row for old, row in changed if old["price"]])
+
+    def add_events(self, event: str, rows: list[Row]) -> None:
+        record_prices(self.store_id, event, (self._event(row) for row in rows if row["price"]))
+
+    def _event(self, row: Row) -> Row:
+        currency = self.currencies.get(row["url"], self.loaded_currency)
+        return row | {"key": self.key(row), "url": row["url"] or "", "currency": currency}
 
 
-def _record_history(store_id: int, upload: Upload, key_of: dict[str, str]) -> None:
-    """A loaded price is a price seen, as a crawled one is."""
-    own = CrawledProduct.select(CrawledProduct.url, OWN_FIELDS["currency"])
-    currencies = dict(db.execute(own.where(CrawledProduct.crawler_id == store_id)).fetchall())
-    loaded = loaded_currency("store", store_id)
-
-    def key(row: Row) -> str:
-        return str(key_of.get(row["url"]) or row["url"] or row["sku"])
-
-    def offer(row: Row) -> tuple[Any, ...]:
-        return row["price"], size_of(row), read_quantity(row["name"])
-
-    def event(row: Row) -> Row:
-        return row | {
-            "key": key(row),
-            "url": row["url"] or "",
-            "currency": currencies.get(row["url"], loaded),
-        }
-
-    for old, row in upload.changes:
-        if key(old) != key(row):
-            its = PriceEvent.crawler_id == store_id, PriceEvent.key == key(old)
-            PriceEvent.update(key=key(row)).where(*its).execute()
-    changed = [(old, row) for old, row in upload.changes if offer(old) != offer(row)]
-    for name, rows in (
-        ("new", upload.new + [row for old, row in changed if not old["price"]]),
-        ("repriced", [row for old, row in changed if old["price"]]),
-    ):
-        record_prices(store_id, name, (event(row) for row in rows if row["price"]))
+def _offer(row: Row) -> tuple[Any, ...]:
+    return row["price"], size_of(row), read_quantity(row["name"])
 
 
 def _find_store(name: str, hub_id: int | None) -> Store | None:
@@ -97,7 +114,7 @@ def _find_store(name: str, hub_id: int | None) -> Store | None:
     return found[0] if found else None
 
 
-def _home(rows: Sequence[Given]) -> str:
+def _home(rows: Iterable[Given]) -> str:
     """The hub needs an absolute address. One under `.invalid` can never be somebody's site."""
     url: str = next((row["url"] for row in rows if "url" in row), "https://store.invalid")
     return urljoin(url, "/")

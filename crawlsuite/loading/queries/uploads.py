@@ -1,18 +1,18 @@
-"""Writes the rows of a person's file over the stored ones."""
+"""Writes the rows of a person's file over the stored ones, a batch at a time."""
 
-import re
-from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from typing import Any
-from unicodedata import normalize
+from typing import Any, NamedTuple
 
+from peewee import SQL, fn
+
+from crawlsuite.errors import CrawlsuiteError
 from crawlsuite.extract.quantities import read_quantity
-from crawlsuite.extract.units import PIECE, in_latin
-from crawlsuite.matching.entries import pack_size
+from crawlsuite.loading.identity import Given, Row, is_one_piece, reads_as, size_of, sku_of
+from crawlsuite.loading.targets import Targets
 from crawlsuite.matching.queries.verdicts import follow_sku
-from crawlsuite.shops.queries.products import STAND_IN, stand_in_sku
-from crawlsuite.storage.bulk import upsert
+from crawlsuite.shops.queries.products import STAND_IN
+from crawlsuite.storage.bulk import chunked, upsert
 from crawlsuite.storage.database import db
 from crawlsuite.storage.details import (
     BENCHMARK_DETAILS,
@@ -24,16 +24,10 @@ from crawlsuite.storage.details import (
     select_benchmarks,
     select_products,
 )
-from crawlsuite.storage.models import (
-    Benchmark,
-    ProductRow,
-)
+from crawlsuite.storage.models import Benchmark, ProductRow
 from crawlsuite.storage.timestamps import timestamp
 
-Given = Mapping[str, Any]  # A name, and whichever other columns the file fills.
-Row = dict[str, Any]
-
-_SPACING = re.compile(r"[\s\0-\x1f]+")
+BATCH = 2000
 
 
 @dataclass
@@ -41,12 +35,18 @@ class Saved:
     added: int = 0
     changed: int = 0
     unchanged: int = 0
+    removed: list[str] = field(default_factory=list)  # Their names.
     # Both are keyed by a row's place among those given.
     refused: dict[int, str] = field(default_factory=dict)
-    repeated: dict[int, int] = field(default_factory=dict)  # The earlier row that it contradicts.
+    repeated: dict[int, tuple[str, int]] = field(default_factory=dict)  # As in `Targets`.
 
     def accounted_for(self) -> int:
         return self.added + self.changed + self.unchanged + len(self.refused) + len(self.repeated)
+
+
+class Batch(NamedTuple):
+    new: list[Row]
+    changes: list[tuple[Row, Row]]  # Before and after.
 
 
 class Upload:
@@ -55,133 +55,114 @@ class Upload:
     def __init__(
         self, table: type[Benchmark | ProductRow], owner: str, owner_id: int, blank: Given
     ) -> None:
-        select = select_benchmarks if table is Benchmark else select_products
+        self.table, self.owner = table, {owner: owner_id}
+        self.is_its = getattr(table, owner) == owner_id
         self.details = (
             BENCHMARK_DETAILS | PLATFORM_DETAILS if table is Benchmark else PRODUCT_DETAILS
         )
-        self.table, self.owner = table, {owner: owner_id}
         self.blank = {**blank, **dict.fromkeys(self.details)}
-        columns = {name: getattr(table, name) for name in ("id", "sku", "name", *blank)}
-        columns |= self.details
-        query = select(*columns.values()).where(getattr(table, owner) == owner_id)
-        rows = db.execute(query.order_by(table.id))
-        self.stored = [dict(zip(columns, row, strict=True)) for row in rows]
+        self.columns = {name: getattr(table, name) for name in ("id", "sku", "name", *blank)}
         self.fixed_urls: set[str] = set()  # Of crawled products, which are known by them.
-        self.new: list[Row] = []
-        self.changes: list[tuple[Row, Row]] = []  # Before and after.
+        self.saved = Saved()
+        self._left_out: list[int] = []
 
-    def save(self, given: Iterable[Given]) -> Saved:
-        saved, rows = Saved(), dict(enumerate(given))
-        targets = self._targets(rows, saved)
-        new = self.new
-        for place, values in rows.items():
-            if place in saved.refused:
-                continue
-            old = targets.get(place)
-            try:
-                row = self._merge(old, values)
-            except ValueError as error:
-                saved.refused[place] = str(error)
-                continue
-            if old is None:
-                new.append(row)
-            elif row | {"units": old["units"]} != old or size_of(row) != size_of(old):
-                self.changes.append((old, row))
-            else:
-                saved.unchanged += 1
-                if row != old:
-                    self.table.update(units=row["units"]).where(
-                        self.table.id == row["id"]
-                    ).execute()
-        self._write()
-        for old, row in self.changes:
-            if old["sku"] != row["sku"] and old["sku"].startswith(STAND_IN):
-                follow_sku(self.owner, old["sku"], row["sku"])
-        saved.added, saved.changed = len(new), len(self.changes)
-        return saved
+    def save(self, rows: Iterable[Given], replace: bool = False) -> Iterator[Batch]:
+        """Yields each batch once it is written. It goes through `rows` several times."""
+        targets = Targets(rows, self._stored)
+        self.saved.refused, self.saved.repeated = targets.refused, targets.repeated
+        if replace and not (targets.refused or targets.repeated):
+            self._find_left_out(targets)
+        wanted = (entry for entry in enumerate(rows) if entry[0] not in targets.dropped)
+        for chunk in chunked(wanted, BATCH):
+            ids = [targets.ids[place] for place, _ in chunk if place in targets.ids]
+            stored = {row["id"]: row for row in self._whole_rows(ids)}
+            batch = Batch([], [])
+            for place, values in chunk:
+                self._add_to(batch, place, stored.get(targets.ids.get(place)), values)
+            self._write(batch)
+            yield batch
 
-    def _write(self) -> None:
+    def left_out(self) -> Iterator[list[Row]]:
+        """After a save that replaces: the loaded rows that the file lacks, for removal."""
+        for ids in chunked(() if self.saved.refused else self._left_out):
+            rows = self._whole_rows(ids)
+            self.saved.removed += [row["name"] for row in rows]
+            yield rows
+
+    def _find_left_out(self, targets: Targets) -> None:
+        self._left_out = [
+            row["id"]
+            for row in self._stored()
+            if row["id"] not in targets.taken and row.get("url") not in self.fixed_urls
+        ]
+        if self._left_out and not targets.taken:
+            raise CrawlsuiteError(
+                f"The file has none of the stored rows, so --replace would remove all "
+                f"{len(self._left_out)}. If it is the right file, load it without --replace first."
+            )
+
+    def _stored(self) -> Iterator[Row]:
+        """Only the columns that tell rows apart."""
+        names = [n for n in ("id", "sku", "name", "amount", "units", "url") if n in self.columns]
+        query = self.table.select(*map(self.columns.get, names)).where(self.is_its)
+        for row in db.execute(query.order_by(self.table.id)):
+            yield dict(zip(names, row, strict=True))
+
+    def _whole_rows(self, ids: list[int]) -> list[Row]:
+        if not ids:
+            return []
+        select = select_benchmarks if self.table is Benchmark else select_products
+        columns = self.columns | self.details
+        listed: Any = SQL(f"({', '.join([db.param] * len(ids))})", ids)  # Faster than a list.
+        query = select(*columns.values()).where(self.table.id.in_(listed))
+        return [dict(zip(columns, row, strict=True)) for row in db.execute(query)]
+
+    def _add_to(self, batch: Batch, place: int, old: Row | None, values: Given) -> None:
+        try:
+            row = self._merge(old, values)
+        except ValueError as error:
+            self.saved.refused[place] = str(error)
+            return
+        if old is None:
+            self.saved.added += 1
+            batch.new.append(row)
+        elif row | {"units": old["units"]} != old or size_of(row) != size_of(old):
+            self.saved.changed += 1
+            batch.changes.append((old, row))
+        else:
+            self.saved.unchanged += 1
+            if row != old:
+                self.table.update(units=row["units"]).where(self.table.id == row["id"]).execute()
+
+    def _write(self, batch: Batch) -> None:
         shared = self.owner | {"updated_at": timestamp()}
 
         def for_hub(row: Row) -> Row:
-            return {name: value for name, value in row.items() if name not in self.details} | shared
+            return {name: row[name] for name in self.columns if name in row} | shared
 
-        changed = [row for _, row in self.changes]
+        changed = [row for _, row in batch.changes]
         upsert(self.table, map(for_hub, changed), key=["id"])
-        upsert(self.table, map(for_hub, self.new))
-        written = [*changed, *self._new_with_ids()]
+        last_id = self.table.select(fn.MAX(self.table.id)).scalar() or 0
+        upsert(self.table, map(for_hub, batch.new))
+        written = [*changed, *self._with_ids(batch.new, last_id)]
         # A crawled product's details are kept with the rest of what was crawled.
         loaded = (row | self.owner for row in written if row.get("url") not in self.fixed_urls)
         save_details(BenchmarkDetails if self.table is Benchmark else ProductDetails, loaded)
+        for old, row in batch.changes:
+            if old["sku"] != row["sku"] and old["sku"].startswith(STAND_IN):
+                follow_sku(self.owner, old["sku"], row["sku"])
 
-    def _new_with_ids(self) -> list[Row]:
+    def _with_ids(self, new: list[Row], last_id: int) -> list[Row]:
         names = ["sku", "url"] if "url" in self.blank else ["sku"]
-        query = self.table.select(self.table.id, *(getattr(self.table, name) for name in names))
-        # Of the rows that share these columns, the newest comes last.
-        rows = db.execute(query.filter(**self.owner).order_by(self.table.id))
+        query = self.table.select(self.table.id, *map(self.columns.get, names))
+        rows = db.execute(query.where(self.is_its, self.table.id > last_id))
         ids = {tuple(key): id_ for id_, *key in rows}
-        return [row | {"id": ids[tuple(row[name] for name in names)]} for row in self.new]
-
-    def _targets(self, rows: dict[int, Given], saved: Saved) -> dict[int, Row]:
-        """Find each row's stored one: by URL, else by SKU, else by name. Repeats leave `rows`."""
-        by_url = {row["url"]: row for row in self.stored if row.get("url")}
-        by_sku = _group(self.stored, "sku")
-        first: dict[str, int] = {}
-        for place, values in list(rows.items()):
-            earlier = first.setdefault(values.get("url") or _sku(values), place)
-            if earlier != place:
-                if rows[earlier] != values:
-                    saved.repeated[place] = earlier
-                del rows[place]
-        targets = {place: by_url[v["url"]] for place, v in rows.items() if v.get("url") in by_url}
-        taken = {row["id"]: place for place, row in targets.items()}
-        for place, values in list(rows.items()):
-            if place in targets or not (same := by_sku.get(_sku(values))):
-                continue
-            if len(same) > 1:  # A shop may give one SKU to every size.
-                if "url" in values:
-                    continue
-                alike = [row for row in same if _is_alike(row, values)]
-                if len(alike) != 1:
-                    saved.refused[place] = f"{len(same)} stored rows have its sku; give its url"
-                    continue
-                same = alike
-            if (earlier := taken.setdefault(same[0]["id"], place)) == place:
-                targets[place] = same[0]
-            elif "url" not in values:
-                saved.repeated[place] = earlier
-                del rows[place]
-        left = [p for p, v in rows.items() if p not in targets and not v.keys() & {"sku", "url"}]
-        if left:
-            free = (row for row in self.stored if row["id"] not in taken)
-            by_name = _group(free, "name")
-            for place in left:
-                same = by_name.get(rows[place]["name"], [])
-                alike = [row for row in same if _is_alike(row, rows[place])]
-                if len(alike) > 1:
-                    saved.refused[place] = f"{len(alike)} stored rows have its name; give its sku"
-                elif alike and taken.setdefault(alike[0]["id"], place) == place:
-                    targets[place] = alike[0]
-        return targets | self._gaining_a_sku(rows, targets)
-
-    def _gaining_a_sku(self, rows: dict[int, Given], targets: dict[int, Row]) -> dict[int, Row]:
-        """A list that had no SKUs may have them now."""
-        taken = {row["id"] for row in targets.values()}
-        free = (r for r in self.stored if r["sku"].startswith(STAND_IN) and r["id"] not in taken)
-        by_name, found = _group(free, "name"), {}
-        for place, values in rows.items():
-            if "sku" in values and place not in targets and (same := by_name.get(values["name"])):
-                placeless = (row for row in same if not (row.get("url") and "url" in values))
-                alike = [row for row in placeless if _is_alike(row, values)]
-                if len(alike) == 1:
-                    found[place] = alike[0]
-                    same.remove(alike[0])
-        return found
+        return [row | {"id": ids[tuple(row[name] for name in names)]} for row in new]
 
     def _merge(self, old: Row | None, values: Given) -> Row:
-        row = old.copy() if old else {"sku": _sku(values), "name": "", **self.blank}
+        row = old.copy() if old else {"sku": sku_of(values), "name": "", **self.blank}
         if "amount" in values and "units" not in values and values["amount"] != row["amount"]:
-            if old and old["units"] not in (None, "-") and not _is_one_piece(old):
+            if old and old["units"] not in (None, "-") and not is_one_piece(old):
                 raise ValueError(
                     f"amount has no units, and the stored ones ({old['units']}) may differ"
                 )
@@ -189,74 +170,22 @@ class Upload:
         if "amount" not in values:
             values = dict(values)
             is_now_by_piece = (
-                values.pop("units", None) and row["amount"] == 1 and not _is_one_piece(row)
+                values.pop("units", None) and row["amount"] == 1 and not is_one_piece(row)
             )
             if old and (is_now_by_piece or _names_another_size(old["name"], values["name"])):
                 row |= {column: self.blank[column] for column in ("amount", "units")}
-            elif _is_one_piece(row):  # The stand-in follows the list's script.
+            elif is_one_piece(row):  # The stand-in follows the list's script.
                 row["units"] = self.blank["units"] or row["units"]
         for column, value in values.items():
-            if old is None or (value != old[column] and not _reads_as(old[column], value)):
+            if old is None or (value != old[column] and not reads_as(old[column], value)):
                 row[column] = value
+        if old and row["price"] != old["price"] and "regular_price" in row:
+            row["regular_price"] = values.get("regular_price")  # The stored sale is over.
         if old and old.get("url") in self.fixed_urls:
             row["url"] = old["url"]
         return row
 
 
-def _sku(values: Given) -> str:
-    if "sku" in values:
-        return str(values["sku"])
-    size = ""
-    if "amount" in values and not _is_one_piece(values):
-        known = pack_size("", values["amount"], values.get("units"))
-        amount, units = (
-            (known.base_amount, known.base_units)
-            if known
-            else (values["amount"], values.get("units"))
-        )
-        size = f"\n{amount:g} {units}"
-    return stand_in_sku(folded(values["name"]) + size)
-
-
 def _names_another_size(old_name: str, name: str) -> bool:
     """Then the stored size is out of date, and the one in the name counts."""
     return name != old_name and read_quantity(name) not in (None, read_quantity(old_name))
-
-
-def size_of(row: Given) -> tuple[float | None, str | None]:
-    """The same in either script."""
-    return row["amount"], in_latin(row["units"])
-
-
-def _is_one_piece(values: Given) -> bool:
-    return (values["amount"], in_latin(values.get("units"))) == (1, PIECE.latin)
-
-
-def _is_alike(row: Row, values: Given) -> bool:
-    """The same name, and no other size."""
-    if not (row["name"] == values["name"] or _reads_as(row["name"], values["name"])):
-        return False
-    if "amount" not in values or row["amount"] is None or _is_one_piece(row):
-        return True
-    return size_of(row) == size_of({**row, **values})
-
-
-def _reads_as(stored: object, given: object) -> bool:
-    """Whether `given` is just what a spreadsheet makes of this text: respaced, or cut to fit."""
-    if not (isinstance(stored, str) and isinstance(given, str)):
-        return False
-    whole, read = (_SPACING.sub(" ", normalize("NFC", text)).strip() for text in (stored, given))
-    return whole == read or (
-        len(given) > 16_000 and read[-1] == "…" and whole.startswith(read[:-1])
-    )
-
-
-def folded(name: str) -> str:
-    return " ".join(name.casefold().replace("ё", "е").split())
-
-
-def _group(rows: Iterable[Row], column: str) -> dict[str, list[Row]]:
-    groups = defaultdict(list)
-    for row in rows:
-        groups[row[column]].append(row)
-    return groups

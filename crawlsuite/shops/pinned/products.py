@@ -8,11 +8,12 @@ from crawlsuite.extract.gtins import GTIN_KEYS, read_gtin
 from crawlsuite.extract.markup import Document, attribute, text_of, without_frame
 from crawlsuite.extract.microdata import item_name
 from crawlsuite.extract.selectors import Selectors
-from crawlsuite.items import Product
+from crawlsuite.items import Availability, Product
 from crawlsuite.shops.page import ProductPage
 from crawlsuite.shops.pinned import offers
 from crawlsuite.shops.pinned.ownership import Ownership
 from crawlsuite.shops.platforms.insales import read_form
+from crawlsuite.shops.reading.json_ld import from_json_ld, page_things
 from crawlsuite.shops.sizes import read_size, with_size
 from crawlsuite.shops.variants import expand
 
@@ -49,6 +50,7 @@ def _read(page: Document, selectors: Selectors) -> ProductPage:
     )
     images = [_image(page, node) for node in owner.own(selectors.images)]
     stated = _stated(owner)
+    stock = offers.availability(owner.own(offers.STOCK_LABELS)) or _declared_stock(page)
     shown = Product(
         url=page.url,
         name=text_of(owner.title) or data.name,
@@ -59,7 +61,7 @@ def _read(page: Document, selectors: Selectors) -> ProductPage:
         price=price.value,
         regular_price=offers.regular_price(owner.own(selectors.price), price.value),
         currency=price.currency,
-        availability=offers.availability(owner.own(None if data.variants else offers.STOCK_LABELS)),
+        availability=None if data.variants else stock,
         category=_category(crumbs),
         description=text_of(found.get("description")),
         images=list(dict.fromkeys(filter(None, images or map(page.absolute, data.images)))),
@@ -78,6 +80,12 @@ def _stated(owner: Ownership) -> dict[str, str | None]:
     """The product's identifiers in microdata. Of two, the nearer to the title counts."""
     nodes = reversed(list(owner.own(_IDENTIFIERS)))
     return {attribute(node, "itemprop"): item_name(node) for node in nodes}
+
+
+def _declared_stock(page: Document) -> Availability | None:
+    """No selector reads stock, and without this a page with no label could never sell out."""
+    claims = from_json_ld(page_things(page))
+    return claims[0].availability if len(claims) == 1 else None
 
 
 def _is_product(page: Document, owner: Ownership, selectors: Selectors, matched: set[str]) -> bool:

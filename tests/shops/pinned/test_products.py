@@ -156,10 +156,17 @@ def test_text_is_what_a_reader_sees():
     assert product(html).description == "Свежий чай. Из Удзи"
 
 
+DECLARED = """<script type="application/ld+json">
+    {"@type": "Product", "offers": {"availability": "https://schema.org/InStock"}}</script>"""
+
+
 @pytest.mark.parametrize(
     ("html", "availability"),
     [
         ('<link itemprop="availability" href="https://schema.org/OutOfStock">', "OutOfStock"),
+        (DECLARED, "InStock"),
+        (DECLARED * 2, None),
+        (f'{DECLARED}<p class="stock">Sold out</p>', "OutOfStock"),
         ('<div class="item-stock">Нет в наличии</div>', "OutOfStock"),
         ('<div class="item-stock" style="display: none">Нет в наличии</div>', None),
         ('<div class="similar"><div class="item-stock">Нет в наличии</div></div>', None),

@@ -161,8 +161,10 @@ def invent(seed: int) -> Labelled:
         things |= dict.fromkeys(_family(rng, trade, rng.choice(brands[trade])), (details, price))
     first = rng.randrange(LANGUAGES)
     languages = (first, first) if seed % 2 else (0, rng.randrange(1, LANGUAGES))
-    sides, is_coded = [], rng.random() < 0.2
-    for language, share in zip(languages, (rng.uniform(0.3, 1), rng.uniform(0.2, 1)), strict=True):
+    sides, is_coded = [], rng.random() < 0.3
+    shares = (0.97, 0.97) if rng.random() < 0.15 else (rng.uniform(0.3, 1), rng.uniform(0.2, 1))
+    listings = 1, rng.choice((1, 1, 1, 2))  # A marketplace offers one thing under several names.
+    for language, share, times in zip(languages, shares, listings, strict=True):
         order, care = rng.randrange(3), rng.uniform(0.5, 1) - 0.2 * is_coded
         sides.append(
             [
@@ -174,6 +176,7 @@ def invent(seed: int) -> Labelled:
                 }
                 for n, (thing, (details, price)) in enumerate(things.items())
                 if rng.random() < share
+                for _ in range(rng.randint(1, times))
             ]
         )
     shared = {row["id"] for row in sides[0]} & {row["id"] for row in sides[1]}
@@ -196,6 +199,9 @@ def _family(rng: random.Random, trade: Trade, brand: str) -> list[Thing]:
     ]
     if rng.random() < 0.3:
         family.append(family[0]._replace(brand=_word(rng), line=""))
+    if line and rng.random() < 0.5:
+        other_line = rng.choice((_word(rng), f"{line} {_word(rng)}"))
+        family += [thing._replace(line=other_line) for thing in family[: rng.randint(1, 3)]]
     if MODEL in axes and rng.random() < 0.5:
         part = rng.choice(_choices(ACCESSORY))
         family.append(family[0]._replace(accessory=part, options=family[0].options[:1]))

@@ -31,7 +31,8 @@ from scripts.match_sets import Labelled, Remembered, index_of, read_set
 from scripts.match_translation import translate
 
 MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
-TREES = 160, 120
+TREES, DRAFT_TREES = (160, 120), 60
+LIKELY_UNLISTED = 0.7
 SETTINGS = {
     "objective": "binary",
     "max_depth": DEPTH,
@@ -138,7 +139,20 @@ def grow(parts: list[tuple[View, Pairs]], trends: list[int], trees: int) -> Fore
     return as_forest(lightgbm.train(SETTINGS | {"monotone_constraints": trends}, data, trees))
 
 
+def without_doubtful_labels(seen: View, alone: Forest) -> View:
+    """A real set that lists only matches misses some, which would teach doubt of equal names."""
+    if seen.labelled.non_matches is not None or seen.labelled.name == "invented":
+        return seen
+    items, others, evidence = seen.pairs
+    is_likely = chances.chances_of(alone, evidence) > LIKELY_UNLISTED
+    likely = set(zip(items[is_likely].tolist(), others[is_likely].tolist(), strict=True))
+    labels = {pair: label for pair, label in seen.labels.items() if label or pair not in likely}
+    return seen._replace(labels=labels)
+
+
 def train(views: list[View]) -> Model:
+    draft = grow([(seen, seen.pairs) for seen in views], TRENDS, DRAFT_TREES)
+    views = [without_doubtful_labels(seen, draft) for seen in views]
     alone = grow([(seen, seen.pairs) for seen in views], TRENDS, TREES[0])
     rivalled = [(seen, seen.standing(alone).pairs) for seen in views]
     return Model(alone, grow(rivalled, chances.RIVAL_TRENDS, TREES[1]))

@@ -59,6 +59,12 @@ def hashes(words: Iterable[str]) -> Array:
     return np.fromiter(map(crc32, map(str.encode, words)), np.uint32)
 
 
+def joined(firsts: Array, seconds: Array) -> Array:
+    """One hash for each two."""
+    both = firsts.astype(np.uint64) << np.uint64(32) | seconds
+    return (both * _MIXER >> np.uint64(32)).astype(np.uint32)
+
+
 def lengths(rows: Sequence[Sequence[object]]) -> Array:
     return np.fromiter(map(len, rows), np.int64, len(rows))
 

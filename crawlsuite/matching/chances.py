@@ -24,6 +24,7 @@ FAR_BEHIND = 0.4  # Of the best candidate's likeness in spelling.
 CLOSE_ODDS = 1.0  # A rival whose log-odds are lower by no more than this fits as well.
 USUAL_OVERLAP, FEW_ITEMS = 0.3, 10  # What is assumed, and how many items it takes to doubt it.
 RIVAL_TRENDS = [1, 1, 1, 1, -1, -1, -1, 1, 1, 1, 1, 1, 1, 1, 1, *TRENDS]
+FOREIGN_WORDS = -len(TRENDS) - 1  # The column of a standing that holds `overlap`'s last number.
 
 
 class Model(NamedTuple):

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from crawlsuite.matching.bags import Array, largest
+from crawlsuite.matching.bags import Array, joined, largest
 from crawlsuite.matching.entries import Entry
 from crawlsuite.matching.index import GRAM, Index
 from crawlsuite.matching.meaning import Embed, likeness
@@ -13,6 +13,7 @@ from crawlsuite.matching.traits import Traits, disagreements
 
 ASIDE_WEIGHT = 0.25
 SAME_MEANING = 0.7  # The likeness from which a word counts as translated.
+FADING = 0.75  # A name begins with what matters. Each word counts this much of the one before.
 COMPOUND = 9  # Letters.
 FAIR_PRICE_RATIO = 2.2  # Up to here a price says nothing.
 OTHER_CURRENCY_RATIO = 20
@@ -52,6 +53,13 @@ _ONE_SIDED = {
     "found_after_for": 0,
     "thing_missing": -1,
     "rarest_number_missing": -1,
+    "rarest_unusual": -1,
+    "weight_unusual": -1,
+    "missing_but_in_family": -1,
+    "early_missing": -1,
+    "share_early": 1,
+    "replaced": -1,
+    "replaced_unmeant": -1,
 }
 _OF_THE_PAIR = {
     "spelling": 1,
@@ -75,6 +83,7 @@ class _Words(NamedTuple):
     at: Array
     exact: Array
     found: Array
+    is_replaced: Array
 
 
 def pair_evidence(
@@ -82,6 +91,7 @@ def pair_evidence(
 ) -> Array:
     """A row for each pair. It is the same whichever side is the hub."""
     mine, yours = _find_words(ours, items, theirs, others), _find_words(theirs, others, ours, items)
+    mine, yours = _find_replaced(ours, mine, theirs, yours)
     meant = _find_meanings(ours, mine, theirs, yours, embed)
     forth = _one_sided(ours, items, theirs, others, mine, meant[0])
     back = _one_sided(theirs, others, ours, items, yours, meant[1])
@@ -125,7 +135,26 @@ def _find_words(ours: Index, items: Array, theirs: Index, others: Array) -> _Wor
     alike = theirs.skeletons.holds(other, ours.skeletons.values[at])
     alike |= theirs.roots.holds(other, ours.roots.values[at])
     found = np.where(exact | is_number, exact, np.maximum(0.8 * alike, spelled**2))
-    return _Words(pair, at, exact, found)
+    return _Words(pair, at, exact, found, np.zeros(len(at), bool))
+
+
+def _find_replaced(
+    ours: Index, mine: _Words, theirs: Index, yours: _Words
+) -> tuple[_Words, _Words]:
+    """A word is replaced where the other name has its own in that place: beside the same word."""
+
+    def places(side: Index, words: _Words) -> tuple[Array, Array]:
+        values = side.words.values[words.at]
+        is_open = (words.found < 0.5) & side.has_meaning[words.at]
+        keys = [(2 * words.pair + (step > 0)) << 32 | np.roll(values, step) for step in (-1, 1)]
+        counts = [is_open & (np.roll(words.pair, step) == words.pair) for step in (-1, 1)]
+        return np.array(keys), np.array(counts)
+
+    (left, is_left), (right, is_right) = places(ours, mine), places(theirs, yours)
+    return (
+        mine._replace(is_replaced=(is_left & np.isin(left, right[is_right])).any(axis=0)),
+        yours._replace(is_replaced=(is_right & np.isin(right, left[is_left])).any(axis=0)),
+    )
 
 
 def _find_meanings(
@@ -159,7 +188,7 @@ def _one_sided(
 ) -> Array:
     """How much of each of our items is in the other item of its pair."""
     size = len(items)
-    pair, at, exact, found = ours_found
+    pair, at, exact, found, is_replaced = ours_found
     words, other, is_number = ours.words.values[at], others[pair], ours.is_number[at]
 
     def total(values: Array) -> Array:
@@ -181,6 +210,10 @@ def _one_sided(
     place = at - ours.words.starts[items][pair]
     own_words = ours.own_words[items][pair]
     after_for = total(weight * found * (place >= own_words)) / (total(weight * found) + 1e-9)
+    unusual, early = weight * unmeant * (1 - ours.habit[at]), weight * FADING**place
+    in_family = theirs.family_words.rows_with(joined(theirs.family[other], words)) > 0
+    # "Tough case for Phone" is no accessory of "Phone tough": they share more than a brand.
+    names_thing = total(exact & ours.has_meaning[at] & (place > 0) & (place < own_words)) > 0
     measures = {
         "share_found": total(weight * found) / whole,
         "share_exact": total(weight * exact) / whole,
@@ -210,8 +243,15 @@ def _one_sided(
         "brand_missing": largest(pair, (1 - explained) * leading / (uses + 1), size),
         "edition_missing": total(ours.is_edition[at] & ~exact),
         "found_after_for": after_for,
-        "thing_missing": after_for * total(unmeant * (place == own_words - 1)),
+        "thing_missing": after_for * total(unmeant * (place == own_words - 1)) * ~names_thing,
         "rarest_number_missing": largest(pair, missing * is_number, size),
+        "rarest_unusual": largest(pair, unusual, size),
+        "weight_unusual": total(unusual),
+        "missing_but_in_family": total(missing * in_family),
+        "early_missing": total(early * unmeant),
+        "share_early": 1 - total(early * unmeant) / (total(early) + 1e-9),
+        "replaced": largest(pair, weight * is_replaced, size),
+        "replaced_unmeant": largest(pair, weight * is_replaced * unmeant, size),
         **_code_measures(ours, items, theirs, others),
     }
     return np.column_stack([measures[name] for name in _ONE_SIDED])

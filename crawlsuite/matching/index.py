@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from crawlsuite.matching import text, vocabulary
-from crawlsuite.matching.bags import Array, Bags, hashes, lengths
+from crawlsuite.matching.bags import Array, Bags, hashes, joined, lengths
 from crawlsuite.matching.entries import Entry
 from crawlsuite.matching.marks import maker_code, marks, names_brand, without_lucky_barcodes
 from crawlsuite.matching.neighbours import SpellingSearch, VectorSearch
@@ -52,6 +52,7 @@ class Index:
 
         self._read_words(words)
         self._read_siblings()
+        self._read_families()
         self._read_codes([text.normalise(name) for name in self.names])
         self.context = Bags.of_words([_context(entry) for entry in self.examples])
         self.categories = Bags.of_words(
@@ -103,6 +104,14 @@ class Index:
         self.tells_apart &= self.words.sizes[owners] > 1
         sizes = np.bincount(owners[self.tells_apart], minlength=len(self))
         self.telling_words = Bags(self.words.values[self.tells_apart], sizes)
+
+    def _read_families(self) -> None:
+        """A family's names begin with one word. What most of them say is the shop's habit."""
+        owners = self.words.owners()
+        self.family = hashes(row[0].key if row else "" for row in self.terms)
+        self.family_words = Bags(joined(self.family[owners], self.words.values), self.words.sizes)
+        relatives = self.family_words.rows_with(self.family_words.values) - 1
+        self.habit = relatives / self.first_words.rows_with(self.family)[owners]
 
     def _read_codes(self, names: list[str]) -> None:
         skus = [text.normalise(entry.sku or "") for entry in self.entries]

@@ -17,7 +17,7 @@ from crawlsuite.matching.evidence import column
 from crawlsuite.matching.index import Index
 from crawlsuite.matching.marks import marks, same_barcode, same_brand, same_maker_code
 from crawlsuite.matching.meaning import Embed
-from crawlsuite.matching.traits import describe, disagreements
+from crawlsuite.matching.traits import describe, disagreements, opposites
 from crawlsuite.matching.vocabulary import EDITIONS
 
 PROBABLY_SAME = 0.8
@@ -25,6 +25,7 @@ HIGHEST_SCORE = 0.9999  # 1.0 is the mark of a match made by hand.
 SAME_CODE = 0.99
 DOUBTED = 0.5  # What is left of a chance when something plainly speaks against it.
 SHORT_NAME = 8  # Words. A longer name is padded with sales talk, so one word of it proves little.
+ONE_LANGUAGE = 0.18  # Two catalogues in one language have a lower share of foreign words.
 ITEMS_AT_ONCE = 2000
 WORDS_SHOWN = 3
 
@@ -124,6 +125,13 @@ def _by_names(
         & (measure("most sibling_word_missing") > 0.7)
         & (measure("least rarest_unmeant") > 0.35)
     )
+    # In one language, another word in the same place is no translation: shampoo, conditioner.
+    swaps_word |= (
+        is_terse
+        & (evidence[:, chances.FOREIGN_WORDS] < ONE_LANGUAGE)
+        & (measure("least replaced") > 0.45)
+        & (measure("most replaced_unmeant") > 0.5)
+    )
     is_accessory = (measure("most thing_missing") > 0.4) & (measure("least found_after_for") == 0)
     numbers_differ = is_terse & (measure("least numbers_missing") > 0)
     adds_flavour = is_terse & (measure("most flavour_missing") > 0.6)
@@ -201,6 +209,8 @@ def _conflict(
     for trait in disagreements(*traits):
         if models or not trait.startswith("model"):
             return describe(trait, *traits)
+    if words := opposites(ours.terms[item], theirs.terms[other]):
+        return f"opposites: {', '.join(words)}"
     return None
 
 

@@ -2,13 +2,16 @@
 
 import re
 from collections import defaultdict
-from itertools import pairwise
+from itertools import pairwise, product
 
 from crawlsuite.matching.sounds import stem
 from crawlsuite.matching.text import Term, normalise
-from crawlsuite.matching.vocabulary import CHOICES, COLOURS, WEARERS
+from crawlsuite.matching.vocabulary import CHOICES, COLOURS, NEGATIONS, WEARERS
 
 Traits = dict[str, dict[object, str]]  # For each trait, its values and how the name writes them.
+
+SHORTEST_DENIED = 5  # Letters. A "unit" is no denial of "it".
+SMALLEST_SCREEN = 10  # Inches. One of 13.3 is sold as a 13 too.
 
 # A trait, its units, and what one of them is worth.
 _SCALES = (
@@ -36,6 +39,7 @@ _LABELS = {
     **dict.fromkeys(["spf", "lsf", "fps"], "sun protection"),
 }
 _LABELLED = re.compile(rf"\b({'|'.join(_LABELS)})[.:]? ?({_NUMBER})(?!\w)")
+_LETTERED = re.compile(r"\b(\d{1,3})([a-fis-u])\b")  # "3S" and "8a", but no unit.
 _LETTER_SIZE = re.compile(
     r"(?:[—/,(]|\b(?:size|gr\.?|grosse|taille|talla)) ?(x{0,3}[sl]|m)(?=$|\)| [/—])"
 )
@@ -43,6 +47,8 @@ _LETTER_SIZE = re.compile(
 
 def read_traits(written: str, terms: list[Term]) -> Traits:
     traits: Traits = defaultdict(dict)
+    plain = normalise(written).strip()
+    letters = dict(_LETTERED.findall(plain))
     for before, term in pairwise([Term("", ""), *terms]):
         root = stem(normalise(term.written))
         if root in COLOURS:
@@ -54,11 +60,14 @@ def read_traits(written: str, terms: list[Term]) -> Traits:
             traits[f"kind:{line}"][option] = term.written
         elif term.key.isdigit() and before.written.isalpha():
             # What follows the same word: "Pegasus 40" and "Pegasus 41", or "E6" and "E8".
-            traits[f"model:{before.key}"][term.key] = f"{before.written} {term.written}"
-    plain = normalise(written).strip()
+            letter = letters.get(term.written, "")
+            model = f"{before.written} {term.written}{letter}"
+            traits[f"model:{before.key}"][term.key + letter] = model
     for match in _MEASURE.finditer(plain):
         trait, worth = _UNITS[match[2]]
-        traits[trait][round(float(match[1].replace(",", ".")) * worth, 3)] = match[0]
+        value = round(float(match[1].replace(",", ".")) * worth, 3)
+        is_screen = trait == "inches" and value > SMALLEST_SCREEN
+        traits[trait][int(value) if is_screen else value] = match[0]
     for match in _LABELLED.finditer(plain):
         traits[_LABELS[match[1]]][float(match[2].replace(",", "."))] = match[2]
     for match in _LETTER_SIZE.finditer(plain):
@@ -73,6 +82,16 @@ def disagreements(ours: Traits, theirs: Traits) -> list[str]:
         for trait, values in ours.items()
         if trait in theirs and values.keys() - theirs[trait] and theirs[trait].keys() - values
     ]
+
+
+def opposites(ours: list[Term], theirs: list[Term]) -> tuple[str, str] | None:
+    """A word of each name, where one denies the other: "salted" and "unsalted"."""
+    mine, yours = ({term.written for term in side} for side in (ours, theirs))
+    for one, other in product(sorted(mine - yours), sorted(yours - mine)):
+        plain, denied = sorted((one, other), key=len)
+        if len(plain) >= SHORTEST_DENIED and denied in (prefix + plain for prefix in NEGATIONS):
+            return one, other
+    return None
 
 
 def describe(trait: str, ours: Traits, theirs: Traits) -> str:

@@ -15,6 +15,7 @@ _FILLER_WORDS = (
     "mit und fur von avec et pour de du des con para di della per met voor dla ze oraz"
 )
 FOR = frozenset("for fits compatible für passend pour para per voor dla для".split())  # noqa: SIM905
+NEGATIONS = "un", "non", "nie", "ne", "de", "ent", "не", "без", "bez"
 FILLERS = frozenset(map(stem, _FILLER_WORDS.split()))
 
 _TRANSLATED = (

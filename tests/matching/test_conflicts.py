@@ -81,6 +81,8 @@ def test_one_code_for_all_sizes_matches_only_the_size_that_is_named():
         ("Acme Storm RX200 — M / Red", "Acme Storm RX200 — XL / Red", "size differs: M, XL"),
         ("Acme Ridge Trail Shoe", "Acme Ridge GTX Trail Shoe", "only theirs says: gtx"),
         ("Remote for Acme Jet PX500", "Acme Jet PX500", "one is made for the other"),
+        ("Acme Glide 3 Mouse", "Acme Glide 3S Mouse", "model differs: glide 3, glide 3s"),
+        ("Acme Farm Salted Butter", "Acme Farm Unsalted Butter", "opposites: salted, unsalted"),
     ],
 )
 def test_a_conflict_is_no_match_and_is_named(ours, theirs, reason):
@@ -109,3 +111,25 @@ def test_near_finds_benchmarks_by_name_and_by_barcode():
     theirs = Index([entry("Oat shampoo mild"), entry("XQ", gtin=EAN), entry("Drill")], None)
     assert near(ours, theirs, [0]) == {0}
     assert 1 in near(ours, theirs, [1])
+
+
+def test_a_screen_size_may_be_rounded():
+    name = "Acme Book MLH120A {} Laptop"
+    assert matched([entry(name.format('13.3"'))], [entry(name.format("13-inch"))])
+    assert not matched([entry(name.format('13.3"'))], [entry(name.format("14-inch"))])
+
+
+def test_an_accessory_matches_itself_whether_or_not_it_says_for():
+    ours, theirs = "Acme ToughSkin Case For Jet - JT3BLKTS", "Jet ToughSkin - JT3-BLK-TS"
+    [row] = scored([entry(ours)], [entry(theirs)])
+    assert row.reason != "one is made for the other"
+
+
+def test_in_one_language_a_word_in_anothers_place_is_no_match():
+    shelf = [entry(f"Borel {name}") for name in ("Day Cream", "Hand Soap", "Lip Balm")]
+    ours, theirs = (
+        [entry(f"Acme Ultimate Blends Wild {word} Repair Shampoo"), *shelf]
+        for word in ("Fig", "Oat")
+    )
+    assert matched(ours, theirs) == [(1, 1), (2, 2), (3, 3)]
+    assert scored(ours, theirs)[0].score <= 0.5

@@ -62,7 +62,7 @@ def hashes(words: Iterable[str]) -> Array:
 def joined(firsts: Array, seconds: Array) -> Array:
     """One hash for each two."""
     both = firsts.astype(np.uint64) << np.uint64(32) | seconds
-    return (both * _MIXER >> np.uint64(32)).astype(np.uint32)
+    return np.asarray(both * _MIXER >> np.uint64(32), np.uint32)
 
 
 def lengths(rows: Sequence[Sequence[object]]) -> Array:

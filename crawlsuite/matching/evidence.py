@@ -152,8 +152,8 @@ def _find_replaced(
 
     (left, is_left), (right, is_right) = places(ours, mine), places(theirs, yours)
     return (
-        mine._replace(is_replaced=(is_left & np.isin(left, right[is_right])).any(axis=0)),
-        yours._replace(is_replaced=(is_right & np.isin(right, left[is_left])).any(axis=0)),
+        mine._replace(is_replaced=np.logical_or(*is_left & np.isin(left, right[is_right]))),
+        yours._replace(is_replaced=np.logical_or(*is_right & np.isin(right, left[is_left]))),
     )
 
 

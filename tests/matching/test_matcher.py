@@ -206,7 +206,7 @@ def test_two_processes_take_turns_and_clear_a_stuck_flag(store, work):
     Benchmark.update(processing=True).execute()
     outputs = [work.finish(process) for process in [work.start("match"), work.start("match", 1)]]
     assert sorted("newly embedded 11" in output for output in outputs) == [False, True]
-    assert all("+25%" in output for output in outputs)
+    assert all("-20.0%" in output for output in outputs)
     assert not Benchmark.get().processing
     assert "no benchmark with the id 7" in work.run("match", 7, status=1)
 

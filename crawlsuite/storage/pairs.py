@@ -81,6 +81,22 @@ def current_pairs(*columns: Any) -> Any:
     return query.join_from(Pair, ProductRow, on=its_product)
 
 
+def end_matches(
+    store_id: int, products: Iterable[tuple[int | None, str | None, str | None]]
+) -> None:
+    """These products (id, URL, SKU) have become others, so no match or verdict on them holds."""
+    for chunk in chunked(products):
+        ids, urls = [id_ for id_, _, _ in chunk if id_], [url for _, url, _ in chunk if url]
+        skus = [sku for _, url, sku in chunk if not url]
+        is_theirs = Verdict.product_url.in_(urls) | Verdict.product_sku.in_(skus)
+        Verdict.delete().where(Verdict.crawler_id == store_id, is_theirs).execute()
+        matched = Match.select(Match.benchmark_id).where(Match.product_id.in_(ids))
+        benchmark_ids = set(matched.scalars())
+        for table in (Match, Pair):
+            table.delete().where(table.product_id.in_(ids)).execute()
+        count_matches(benchmark_ids)
+
+
 def count_matches(benchmark_ids: Iterable[int]) -> None:
     count = Match.select(fn.COUNT(Match.product_id)).where(Match.benchmark_id == Benchmark.id)
     for ids in chunked(benchmark_ids):

@@ -146,9 +146,10 @@ def stored_prices():
     return {url.partition("#")[0]: price for url, price in rows}
 
 
-def store_pages(store_id, *products):
+def store_pages(store_id, *products, is_finished=False):
     """As a crawl of just these products' pages would."""
     survey = Survey(is_whole_shop=False)
+    survey.is_finished = is_finished
     for product in products:
         survey.add(Found(product.url, [product]))
     stored = load_store(store_id)

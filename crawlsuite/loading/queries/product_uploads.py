@@ -6,6 +6,7 @@ from urllib.parse import urljoin
 
 from crawlsuite.extract.quantities import read_quantity
 from crawlsuite.loading.identity import Given, Row, folded, size_of
+from crawlsuite.loading.queries.consequences import Consequences
 from crawlsuite.loading.queries.currencies import keep_currency, loaded_currency
 from crawlsuite.loading.queries.removals import remove_products
 from crawlsuite.loading.queries.uploads import Batch, Saved, Upload
@@ -42,11 +43,12 @@ def save_products(
         )
         keep_currency("store", store.id, currency)
         upload = Upload(ProductRow, "crawler_id", store.id, dict.fromkeys(OPTIONAL) | {"price": 0})
-        records = _Records(store.id)
+        records, consequences = _Records(store.id), Consequences(store)
         upload.fixed_urls = set(records.key_of)
         for batch in upload.save(rows, replace):
             records.correct_crawled(batch)
             records.add_prices(batch)
+            consequences.draw(batch)
         for gone in upload.left_out():
             records.add_events("gone", gone)
             remove_products(store.id, {row["id"]: records.key(row) for row in gone})

@@ -47,6 +47,7 @@ class Saved:
 class Batch(NamedTuple):
     new: list[Row]
     changes: list[tuple[Row, Row]]  # Before and after.
+    priced_ids: list[int]  # Of the stored rows whose price the file gives, changed or not.
 
 
 class Upload:
@@ -76,7 +77,7 @@ class Upload:
         for chunk in chunked(wanted, BATCH):
             ids = [targets.ids[place] for place, _ in chunk if place in targets.ids]
             stored = {row["id"]: row for row in self._whole_rows(ids)}
-            batch = Batch([], [])
+            batch = Batch([], [], [])
             for place, values in chunk:
                 self._add_to(batch, place, stored.get(targets.ids.get(place)), values)
             self._write(batch)
@@ -123,6 +124,8 @@ class Upload:
         except ValueError as error:
             self.saved.refused[place] = str(error)
             return
+        if old and "price" in values:
+            batch.priced_ids.append(old["id"])
         if old is None:
             self.saved.added += 1
             batch.new.append(row)

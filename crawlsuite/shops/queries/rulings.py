@@ -6,6 +6,7 @@ from dataclasses import asdict, replace
 
 from peewee import JOIN, Value
 
+from crawlsuite.shops.identity.usurpers import usurped
 from crawlsuite.shops.judge.ruling import Ruling, Write
 from crawlsuite.shops.queries.products import (
     record_prices,
@@ -36,6 +37,7 @@ from crawlsuite.storage.pairs import (
     Verdict,
     count_matches,
     current_pairs,
+    end_matches,
 )
 
 MANUAL = "manual"
@@ -45,6 +47,8 @@ def carry_out(store_id: int, stored: Stored, ruling: Ruling) -> None:
     record_prices(store_id, "gone", map(values_of, ruling.removals))
     set_status(store_id, ruling.marks | dict.fromkeys(ruling.removals, GONE))
     successors = {write.old: write.row for write in ruling.writes if write.old}
+    ended = usurped(stored.rows, successors)
+    end_matches(store_id, [(row.id, row.product.url, row.product.sku) for row in ended])
     gone = [row for row in stored.rows if row.status == GONE and row not in successors]
     retired = _retire(store_id, [*gone, *ruling.removals], ruling.writes)
     doubles = {row: write.row for row, write in ruling.doubles.items()}
@@ -100,6 +104,7 @@ def _delete(store_id: int, gone: list[Row]) -> None:
         rows = {row.id: row for row in chunk}
         _remember_matches(store_id, rows)
         _unmatch(list(rows))
+        _release_skus(store_id, chunk)
         query = (
             ProductRow.select(ProductRow.id, ProductRow.category_assignment_source, Category.name)
             .join(Category, JOIN.LEFT_OUTER, on=Category.id == ProductRow.category_id)
@@ -120,6 +125,12 @@ def _delete(store_id: int, gone: list[Row]) -> None:
         )
         upsert(Removed, removed, key=["crawler_id", "key"])
         _delete_rows(store_id, [rows[id_] for id_, _, _ in unmatched])
+
+
+def _release_skus(store_id: int, gone: list[Row]) -> None:
+    """A verdict follows a product that comes back, but must not pass to one that takes its SKU."""
+    theirs = Verdict.product_url.in_([row.product.url for row in gone])
+    Verdict.update(product_sku="").where(Verdict.crawler_id == store_id, theirs).execute()
 
 
 def _remember_matches(store_id: int, rows: dict[int | None, Row]) -> None:

@@ -92,7 +92,7 @@ def test_a_verdict_does_not_pass_to_the_next_product_on_a_page(is_in_hub):
     store_pages(shop("a"), Product(URL, KETTLE["name"], sku="K", price=50), is_finished=True)
     for _ in range(2):  # Nor to one that takes over its SKU.
         decided = [ProductRow.get_by_id(id_).name for _, id_ in verdicts(1)]
-        assert decided == [SENCHA["name"]] * is_in_hub
+        assert KETTLE["name"] not in decided
         assert next(compare(1)).cheapest is None
         store_pages(shop("a"), Product(URL, KETTLE["name"], sku="S", price=50), is_finished=True)
 

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 
 from crawlsuite.shops.identity.names import Names
-from crawlsuite.shops.rows import Row
+from crawlsuite.shops.rows import GONE, Row
 
 _UNLIKE = 0.5
 _FEW_PAGES = 5
@@ -15,7 +15,7 @@ def usurped(stored: Sequence[Row], successors: Mapping[Row, Row]) -> list[Row]:
     renamed = {old: new for old, new in successors.items() if old.product.name != new.product.name}
     if not renamed:
         return []
-    names = Names(row.product.name for row in (*stored, *renamed.values()))
+    names = Names(row.product.name or "" for row in (*stored, *renamed.values()))
     images = {(row.page, image) for row in stored for image in row.product.images}
     pages_with = Counter(image for _, image in images)
 
@@ -23,11 +23,12 @@ def usurped(stored: Sequence[Row], successors: Mapping[Row, Row]) -> list[Row]:
         was, now = old.product, new.product
         has_its_picture = any(pages_with[image] == 1 for image in {*was.images} & {*now.images})
         has_its_barcode = was.gtin and was.gtin == now.gtin
-        is_unlike = names.likeness(was.name, now.name) < _UNLIKE
+        is_unlike = names.likeness(was.name or "", now.name or "") < _UNLIKE
         return is_unlike and not (has_its_picture or has_its_barcode)
 
     # An earlier release, which set no `checked_at`, may have misread the name.
-    found = [old for old, new in renamed.items() if old.checked_at and is_another(old, new)]
+    trusted = (old for old in renamed if old.checked_at or old.status == GONE)
+    found = [old for old in trusted if is_another(old, renamed[old])]
     pages = len({row.page for row in found})
     is_translated = pages > max(_FEW_PAGES, len({row.page for row in stored}) / 2)
     return [] if is_translated else found

@@ -10,7 +10,7 @@ from crawlsuite.storage.models import DEFAULT_HUB
 
 
 class Command(DatabaseCommand):
-    """Write prices, near misses and the health of each crawl to one HTML file.
+    """Write changes, prices, near misses and the health of each crawl to one HTML file.
 
     crawlsuite report -o report.html
     crawlsuite report -o second-shop.html --hub 2
@@ -34,10 +34,12 @@ class Command(DatabaseCommand):
         super().run(args, opts)
 
     def execute(self, args: list[str], opts: argparse.Namespace) -> None:
-        from crawlsuite.reports.page.data import gather
+        from crawlsuite.jobs.health import crawl_health
+        from crawlsuite.reports.page.data import Figures
         from crawlsuite.reports.page.render import write_page
 
         if opts.hub != DEFAULT_HUB:
             check_hub(opts.hub)
-        write_page(gather(opts.hub, Policy.from_settings(self.settings)), opts.output.expanduser())
+        data = Figures(opts.hub, self.settings).everything() | {"crawls": crawl_health(opts.hub)}
+        write_page(data, opts.output.expanduser())
         print(f"Wrote the report to {opts.output}.")

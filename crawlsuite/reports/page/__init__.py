@@ -1,1 +1,1 @@
-"""The HTML report: one file, whose script draws it from embedded JSON."""
+"""The HTML report: a page whose script draws it from embedded JSON, or from `serve`."""

@@ -1,25 +1,39 @@
-function showHeadlines({ benchmarks, near_misses, crawls, stored }) {
-  const onSide = (side) => benchmarks.filter((row) => sideOf(bandOf(row.vs_median)) === side).length;
-  const compared = benchmarks.filter((row) => row.vs_median != null).length;
-  const tile = (count, label, tone = "plain") =>
-    html(`div.${count ? tone : "plain"}`, html("dt", label), html("dd", whole(count)));
-  const priceTiles = [
-    tile(compared, `of our ${whole(benchmarks.length)} compared`),
-    tile(onSide("dearer"), "dearer than the median", "dearer"),
-    tile(onSide("cheaper"), "cheaper than the median", "cheaper"),
-    tile(near_misses.length, "to review"),
-  ];
-  fill(find("#headlines"), {}, [
-    benchmarks.length && priceTiles,
-    stored.stores && tile(stored.products, `products in ${stored.stores} ${stored.stores === 1 ? "store" : "stores"}`),
-    stored.attorneys && tile(stored.attorneys, "attorneys"),
-    stored.articles && tile(stored.articles, "articles"),
-    crawls.length && tile(crawls.filter(isTroubled).length, `of ${whole(crawls.length)} crawls need a look`, "dearer"),
-  ]);
+// Draws the section that the address names, from the figures on hand.
+
+const VIEWS = { today: showToday, prices: showPrices, review: showReview, crawls: showCrawls };
+
+function draw() {
+  if (!report.benchmarks) return;
+  const choices = chosen();
+  const view = Object.hasOwn(VIEWS, choices.view) ? choices.view : "today";
+  keepingFocus(() => {
+    for (const section of findAll("section")) section.hidden = section.id !== view;
+    showHeader(view);
+    showTask(report);
+    VIEWS[view](choices);
+  });
 }
 
-const report = JSON.parse(find("#data").textContent);
-showHeadlines(report);
-if (report.benchmarks.length) new Prices(report);
-if (report.near_misses.length) showNearMisses(report.near_misses);
-if (report.crawls.length) showCrawls(report.crawls);
+function showHeader(view) {
+  const when = `${report.written_at.slice(0, 16)} UTC`;
+  const age = !isLive ? `written ${when}` : report.is_behind ? `figures of ${when}, updating…` : "live";
+  find("#dateline").textContent = dotted(`Hub ${report.hub}`, age);
+  for (const tab of findAll("nav a")) tab.setAttribute("aria-current", tab.hash === `#view=${view}`);
+  findAll("nav b").forEach((badge, n) => {
+    const count = [toReview(), troubled().length][n];
+    badge.textContent = count ? whole(count) : "";
+  });
+}
+
+/** If what had the focus is gone, the next pair takes it, or else the open row or the section's tab. */
+function keepingFocus(change) {
+  const focused = document.activeElement;
+  change();
+  if (focused === document.activeElement || !focused.dataset.key) return;
+  const nearest = 'section:not([hidden]) :is(.pair[aria-current="true"], .opener[aria-expanded="true"])';
+  (findKeyed(focused.dataset.key) ?? find(nearest) ?? find('nav [aria-current="true"]')).focus({ preventScroll: true });
+}
+
+addEventListener("popstate", draw);
+if (isLive) loadReport().then(draw, complain).then(takePulse);
+else draw();

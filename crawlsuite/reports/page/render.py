@@ -1,6 +1,8 @@
-"""Puts the data, styles and scripts into one file."""
+"""Puts the styles, the scripts and any data into one page."""
 
+import json
 from base64 import b64encode
+from functools import partial
 from hashlib import sha256
 from importlib.resources import files
 from pathlib import Path
@@ -10,20 +12,23 @@ from jinja2 import Environment, StrictUndefined
 from crawlsuite.reports.export import replacing
 from crawlsuite.reports.queries.overview import Values
 
-SCRIPTS = ("elements.js", "prices.js", "crawls.js", "main.js")
+SCRIPTS = "elements", "formats", "source", "today", "history", "prices", "review", "crawls", "main"
+
+to_json = partial(json.dumps, ensure_ascii=False, separators=(",", ":"), default=str)
 
 
 def write_page(data: Values, path: Path) -> None:
     with replacing(path) as draft:
-        draft.write_text(_render(data), encoding="utf-8")
+        draft.write_text(render(data), encoding="utf-8")
 
 
-def _render(data: Values) -> str:
+def render(data: Values | None) -> str:
+    """With no data the page is live: it asks the server that it came from."""
     environment = Environment(autoescape=True, undefined=StrictUndefined)
-    environment.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",", ":")}
+    environment.policies |= {"json.dumps_function": to_json, "json.dumps_kwargs": {}}
     environment.filters["digest"] = _digest
     return environment.from_string(_read("report.html")).render(
-        data=data, style=_read("report.css"), script="\n".join(map(_read, SCRIPTS))
+        data=data, style=_read("report.css"), script="\n".join(_read(f"{name}.js") for name in SCRIPTS)
     )
 
 

@@ -1,8 +1,6 @@
 """What the report shows besides the price comparison."""
 
-import json
-from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterable, Iterator
 from typing import Any
 
 from peewee import JOIN, fn
@@ -10,8 +8,7 @@ from peewee import JOIN, fn
 from crawlsuite.articles.queries import ArticleRow
 from crawlsuite.directory.queries import AttorneyRow
 from crawlsuite.loading.queries.currencies import PRODUCT_CURRENCY
-from crawlsuite.runs.queries import RunRecord
-from crawlsuite.shops.queries.products import OFFER
+from crawlsuite.storage.bulk import chunked
 from crawlsuite.storage.database import db
 from crawlsuite.storage.models import (
     HISTORY_KEY,
@@ -21,6 +18,7 @@ from crawlsuite.storage.models import (
     CrawledProduct,
     Match,
     PriceEvent,
+    ProductImage,
     ProductRow,
     Store,
 )
@@ -40,70 +38,75 @@ def count_stored(hub_id: int) -> dict[str, int]:
     }
 
 
-def price_histories(hub_id: int) -> dict[int, list[tuple[str, float]]]:
-    """Each paired product's (time, price), since its pack size or currency last changed."""
+def price_points(product_ids: Iterable[int]) -> Iterator[Any]:
+    """(product id, time, price, name, amount, units, currency), by product and then by age."""
     its_events = (PriceEvent.crawler_id == ProductRow.crawler_id) & (PriceEvent.key == HISTORY_KEY)
-    paired = Match.select(Match.product_id) | Pair.select(Pair.product_id)
+    names = "seen_at", "price", "name", "amount", "units", "currency"
     query = (
-        ProductRow.select(ProductRow.id, PriceEvent.seen_at)
-        .select_extend(*(getattr(PriceEvent, name) for name in OFFER))
-        .join_from(ProductRow, Store, on=Store.id == ProductRow.crawler_id)
+        ProductRow.select(ProductRow.id, *(getattr(PriceEvent, name) for name in names))
         .join_from(ProductRow, CrawledProduct, JOIN.LEFT_OUTER, on=ITS_ROW)
         .join_from(ProductRow, PriceEvent, on=its_events)
-        .where(Store.hub_id == hub_id, ProductRow.id.in_(paired))
         .where(PriceEvent.event.in_(["new", "repriced"]))
-        .order_by(PriceEvent.id)
+        .order_by(ProductRow.id, PriceEvent.id)
     )
-    histories: dict[int, list[tuple[str, float]]] = defaultdict(list)
-    packs: dict[int, list[Any]] = {}
-    for product_id, seen_at, price, *pack in db.execute(query):
-        if packs.setdefault(product_id, pack) != pack:
-            packs[product_id] = pack
-            histories[product_id].clear()
-        histories[product_id].append((seen_at, price))
-    return dict(histories)
+    for chunk in chunked(product_ids):
+        yield from db.execute(query.where(ProductRow.id.in_(chunk)))
 
 
-def near_misses(hub_id: int) -> list[Values]:
-    """The likeliest first, less those that a person has since matched in the hub."""
-    its_match = (Match.benchmark_id == Pair.benchmark_id) & (Match.product_id == Pair.product_id)
+def product_skus(product_ids: Iterable[int]) -> dict[int, str]:
+    query = ProductRow.select(ProductRow.id, ProductRow.sku)
+    chunks = (db.execute(query.where(ProductRow.id.in_(chunk))) for chunk in chunked(product_ids))
+    return {id_: sku for chunk in chunks for id_, sku in chunk}
+
+
+def count_near_misses(hub_id: int, benchmark_ids: Collection[int] | None = None) -> dict[int, int]:
+    query = _near_misses(hub_id, benchmark_ids, Pair.benchmark_id, fn.COUNT(Pair.product_id))
+    return dict(db.execute(query.group_by(Pair.benchmark_id)).fetchall())
+
+
+def near_misses(
+    hub_id: int, benchmark_ids: Collection[int] | None = None, limit: int | None = None
+) -> list[Values]:
+    """The likeliest first."""
+    picture = ProductImage.select(ProductImage.url).where(ProductImage.product_id == ProductRow.id)
     columns = {
         "benchmark_id": Pair.benchmark_id,
         "product_id": Pair.product_id,
         "score": Pair.score,
+        "reason": Pair.reason,
         "ours": Benchmark.name,
         "sku": Benchmark.sku,
         "our_price": Benchmark.price,
         "our_amount": Benchmark.amount,
         "our_units": Benchmark.units,
         "theirs": ProductRow.name,
+        "their_sku": ProductRow.sku,
         "price": ProductRow.price,
         "currency": PRODUCT_CURRENCY,
         "amount": ProductRow.amount,
         "units": ProductRow.units,
         "size_known": OWN_FIELDS["size_known"],
+        "checked_at": CrawledProduct.checked_at,
         "url": ProductRow.url,
+        "picture": picture.order_by(ProductImage.id).limit(1),
         "store": Store.name,
     }
     query = (
-        current_pairs(*columns.values())
+        _near_misses(hub_id, benchmark_ids, *columns.values())
         .join_from(ProductRow, Store, on=Store.id == ProductRow.crawler_id)
         .join_from(ProductRow, CrawledProduct, JOIN.LEFT_OUTER, on=ITS_ROW)
-        .join_from(Pair, Match, JOIN.LEFT_OUTER, on=its_match)
-        .where(Benchmark.hub_id == hub_id, Pair.kind == NEAR_MISS, Match.product_id.is_null())
         .order_by(Pair.score.desc(), Pair.benchmark_id, Pair.product_id)
+        .limit(limit)
     )
     return [dict(zip(columns, row, strict=True)) for row in db.execute(query)]
 
 
-def latest_runs(per_subject: int) -> Iterator[Values]:
-    """The newest first."""
-    age = fn.ROW_NUMBER().over(partition_by=[RunRecord.subject], order_by=[RunRecord.id.desc()])
-    aged = RunRecord.select(RunRecord.id, age.alias("age")).alias("aged")
-    recent = aged.select_from(aged.c.id).where(aged.c.age <= per_subject)
-    names = ("subject", "status", "started_at", "finished_at")
-    query = RunRecord.select(*(getattr(RunRecord, name) for name in names), RunRecord.account)
-    for *row, account in db.execute(
-        query.where(RunRecord.id.in_(recent)).order_by(RunRecord.id.desc())
-    ):
-        yield dict(zip(names, row, strict=True)) | json.loads(account)
+def _near_misses(hub_id: int, benchmark_ids: Collection[int] | None, *columns: Any) -> Any:
+    """Less those that a person has since matched in the hub."""
+    its_match = (Match.benchmark_id == Pair.benchmark_id) & (Match.product_id == Pair.product_id)
+    query = (
+        current_pairs(*columns)
+        .join_from(Pair, Match, JOIN.LEFT_OUTER, on=its_match)
+        .where(Benchmark.hub_id == hub_id, Pair.kind == NEAR_MISS, Match.product_id.is_null())
+    )
+    return query if benchmark_ids is None else query.where(Benchmark.id.in_(list(benchmark_ids)))

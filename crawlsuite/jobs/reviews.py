@@ -1,0 +1,64 @@
+"""A verdict as a person gives it: by our SKU and their address, and answered with both names."""
+
+from urllib.parse import unquote, urlsplit
+
+from crawlsuite.errors import CrawlsuiteError
+from crawlsuite.extract.urls import as_typed, page_key
+from crawlsuite.jobs.queries import pairs
+from crawlsuite.matching.entries import pack_size, same_size
+from crawlsuite.matching.matcher import Matcher
+from crawlsuite.reports.alerts.wording import one_line
+from crawlsuite.shops.homes import shop_key
+from crawlsuite.storage.models import Benchmark
+
+VERDICTS = {"confirm": True, "reject": False, "undo": None}
+OUTCOMES = {
+    "confirm": "are the same product",
+    "reject": "will not be matched",
+    "undo": "are left to their score",
+}
+
+
+def give_verdict(matcher: Matcher, verdict: str, benchmark_id: int, product_id: int) -> str:
+    matcher.review(benchmark_id, product_id, VERDICTS[verdict])
+    ours, [theirs] = Benchmark.get_by_id(benchmark_id), pairs.describe_products([product_id])
+    name, sku, their_name, store = map(
+        one_line, (ours.name, ours.sku, theirs["name"], theirs["store"])
+    )
+    return f'Our "{name}" ({sku}) and "{their_name}" at {store} {OUTCOMES[verdict]}.'
+
+
+def benchmark_with_sku(sku: str, hub_id: int | None = None) -> Benchmark:
+    found = pairs.benchmarks_with_sku(sku, hub_id)
+    if not found:
+        raise CrawlsuiteError(f"None of our products has the SKU {sku!r}.")
+    if len(found) > 1:
+        which = "; ".join(f"{b.id}, {one_line(b.name)}, in hub {b.hub_id}" for b in found)
+        raise CrawlsuiteError(f"Several products have the SKU {sku!r}. Give --hub or ids: {which}")
+    return found[0]
+
+
+def web_address(text: str) -> str:
+    if not (url := as_typed(text.strip())):
+        raise CrawlsuiteError(f"{text[:200]!r} is not an address such as https://shop.example/tea")
+    return url
+
+
+def product_at(url: str, ours: Benchmark) -> int | None:
+    """The stored product of this page. Among variants, the one named, or else the one our size."""
+    parts = urlsplit(url)
+    path = parts.path.rstrip("/")
+    on_page = {
+        id_: unquote(urlsplit(address).fragment)
+        for id_, address in pairs.addresses_with(ours.hub_id, {path, unquote(path)}).items()
+        if as_typed(address) and (shop_key(address), page_key(address)) == (shop_key(url), page_key(url))
+    }
+    named = [id_ for id_, variant in on_page.items() if variant == unquote(parts.fragment) != ""]
+    if len(ids := named or list(on_page)) <= 1:
+        return next(iter(ids), None)
+    variants, size = pairs.describe_products(ids), pack_size(ours.name, ours.amount, ours.units)
+    alike = [v for v in variants if same_size(size, pack_size(v["name"], v["amount"], v["units"]))]
+    if len(alike) == 1:
+        return int(alike[0]["product_id"])
+    choices = (one_line(f"{each['url']} ({each['name']})") for each in variants)
+    raise CrawlsuiteError("\n".join(["That page sells several products. Give one of:", *choices]))

@@ -1,0 +1,103 @@
+// Where the figures come from: the file itself, or the server, which also takes the buttons' orders.
+
+const embedded = JSON.parse(find("#data").textContent);
+const isLive = embedded === null;
+const report = embedded ?? { crawls: [] };
+
+const PULSE_MS = { idle: 4000, busy: 700 };
+const NO_SERVER = "The server does not answer. Run `crawlsuite serve`, and open the address that it prints.";
+
+async function ask(path, order) {
+  const post = order && { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(order) };
+  const response = await fetch(path, post).catch(() => Promise.reject(new Error(NO_SERVER)));
+  if (!response.ok) throw new Error(await response.text());
+  return response.json();
+}
+
+/** The answer as last given, if any. A newer one is asked for, and drawn when it comes. */
+function answerTo(path) {
+  if (!fresh.has(path)) {
+    fresh.add(path);
+    ask(path).then((answer) => answers.set(path, answer) && draw(), complain);
+  }
+  return answers.get(path);
+}
+const answers = new Map();
+const fresh = new Set();
+
+const newsSince = (since) => (isLive ? answerTo(`news?${new URLSearchParams({ since })}`) : report.news[since]);
+const detailsOf = (id) => (isLive ? answerTo(`details?benchmark_id=${id}`) : report.details);
+
+async function loadReport() {
+  Object.assign(report, await ask("report"));
+  fresh.clear();
+}
+
+/** Follows what crawls, commands and other windows do to the database. */
+async function takePulse() {
+  clearTimeout(nextPulse);
+  try {
+    const pulse = await ask("pulse");
+    const { version, ...state } = pulse;
+    const isOutdated = version && version !== report.version;
+    if (isOutdated) await loadReport();
+    if (isOutdated || JSON.stringify(state) !== lastPulse) {
+      lastPulse = JSON.stringify(state);
+      Object.assign(report, state);
+      draw();
+    }
+  } catch (error) {
+    complain(error);
+  }
+  clearTimeout(nextPulse);
+  nextPulse = setTimeout(takePulse, report.task?.is_running || report.is_behind ? PULSE_MS.busy : PULSE_MS.idle);
+}
+let nextPulse, lastPulse;
+
+/** Sends a button's order, shows the answer, and tells whether it was taken. */
+async function order(path, values, undo) {
+  try {
+    const { message, revised } = await ask(path, values);
+    if (undo) undoable.push(undo);
+    if (revised) revise(revised);
+    else await takePulse();
+    tell(message, { canUndo: Boolean(revised) && undoable.length > 0 });
+    return true;
+  } catch (error) {
+    complain(error);
+    return false;
+  }
+}
+
+function revise({ benchmarks, near_misses }) {
+  const rows = new Map(benchmarks.map((row) => [row.benchmark_id, row]));
+  report.benchmarks = report.benchmarks.map((row) => rows.get(row.benchmark_id) ?? row);
+  report.near_misses = [...report.near_misses.filter((miss) => !rows.has(miss.benchmark_id)), ...near_misses];
+  fresh.clear();
+  draw();
+}
+
+/** `before` is the verdict that brings back the pair's present state. */
+async function decide(verdict, { benchmark_id, product_id }, before = "undo") {
+  if (isDeciding) return; // A double click is one verdict.
+  isDeciding = true;
+  const pair = { benchmark_id, product_id };
+  await order("verdict", { ...pair, verdict }, before && { ...pair, verdict: before });
+  isDeciding = false;
+}
+let isDeciding = false;
+const undoable = [];
+
+function undoLast() {
+  const last = !isDeciding && undoable.pop();
+  if (last) return decide(last.verdict, last, null);
+}
+
+function tell(message, { canUndo = false, isError = false } = {}) {
+  const close = fill(button("button.close", "close", () => tell(null), "×"), { "aria-label": "Close" });
+  const undo = canUndo && button("button.action", "undo", undoLast, "Undo");
+  find("#toast").classList.toggle("error", isError);
+  keepingFocus(() => setChildren(find("#toast"), message && [html("span", message), undo, close]));
+}
+
+const complain = (error) => tell(error.message, { isError: true });

@@ -1,0 +1,1 @@
+"""`serve`: the report on loopback, live, with buttons."""

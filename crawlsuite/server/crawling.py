@@ -1,0 +1,117 @@
+"""The crawls behind the page's buttons. Each is a `Child` that reports in lines of JSON."""
+
+import json
+import time
+from collections import Counter
+from collections.abc import Callable
+from typing import Any, ClassVar, Self
+
+from scrapy import signals
+from scrapy.crawler import Crawler
+from scrapy.exceptions import UsageError
+from scrapy.settings import Settings
+
+from crawlsuite.errors import CrawlsuiteError
+from crawlsuite.extract.urls import page_url
+from crawlsuite.jobs import stores
+from crawlsuite.jobs.crawls import Crawl, crawl_side_by_side
+from crawlsuite.jobs.messages import ANY_STORE
+from crawlsuite.jobs.refresh import FAILURES, refresh
+from crawlsuite.jobs.reviews import give_verdict, product_at
+from crawlsuite.jobs.worker import child_settings
+from crawlsuite.matching.matcher import Matcher
+from crawlsuite.redact import redact
+from crawlsuite.shops.queries.stores import store_at
+from crawlsuite.shops.queries.tracking import track
+from crawlsuite.storage.database import open_database
+from crawlsuite.storage.locks import STORE
+from crawlsuite.storage.models import Benchmark, Store
+
+REPORT_SECONDS = 0.3
+
+
+class Progress:
+    """An extension that tells how many pages each store has given."""
+
+    _pages: ClassVar[Counter[str]] = Counter()
+
+    def __init__(self, crawler: Crawler) -> None:
+        self._crawler, self._told_at = crawler, 0.0
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        progress = cls(crawler)
+        crawler.signals.connect(progress._count, signals.response_received)
+        return progress
+
+    def _count(self) -> None:
+        self._pages[getattr(self._crawler.spider, "lock_name", "").removeprefix(STORE)] += 1
+        if time.monotonic() > self._told_at + REPORT_SECONDS:
+            self._told_at = time.monotonic()
+            _tell(pages=self._pages)
+
+
+def refresh_stores(settings: Settings, store_ids: list[int]) -> str:
+    result = refresh(settings, list(map(Store.get_by_id, store_ids)), say=lambda _: None)
+    if result.problems:
+        raise CrawlsuiteError("\n".join(result.problems))
+    return f"Refreshed {result.stores} {'store' if result.stores == 1 else 'stores'}."
+
+
+def accept_hold(settings: Settings, store_id: int, hold: str) -> str:
+    store = Store.get_by_id(store_id)
+    crawl = _crawl(settings, store, stores.coverage_of(store).pages, accept=hold)
+    Matcher(settings).match(store.hub_id)
+    if crawl.status != "complete":
+        raise CrawlsuiteError("\n".join([f"{store.name}: {crawl.status}", *crawl.account.problems]))
+    return f"{store.name} is up to date."
+
+
+def add_offer(settings: Settings, benchmark_id: int, url: str) -> str:
+    """A page that turns out to sell nothing leaves no store behind, and is not tracked."""
+    ours = Benchmark.get_by_id(benchmark_id)
+    known = store_at(url, ours.hub_id)
+    pages = stores.coverage_of(known).pages if known else []
+    is_read_whole = known and pages is None
+    store = known if known and is_read_whole else stores.add_pages(settings, [url], None, ours.hub_id)[0]
+    crawl = _crawl(settings, store, [page_url(url)])
+    if product_id := product_at(url, ours):
+        return give_verdict(Matcher(settings), "confirm", benchmark_id, product_id)
+    if not known:
+        stores.remove_store(store)
+    elif pages:
+        track(store.id, pages)
+    raise CrawlsuiteError("\n".join(["No product was found at that address.", *crawl.account.problems]))
+
+
+JOBS: dict[str, Callable[..., str]] = {
+    "refresh": refresh_stores,
+    "accept": accept_hold,
+    "offer": add_offer,
+}
+
+
+def serve(options: dict[str, Any]) -> None:
+    settings = child_settings(options["overrides"])
+    settings["EXTENSIONS"][Progress] = 0
+    try:
+        open_database(settings["APP_DATABASE_URL"])
+        _tell(outcome=JOBS[options["job"]](settings, **options["arguments"]), has_failed=False)
+    except (*FAILURES, UsageError) as error:
+        _tell(outcome=redact(str(error)), has_failed=True)
+
+
+def _crawl(settings: Settings, store: Store, pages: list[str] | None, **arguments: str) -> Crawl:
+    spider = stores.built_in_stores(settings).get(store.selector)
+    arguments["hub"] = str(store.hub_id)
+    if pages:
+        arguments["urls"] = json.dumps(pages)
+    if not spider:
+        arguments["store"] = store.selector
+    crawl = Crawl(store.name, spider or ANY_STORE, arguments)
+    crawl_side_by_side(settings, [crawl])
+    return crawl
+
+
+def _tell(**news: object) -> None:
+    print(json.dumps(news), flush=True)

@@ -4,7 +4,6 @@ from pathlib import Path
 from scrapy.exceptions import UsageError
 
 from crawlsuite.cli.base import DatabaseCommand, add_hub_option
-from crawlsuite.reports.policy import Policy
 from crawlsuite.reports.queries.exports import check_hub
 from crawlsuite.storage.models import DEFAULT_HUB
 

@@ -51,7 +51,8 @@ def product_at(url: str, ours: Benchmark) -> int | None:
     on_page = {
         id_: unquote(urlsplit(address).fragment)
         for id_, address in pairs.addresses_with(ours.hub_id, {path, unquote(path)}).items()
-        if as_typed(address) and (shop_key(address), page_key(address)) == (shop_key(url), page_key(url))
+        if as_typed(address)
+        and (shop_key(address), page_key(address)) == (shop_key(url), page_key(url))
     }
     named = [id_ for id_, variant in on_page.items() if variant == unquote(parts.fragment) != ""]
     if len(ids := named or list(on_page)) <= 1:

@@ -103,7 +103,7 @@ class Board:
         return Edition(version, self._figures.heading(), _by_id(rows), misses)
 
     def _read(self, ids: Collection[int] | None) -> tuple[list[Values], list[Values]]:
-        with db.atomic():
+        with self._figures.snapshot():
             rows = self._figures.rows(self._figures.compare(ids), ids)
             return rows, self._figures.near_misses(ids, MOST_NEAR_MISSES)
 

@@ -51,20 +51,12 @@ class Progress:
             _tell(pages=self._pages)
 
 
-def refresh_stores(settings: Settings, store_ids: list[int]) -> str:
-    result = refresh(settings, list(map(Store.get_by_id, store_ids)), say=lambda _: None)
+def refresh_stores(settings: Settings, store_ids: list[int], hold: str | None = None) -> str:
+    chosen, accepted = list(map(Store.get_by_id, store_ids)), {"accept": hold} if hold else {}
+    result = refresh(settings, chosen, is_full=bool(hold), accepted=accepted, say=lambda _: None)
     if result.problems:
         raise CrawlsuiteError("\n".join(result.problems))
     return f"Refreshed {result.stores} {'store' if result.stores == 1 else 'stores'}."
-
-
-def accept_hold(settings: Settings, store_id: int, hold: str) -> str:
-    store = Store.get_by_id(store_id)
-    crawl = _crawl(settings, store, stores.coverage_of(store).pages, accept=hold)
-    Matcher(settings).match(store.hub_id)
-    if crawl.status != "complete":
-        raise CrawlsuiteError("\n".join([f"{store.name}: {crawl.status}", *crawl.account.problems]))
-    return f"{store.name} is up to date."
 
 
 def add_offer(settings: Settings, benchmark_id: int, url: str) -> str:
@@ -73,20 +65,25 @@ def add_offer(settings: Settings, benchmark_id: int, url: str) -> str:
     known = store_at(url, ours.hub_id)
     pages = stores.coverage_of(known).pages if known else []
     is_read_whole = known and pages is None
-    store = known if known and is_read_whole else stores.add_pages(settings, [url], None, ours.hub_id)[0]
-    crawl = _crawl(settings, store, [page_url(url)])
+    store = (
+        known
+        if known and is_read_whole
+        else stores.add_pages(settings, [url], None, ours.hub_id)[0]
+    )
+    crawl = _read_page(settings, store, url)
     if product_id := product_at(url, ours):
         return give_verdict(Matcher(settings), "confirm", benchmark_id, product_id)
     if not known:
         stores.remove_store(store)
     elif pages:
         track(store.id, pages)
-    raise CrawlsuiteError("\n".join(["No product was found at that address.", *crawl.account.problems]))
+    raise CrawlsuiteError(
+        "\n".join(["No product was found at that address.", *crawl.account.problems])
+    )
 
 
 JOBS: dict[str, Callable[..., str]] = {
     "refresh": refresh_stores,
-    "accept": accept_hold,
     "offer": add_offer,
 }
 
@@ -101,11 +98,9 @@ def serve(options: dict[str, Any]) -> None:
         _tell(outcome=redact(str(error)), has_failed=True)
 
 
-def _crawl(settings: Settings, store: Store, pages: list[str] | None, **arguments: str) -> Crawl:
+def _read_page(settings: Settings, store: Store, url: str) -> Crawl:
     spider = stores.built_in_stores(settings).get(store.selector)
-    arguments["hub"] = str(store.hub_id)
-    if pages:
-        arguments["urls"] = json.dumps(pages)
+    arguments = {"hub": str(store.hub_id), "urls": json.dumps([page_url(url)])}
     if not spider:
         arguments["store"] = store.selector
     crawl = Crawl(store.name, spider or ANY_STORE, arguments)

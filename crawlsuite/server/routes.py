@@ -142,7 +142,11 @@ class Routes:
         if not run or asked.hold not in (problem["hold"] for problem in run["problems"]):
             raise CrawlsuiteError(f"{store.name} has no such hold now.")
         if asked.is_accepted:
-            self.tasks.start(f"Reading {store.name} again", "accept", store_id=store.id, hold=asked.hold)
+            if (await self.board.call(stores.coverage_of, store)).is_paused:
+                raise CrawlsuiteError(f"Resume {store.name} first: accepting reads it again.")
+            self.tasks.start(
+                f"Reading {store.name} again", "refresh", store_ids=[store.id], hold=asked.hold
+            )
             return _answer()
         await self.board.call(keep_hold, run["id"], asked.hold)
         return _answer(message=f"The stored data of {store.name} stays as it is.")

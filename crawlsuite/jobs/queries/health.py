@@ -11,7 +11,9 @@ _PAGE = 25
 
 
 def run_subjects() -> list[str]:
-    return list(RunRecord.select(RunRecord.subject).distinct().order_by(RunRecord.subject).scalars())
+    return list(
+        RunRecord.select(RunRecord.subject).distinct().order_by(RunRecord.subject).scalars()
+    )
 
 
 def runs_of(subjects: Collection[str]) -> Iterator[dict[str, Any]]:

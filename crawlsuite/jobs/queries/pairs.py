@@ -1,7 +1,7 @@
 """Our products and the stores', as a person names them."""
 
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, cast
 
 from crawlsuite.storage.database import db
 from crawlsuite.storage.models import Benchmark, ProductRow, Store
@@ -20,9 +20,13 @@ def benchmark_in(hub_id: int, benchmark_id: int) -> Benchmark | None:
 def addresses_with(hub_id: int, parts: Iterable[str]) -> dict[int, str]:
     """The addresses of the hub's products that hold any of these parts, by product."""
     stores = Store.select(Store.id).where(Store.hub_id == hub_id)
-    query = ProductRow.select(ProductRow.id, ProductRow.url).where(ProductRow.crawler_id.in_(stores))
+    query = ProductRow.select(ProductRow.id, ProductRow.url).where(
+        ProductRow.crawler_id.in_(stores)
+    )
     return {
-        id_: url for part in parts for id_, url in db.execute(query.where(ProductRow.url.contains(part)))
+        id_: url
+        for part in parts
+        for id_, url in db.execute(query.where(ProductRow.url.contains(part)))
     }
 
 
@@ -33,4 +37,4 @@ def describe_products(product_ids: Iterable[int]) -> list[dict[str, Any]]:
         .join(Store, on=Store.id == ProductRow.crawler_id)
         .where(ProductRow.id.in_(list(product_ids)))
     )
-    return list(query.order_by(ProductRow.id).dicts())
+    return list(cast(Any, query.order_by(ProductRow.id).dicts()))

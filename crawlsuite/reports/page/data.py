@@ -1,12 +1,14 @@
 """Gathers what the page draws. The one file holds it all, and `serve` hands it out in parts."""
 
 from collections.abc import Collection, Iterable
+from contextlib import AbstractContextManager
 from datetime import timedelta
 from typing import Any
 
 from scrapy.settings import BaseSettings
 
 from crawlsuite.matching.entries import pack_size
+from crawlsuite.reports.money import money_of
 from crawlsuite.reports.news import News, news_since
 from crawlsuite.reports.page.histories import price_histories
 from crawlsuite.reports.policy import Policy
@@ -39,7 +41,7 @@ class Figures:
         self._policy = Policy.from_settings(settings)
 
     def everything(self) -> Values:
-        with db.atomic():  # One snapshot, even while a crawl writes.
+        with self.snapshot():
             comparisons = self.compare()
             return self.heading() | {
                 "benchmarks": self.rows(comparisons),
@@ -47,6 +49,11 @@ class Figures:
                 "details": self.details(comparisons),
                 "news": {days: self.news(days_ago(days)) for days in PERIODS},
             }
+
+    def snapshot(self) -> AbstractContextManager[object]:
+        """In it, all figures are of one moment, even while a crawl writes."""
+        money_of(self.hub_id, self._policy)  # It may record our currency, and a snapshot cannot.
+        return db.atomic()
 
     def heading(self) -> Values:
         stored = overview.count_stored(self.hub_id)
@@ -87,7 +94,9 @@ class Figures:
 
     def _row(self, comparison: Comparison, skus: dict[int, str], doubts: int | None) -> Values:
         offers, suggestion = comparison.offers, suggest(comparison, self._policy)
-        words = (word for o in offers for word in f"{o.store} {o.name} {skus[o.product_id]}".split())
+        words = (
+            word for o in offers for word in f"{o.store} {o.name} {skus[o.product_id]}".split()
+        )
         row = _pick(comparison, BENCHMARK_FIELDS) | {
             "stores": len({offer.store_id for offer in offers}),
             "words": " ".join(dict.fromkeys(words)),

@@ -28,7 +28,9 @@ def render(data: Values | None) -> str:
     environment.policies |= {"json.dumps_function": to_json, "json.dumps_kwargs": {}}
     environment.filters["digest"] = _digest
     return environment.from_string(_read("report.html")).render(
-        data=data, style=_read("report.css"), script="\n".join(_read(f"{name}.js") for name in SCRIPTS)
+        data=data,
+        style=_read("report.css"),
+        script="\n".join(_read(f"{name}.js") for name in SCRIPTS),
     )
 
 

@@ -1,0 +1,151 @@
+"""`serve` as a pricing manager meets it, in real Chromium."""
+
+import re
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+import requests
+from playwright.sync_api import expect
+
+from crawlsuite.demo.webshop import WebShop
+from crawlsuite.errors import CrawlsuiteError
+from crawlsuite.jobs.reviews import product_at
+from crawlsuite.storage.database import db, open_database
+from crawlsuite.storage.models import Benchmark, ProductImage
+from crawlsuite.storage.pairs import NEAR_MISS
+from tests.reports.hubs import ours, texts, theirs
+
+expect.set_options(timeout=60_000)
+
+
+@pytest.fixture(autouse=True)
+def database(work):
+    open_database(str(work.database))
+    yield
+    db.close()
+
+
+@pytest.fixture
+def address(work):
+    server = work.start("serve", "-s", "BROWSERS=0")
+
+    def printed():
+        server.log.seek(0)
+        return re.search(r"http://\S+", server.log.read())
+
+    work.wait_for(printed)
+    yield printed()[0]
+    server.terminate()
+    work.finish(server)
+
+
+@pytest.fixture
+def page(browser):
+    page, faults = browser.new_page(), []
+    page.on("pageerror", lambda error: faults.append(error))
+    yield page
+    page.close()
+    assert not faults
+
+
+def test_verdicts_take_one_key_or_tap_and_the_figures_follow(page, address):
+    tea = ours("Assam tea")
+    theirs(tea, 125)
+    doubtful = theirs(tea, 75, "south", NEAR_MISS, name="Assam gold tea")
+    ProductImage.create(product_id=doubtful.id, url="javascript:alert(1)")
+    page.goto(f"{address}#view=review")
+    expect(page.locator("#review mark")).to_have_text(["gold"])
+    assert "the names differ" in page.text_content(".why")
+    assert not texts(page, "img")
+    page.keyboard.press("c")
+    expect(page.locator("#toast")).to_contain_text('"Assam tea" (Assam tea) and "Assam gold tea"')
+    expect(page.locator("#review li")).to_have_count(0)
+    page.keyboard.press("u")
+    page.click("#review .confirm")
+    page.click("nav >> text=Prices")
+    gap = page.locator(".gap")
+    expect(gap).to_have_text("0%")
+    page.click(".opener")
+    page.click(".offer:has-text('north') .reject")
+    expect(gap).to_have_text("+33%")
+    page.reload()
+    expect(gap).to_have_text("+33%")
+    page.click(".rejected .undo")
+    expect(gap).to_have_text("0%")
+    Benchmark.update(price=110).execute()  # As another program would.
+    expect(gap).to_have_text("+10%")
+
+
+def test_stores_and_offers_are_added_and_a_hold_is_settled(page, address, work):
+    shop, other = WebShop("shopify", 8), WebShop("links", 2)
+    with ThreadPoolExecutor(1) as thread:  # Playwright has this thread's event loop.
+        home, other_home = thread.map(work.serve, (shop, other))
+    ours("Assam tea")
+    page.goto(f"{address}#view=crawls")
+    page.fill("[name=url]", "not an address")
+    page.click("text=Add store")
+    expect(page.locator("#toast")).to_contain_text("is not an address")
+    page.fill("[name=url]", home)
+    page.fill("[name=name]", "rival")
+    page.click("text=Add store")
+    page.click(".crawl >> text=Pause")
+    page.click(".crawl >> text=Resume")
+    page.click(".crawl button:text('Refresh')")
+    expect(page.locator("#task progress")).to_be_visible()
+    expect(page.locator("#task")).to_contain_text("Refreshed 1 store.")
+
+    prices = work.column("SELECT price FROM products ORDER BY id")
+    work.sql("UPDATE products SET price = price * 10")
+    page.click("#refresh")
+    page.click("text=Keep the old data")
+    expect(page.locator("nav .alarm")).to_be_hidden()
+    assert work.column("SELECT price FROM products ORDER BY id") != prices
+    expect(page.locator("#task progress")).to_be_hidden()
+    page.click("text=Accept the change")
+    expect(page.locator("#task")).to_contain_text("Refreshed 1 store.")
+    assert work.column("SELECT price FROM products ORDER BY id") == prices
+
+    page.click("nav >> text=Prices")
+    page.click(".opener")
+    page.fill(".offers input", other_home + other.products[0].path)
+    page.click("text=Add offer")
+    expect(page.locator("#task")).to_contain_text("are the same product")
+    expect(page.locator(".offer:has-text('confirmed')")).to_have_count(1)
+
+
+def test_only_its_own_page_at_the_printed_address_is_answered(address, work):
+    tea = ours("Assam")
+    order = {"benchmark_id": tea.id, "product_id": theirs(tea, 90).id, "verdict": "reject"}
+    origin = address.rsplit("/", 2)[0]
+    with requests.Session() as client:
+        client.trust_env = False
+        for url in (origin, f"{origin}/report", f"{origin}/wrong/", f"{origin}/é/report"):
+            assert client.get(url).status_code == 403
+        for headers in ({"Origin": "http://shop.test"}, {"Origin": "null"}, {"Host": "shop.test"}):
+            assert client.post(f"{address}verdict", json=order, headers=headers).status_code == 403
+        for wrong in ({"verdict": "maybe"}, {"product_id": 99}, {"benchmark_id": 2**70}):
+            assert client.post(f"{address}verdict", json=order | wrong).status_code == 400
+        assert not work.sql("SELECT * FROM crawlsuite_verdicts")
+        assert client.post(f"{address}verdict", json=order).ok
+        assert client.get(f"{address}news?since=2020-01-01T10:00").json()["total"] == 0
+        assert client.get(f"{address}news?since=soon").status_code == 400
+
+
+def test_review_takes_our_sku_and_their_address_and_names_both(work):
+    theirs(ours("Assam"), 90, kind=NEAR_MISS, url="http://north.test/p/1", name="Black tea")
+    said = work.run(
+        "review", "confirm", "--sku", "Assam", "--url", "www.north.test/p/1/?utm_source=x"
+    )
+    assert 'Our "Assam" (Assam) and "Black tea" at north are the same product.' in said
+    assert work.column("SELECT distance FROM product_benchmark") == [1]
+
+
+def test_of_a_page_with_variants_the_named_one_is_meant_or_else_the_one_of_our_size():
+    tea, url = ours("Assam"), "http://north.test/tea"
+    large, small = (theirs(tea, 90, grams=n, url=f"{url}#{n}") for n in (500, 100))
+    assert product_at(url, tea) == small.id
+    assert product_at(f"{url}#500", tea) == large.id
+    assert product_at("http://south.test/tea", tea) is None
+    tea.amount = 250
+    with pytest.raises(CrawlsuiteError, match="several products"):
+        product_at(url, tea)

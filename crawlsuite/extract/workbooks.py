@@ -67,7 +67,8 @@ def _read_fast(data: bytes) -> dict[str, Rows]:
 
     def rows(name: str) -> Iterator[list[Cell]]:
         if (sheet := sheet_named(name)).height:
-            yield from (list(map(_cell, row)) for row in sheet.iter_rows(preserve_errors=True))
+            for row in sheet.iter_rows(preserve_errors=True):
+                yield ["" if value == "" else _cell(value) for value in row]
 
     return {
         sheet.name: partial(rows, sheet.name)
@@ -105,11 +106,13 @@ def _read_closely(data: bytes) -> dict[str, Rows]:
 
 
 def _cell(value: object) -> Cell:
+    if type(value) is str:
+        return plain(value).strip()
     if type(value) is float:
         return int(value) if value.is_integer() else value
     if type(value) is int:
         return value
-    return plain(value.value if isinstance(value, CellError) else str(value)).strip()
+    return value.value if isinstance(value, CellError) else str(value)
 
 
 @contextmanager

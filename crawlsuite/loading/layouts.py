@@ -70,8 +70,9 @@ class GoogleMerchant(Layout):
 
     @classmethod
     def fits(cls, header: Sequence[Cell]) -> bool:
-        """A feed has no SKU besides its `id`, so a list with both is somebody's own."""
-        return super().fits(header) and not PRICE_LIST.candidates(header, ["sku"])
+        """A list with a column that no feed has is somebody's own."""
+        foreign = PRICE_LIST.candidates(header, ["sku", "units", "category", "currency"])
+        return super().fits(header) and not foreign
 
     def product(self, row: Cells) -> Cells | None:
         starts, _, ends = as_text(row.pop("sale_period", "")).partition("/")

@@ -21,11 +21,13 @@ class Targets:
         self.dropped: set[int] = set()  # Refused, or a repeat.
         self.refused: dict[int, str] = {}
         self.repeated: dict[int, tuple[str, int]] = {}  # Its key, and the place it contradicts.
-        self._drop_repeats()
+        count = self._drop_repeats()
         for step in self._by_url, self._by_sku, self._by_name, self._gaining_a_sku:
-            step()
+            if len(self.ids) + len(self.dropped) < count:
+                step()
 
-    def _drop_repeats(self) -> None:
+    def _drop_repeats(self) -> int:
+        """Returns the number of rows."""
         first: dict[str, int] = {}
         digests = array("q")
         for place, values in enumerate(self._rows):
@@ -35,6 +37,7 @@ class Targets:
                 self.dropped.add(place)
                 if digests[earlier] != digests[place]:
                     self._contradict(place, values, earlier)
+        return len(digests)
 
     def _by_url(self) -> None:
         ids = {row["url"]: row["id"] for row in self._stored() if row.get("url")}

@@ -1,15 +1,17 @@
-"""`load`, `export` and `report`, at the usual size and at ten times it."""
+"""`load`, `export` and `report`, at the usual size and ten times it, and `load` at its limit."""
 
 import csv
 import sqlite3
 import tempfile
 from contextlib import closing
 from pathlib import Path
+from typing import Any
 
 from scripts.benchmarks.harness import Bench, Timing, crawlsuite, report
 from scripts.benchmarks.matching import generate
 
 BENCHMARKS, PRODUCTS_FOR_EACH = 500, 10
+LONGEST = 499_000
 MATCH_ALL = f"""INSERT INTO product_benchmark
     SELECT id, (id - 1) / {PRODUCTS_FOR_EACH} + 1, 0.9 FROM products"""
 
@@ -18,16 +20,31 @@ def run(bench: Bench) -> None:
     usual, large = (_time_all(bench, count) for count in (BENCHMARKS, 10 * BENCHMARKS))
     for step, timing in large.items():
         report(f"{step}: time for ten times the rows", timing.wall / usual[step].wall)
+    _time_longest(bench)
+
+
+def _time_longest(bench: Bench) -> None:
+    folder = Path(tempfile.mkdtemp(dir=bench.folder))
+    rows = generate(LONGEST, "products")
+    for row in rows:  # Whole, they would pass the limit on a file's size.
+        row["description"] = row["description"][:100]
+    _write(folder / "products.csv", rows)
+    command = crawlsuite("load", "products", "products.csv", "--store", "shop")
+    for step in "load products", "load products again":
+        bench.time(f"{step}, {LONGEST}", command, repeat=1, folder=folder)
+
+
+def _write(path: Path, rows: list[dict[str, Any]]) -> None:
+    with path.open("w", encoding="utf-8", newline="") as file:
+        writer = csv.DictWriter(file, list(rows[0]))
+        writer.writeheader()
+        writer.writerows(rows)
 
 
 def _time_all(bench: Bench, count: int) -> dict[str, Timing]:
     folder, timings = Path(tempfile.mkdtemp(dir=bench.folder)), {}
     for table, size in ("benchmarks", count), ("products", PRODUCTS_FOR_EACH * count):
-        rows = generate(size, table)
-        with (folder / f"{table}.csv").open("w", encoding="utf-8", newline="") as file:
-            writer = csv.DictWriter(file, list(rows[0]))
-            writer.writeheader()
-            writer.writerows(rows)
+        _write(folder / f"{table}.csv", generate(size, table))
 
     def time(*steps: str) -> None:
         for step in steps:

@@ -71,3 +71,8 @@ def test_a_google_merchant_feed(file, work):
     assert problem.startswith("row 4: the sale's date 'soon'")
     stored = work.sql("SELECT sku, price, amount, units FROM products")
     assert stored == [("A", 7, 750, "ml"), ("B", 60, None, None)]
+
+
+def test_an_own_list_with_an_id_is_no_feed(file):
+    summary = load_benchmarks(file("ID,Title,Price,Link,Weight,Unit\n1,Tea,5,,100,g"))
+    assert (summary.layout, list(summary.columns)) == (None, ["name", "price", "amount", "units"])

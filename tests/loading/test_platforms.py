@@ -76,3 +76,13 @@ def test_a_google_merchant_feed(file, work):
 def test_an_own_list_with_an_id_is_no_feed(file):
     summary = load_benchmarks(file("ID,Title,Price,Link,Weight,Unit\n1,Tea,5,,100,g"))
     assert (summary.layout, list(summary.columns)) == (None, ["name", "price", "amount", "units"])
+
+
+def test_an_export_replaces_a_list_on_postgresql(postgres, work):
+    for lines in SHOPIFY, SHOPIFY[:-1]:
+        (work.folder / "p.csv").write_text("\n".join(lines))
+        outputs = [
+            work.run("load", *what, "p.csv", "--replace")
+            for what in (["benchmarks"], ["products", "--store=rival"])
+        ]
+    assert all("2 unchanged, 1 removed" in output for output in outputs)

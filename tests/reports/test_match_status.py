@@ -12,6 +12,7 @@ from crawlsuite.loading.queries.product_uploads import save_products
 from crawlsuite.matching.matcher import Matcher
 from crawlsuite.matching.queries.verdicts import decide, forget_pair, verdicts
 from crawlsuite.reports.prices import compare
+from crawlsuite.storage.database import db, open_database
 from crawlsuite.storage.models import HAND_MADE, Match, ProductRow
 from crawlsuite.storage.timestamps import timestamp
 from tests.conftest import MODEL
@@ -111,3 +112,19 @@ def test_a_page_that_keeps_its_sku_may_still_be_another_product(name, images, st
     confirm()
     store_pages(shop("a"), Product(URL, name, sku="S", price=10, images=images))
     assert bool(verdicts(1)) == Match.select().exists() == stays
+
+
+def test_on_postgresql(postgres, work):
+    db.close()
+    open_database(work.env["APP_DATABASE_URL"])
+    save_benchmarks(1, [SENCHA, KETTLE])
+    save_products("a", 1, [SENCHA], "EUR")
+    confirm()
+    Matcher(Settings(settings.options | {"APP_EMBEDDING_MODEL": MODEL})).match(1)
+    ProductRow.update(updated_at=timestamp(timedelta(30))).execute()
+    assert next(compare(1)).offers[0].excluded == "stale price"
+    save_products("a", 1, [SENCHA])
+    sencha, kettle = compare(1)
+    assert (sencha.currency, sencha.cheapest, kettle.match_status) == ("EUR", 10, "no match")
+    save_products("a", 1, [SENCHA | {"name": "Bamboo Whisk"}])
+    assert (next(compare(1)).match_status, verdicts(1)) == ("not matched yet", {})

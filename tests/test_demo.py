@@ -5,7 +5,11 @@ def test_the_demo_runs_every_job_in_a_database_of_its_own(work):
     assert set(work.column("SELECT status FROM crawlsuite_runs")) == {"complete"}
     assert "1 rendered" in output
     matched = "SELECT DISTINCT crawler_id FROM products JOIN product_benchmark ON id = product_id"
-    assert len(work.column(matched)) == 5
-    assert work.column("SELECT count(*) FROM crawlsuite_prices WHERE event = 'repriced'") != [0]
-    assert "Лунцзин" in work.database.with_name("report.html").read_text()
+    assert len(work.column(matched)) >= 3
+    events = set(work.column("SELECT event FROM crawlsuite_prices"))
+    assert events == {"new", "repriced", "gone", "out_of_stock", "back_in_stock"}
+    assert len(work.column("SELECT DISTINCT date(seen_at) FROM crawlsuite_prices")) >= 3
+    assert work.column("SELECT reason FROM crawlsuite_pairs WHERE kind = 'near_miss'")
+    assert "Earl Grey" in work.database.with_name("report.html").read_text()
+    assert "T-101" in work.database.with_name("reprice.csv").read_text()
     assert work.column("SELECT status FROM crawlsuite_jobs") == ["done"]

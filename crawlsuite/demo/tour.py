@@ -5,12 +5,13 @@ import os
 import re
 import shlex
 import socket
+import sqlite3
 import subprocess
 import sys
 import threading
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from importlib.resources import files
 from pathlib import Path
 
@@ -20,12 +21,19 @@ from rich.text import Text
 from crawlsuite.demo.challenge import Challenge
 from crawlsuite.demo.directory import City
 from crawlsuite.demo.news import News
+from crawlsuite.demo.rivals import DAYS, RIVALS, Rival
 from crawlsuite.demo.server import Site, serve
-from crawlsuite.demo.shops import NAMES, Shop
+from crawlsuite.demo.shops import Shop
 
-CHALLENGED_STORE = "gutenberg"
+TEA_STORE = "gutenberg"
 SMALL_MODEL = "Xenova/all-MiniLM-L6-v2"
-PRICE_CHANGES = {"rusteaco": 0.88, "101tea": 1.1}
+RATES = "APP_RATES=RUB=0.0125"
+DATED = (
+    ("crawlsuite_prices", "seen_at"),
+    ("crawlsuite_products", "checked_at"),
+    ("crawlsuite_runs", "started_at"),
+    ("crawlsuite_runs", "finished_at"),
+)
 AT_ONCE = 2
 BRIDGE_SECONDS = 120
 
@@ -46,6 +54,9 @@ class Tour:
             "ZYTE_SMARTPROXY_APIKEY=",
             *(f"APP_ZMQ_{key}=" for key in ("SECRET_KEY", "CLIENT_KEYS", "SERVER_KEY")),
             "APP_SCRAPYD_URLS=",
+            "APP_NOTIFY_URLS=",
+            "APP_CURRENCY=",
+            RATES,
             *settings,
             f"APP_DATABASE_URL={self.database}",
         ]
@@ -54,27 +65,43 @@ class Tour:
         self.database.parent.mkdir(parents=True, exist_ok=True)
         for suffix in ("", "-wal", "-shm"):
             Path(f"{self.database}{suffix}").unlink(missing_ok=True)
-        shops = {name: Shop(name) for name in NAMES}
         with self.sites:
-            stores = {name: self._store(shop) for name, shop in shops.items()}
-            self.console.rule(f"A city, articles, five stores ({CHALLENGED_STORE} challenges us)")
-            self._type(self._city(), self._articles(), *stores.values())
-            self.console.rule("Two stores change their prices; the bridge crawls one of them")
-            for name, factor in PRICE_CHANGES.items():
-                _reprice(shops[name], factor)
-            direct, sent = PRICE_CHANGES
-            with self._bridge():
-                self._type(stores[direct], ["send", json.dumps({"Crawler": {"Selector": sent}})])
-        # A crawl matches whatever benchmarks there are. With none yet, the model loads only once.
-        self.console.rule("Our price list against theirs")
-        self._type(["load", "benchmarks", str(files(__package__) / "benchmarks.csv")])
-        self._type(["match"])
+            self._set_up_and_run_for_some_days()
         self._type(["report", "-o", str(self.report)])
         self.console.print(Text(f"\nThe demo's database is {self.database}"))
         self.console.print(Text(f"Open its report: {self.report.as_uri()}"))
+        live = shlex.join(["crawlsuite", "serve", "-s", f"APP_DATABASE_URL={self.database}"])
+        self.console.print(Text(f"Or try it live: {live} -s {RATES}"))
         for command in self.failed:
             self.console.print(Text(f"This step failed: {command}", "red"))
         return 1 if self.failed else 0
+
+    def _set_up_and_run_for_some_days(self) -> None:
+        rivals = {name: Rival(name) for name in RIVALS}
+        self.console.rule("A city, some articles, and a Russian tea store that challenges us")
+        tea = self._serve(Challenge(Shop(TEA_STORE)))
+        self._type(self._city(), self._articles(), ["crawl", TEA_STORE, "-a", f"base_url={tea}"])
+        self.console.rule("Our price list, and three rivals")
+        self._type(["stores", "pause", TEA_STORE])  # Each crawl of it starts a browser.
+        self._type(["load", "benchmarks", str(files(__package__) / "our-prices.csv")])
+        for name, rival in rivals.items():
+            self._type(["stores", "add", self._serve(rival), "--name", name])
+        for day in range(1, DAYS + 1):
+            self.console.rule(f"Day {day}")
+            self._move_the_past_back_a_day()
+            for rival in rivals.values():
+                rival.open_on(day)
+            if day == 2:
+                with self._bridge():
+                    self._type(["send", json.dumps({"Refresh": 1})])
+            else:
+                self._type(["refresh"])
+        self._type(["export", "suggestions", "-o", str(self.database.with_name("reprice.csv"))])
+
+    def _move_the_past_back_a_day(self) -> None:
+        with closing(sqlite3.connect(self.database, timeout=30)) as connection, connection:
+            for table, column in DATED:
+                connection.execute(f"UPDATE {table} SET {column} = datetime({column}, '-1 day')")
 
     @contextmanager
     def _bridge(self) -> Iterator[None]:
@@ -98,10 +125,6 @@ class Tour:
             finally:
                 deadline.cancel()
                 bridge.terminate()
-
-    def _store(self, shop: Shop) -> Words:
-        address = self._serve(Challenge(shop) if shop.name == CHALLENGED_STORE else shop)
-        return ["crawl", shop.name, "-a", f"base_url={address}"]
 
     def _city(self) -> Words:
         address = self._serve(City(scale=0.3))
@@ -137,9 +160,3 @@ class Tour:
         return subprocess.run(
             command, env=env, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True
         )
-
-
-def _reprice(shop: Shop, factor: float) -> None:
-    for record in shop.products[::2]:
-        if record.price:
-            record.price = round(record.price * factor)

@@ -34,9 +34,10 @@ PLATFORM_TEXTS = ("handle", *OPTIONS, "shopify_title", "woocommerce_id")
 
 _TOTAL = re.compile(r"(?:итого?|всего|(?:grand |sub)?totals?):?", re.IGNORECASE)
 _BAD_BARCODES = (
-    "Barcodes left out of their rows: {}. Each has a wrong length or check digit, "
+    "Barcodes left out of their rows: {}. Each has a wrong length, "
     "or a spreadsheet has rounded it, as in 4.00638E+12."
 )
+_UNCHECKED_BARCODES = "Barcodes with a wrong check digit, which are kept but match nothing: {}."
 
 
 class PriceList:
@@ -113,6 +114,9 @@ class PriceList:
         if "gtin" in given:
             if gtin := read_barcode(as_text(given["gtin"])):
                 values["gtin"] = gtin
+            elif digits := re.fullmatch(r"'?(\d{12,14})", as_text(given["gtin"])):
+                values["gtin"] = digits[1]  # The user's own record, which an export gives back.
+                self.remarks[_UNCHECKED_BARCODES] += 1
             else:
                 self.remarks[_BAD_BARCODES] += 1
         if "amount" in values and "units" not in values:

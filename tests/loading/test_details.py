@@ -34,9 +34,12 @@ def test_barcodes(cell, expected):
 
 
 def test_a_bad_barcode_is_counted_and_its_row_kept(file):
-    summary = load_benchmarks(file(f"name,UPC,EAN\nA,,{EAN}\nB,,4.00638E+12\nC,,n/a"))
+    summary = load_benchmarks(
+        file(f"name,UPC,EAN\nA,,{EAN}\nB,,4.00638E+12\nC,,n/a\nD,,4006381333932")
+    )
     assert summary.notes[0].startswith("Barcodes left out of their rows: 1.")
-    assert exported(exports.benchmarks(), "gtin") == [(EAN,), (None,), (None,)]
+    assert exported(exports.benchmarks(), "gtin") == [(EAN,), (None,), (None,), ("4006381333932",)]
+    assert summary.notes[1].endswith("kept but match nothing: 1.")
 
 
 def test_a_column_with_no_title_is_no_sku(file):

@@ -3,9 +3,10 @@
 import asyncio
 from collections.abc import Callable, Collection
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import TypeVar
 
+from crawlsuite.jobs.health import crawl_health
 from crawlsuite.reports.page.data import Figures, days_ago
 from crawlsuite.reports.page.render import to_json
 from crawlsuite.reports.queries.overview import Values
@@ -21,11 +22,16 @@ PATIENCE = 0.25  # Seconds that a page waits for new figures before it gets the 
 
 @dataclass
 class Edition:
-    version: str
+    basis: str  # The state of the database that it was made from.
     heading: Values
     rows: dict[int, str]  # As JSON, by benchmark.
     near_misses: list[Values]
-    news: dict[str, Values] = field(default_factory=dict)  # By what was asked for.
+    news: dict[str, Values]  # By what was asked for.
+    revisions: int = 0
+
+    @property
+    def version(self) -> str:
+        return f"{self.basis} {self.revisions}"
 
 
 class Board:
@@ -37,6 +43,8 @@ class Board:
         self._edition: Edition | None = None
         self._renewal: asyncio.Task[None] | None = None
         self._revised: set[int] = set()  # Since the renewal began.
+        self._crawls: list[Values] = []
+        self._crawls_version: str | None = None
 
     async def call(self, work: Callable[..., T], *arguments: object) -> T:
         return await asyncio.wrap_future(self._quick.submit(work, *arguments))
@@ -44,9 +52,9 @@ class Board:
     async def version(self) -> str:
         """That of the figures on hand. It starts on new ones if the database has changed."""
         # An offer grows too old with no write at all, so the hour is part of the version.
-        version = f"{await self.call(data_version)} {timestamp()[:13]}"
-        if not self._renewal and (not self._edition or self._edition.version != version):
-            self._renewal = asyncio.create_task(self._renew(version))
+        basis = f"{await self.call(data_version)} {timestamp()[:13]}"
+        if not self._renewal and (not self._edition or self._edition.basis != basis):
+            self._renewal = asyncio.create_task(self._renew(basis))
         if renewal := self._renewal:
             await asyncio.wait([renewal], timeout=PATIENCE if self._edition else None)
             if renewal.done():
@@ -67,6 +75,7 @@ class Board:
 
     async def news(self, since: str) -> Values:
         """`since` is a number of days or a time."""
+        await self.version()
         assert self._edition
         known = self._edition.news
         if since not in known:
@@ -74,33 +83,51 @@ class Board:
             known[since] = await asyncio.wrap_future(self._slow.submit(self._figures.news, time))
         return known[since]
 
+    async def crawls(self) -> list[Values]:
+        """A crawl may be killed without a write, so one that runs is looked at every time."""
+        version = await self.call(data_version)
+        if self._crawls_version != version or any(each["is_running"] for each in self._crawls):
+            self._crawls = await self.call(crawl_health, self._figures.hub_id)
+            self._crawls_version = version
+        return self._crawls
+
+    async def change_stores(self, work: Callable[..., T], *arguments: object) -> T:
+        result = await self.call(work, *arguments)
+        self._crawls_version = None
+        return result
+
     async def revise(self, benchmark_ids: Collection[int]) -> Values:
         """Work out these products again, and return what the page should replace."""
         self._revised.update(benchmark_ids)
         rows, misses = await self.call(self._read, benchmark_ids)
+        revised: Values = {"benchmarks": rows, "near_misses": misses}
         if edition := self._edition:
+            revised["of_version"] = edition.version
+            edition.revisions += 1
+            revised["version"] = edition.version
             edition.rows |= _by_id(rows)
             others = [m for m in edition.near_misses if m["benchmark_id"] not in benchmark_ids]
             edition.near_misses, edition.news = others + misses, {}
-        return {"benchmarks": rows, "near_misses": misses}
+        return revised
 
     def close(self) -> None:
         for thread in (self._quick, self._slow):
             thread.submit(db.close)
             thread.shutdown(wait=False)
 
-    async def _renew(self, version: str) -> None:
+    async def _renew(self, basis: str) -> None:
         self._revised.clear()
         try:
-            self._edition = await asyncio.wrap_future(self._slow.submit(self._build, version))
+            self._edition = await asyncio.wrap_future(self._slow.submit(self._build, basis))
             if self._revised:
                 await self.revise(set(self._revised))
         finally:
             self._renewal = None
 
-    def _build(self, version: str) -> Edition:
+    def _build(self, basis: str) -> Edition:
         rows, misses = self._read(None)
-        return Edition(version, self._figures.heading(), _by_id(rows), misses)
+        news = {"1": self._figures.news(days_ago(1))}  # What Today opens with.
+        return Edition(basis, self._figures.heading(), _by_id(rows), misses, news)
 
     def _read(self, ids: Collection[int] | None) -> tuple[list[Values], list[Values]]:
         with self._figures.snapshot():

@@ -10,7 +10,7 @@ from scrapy.settings import BaseSettings
 
 from crawlsuite.errors import CrawlsuiteError
 from crawlsuite.jobs import reviews, stores
-from crawlsuite.jobs.health import crawl_health, store_health
+from crawlsuite.jobs.health import store_health
 from crawlsuite.jobs.queries.health import keep_hold
 from crawlsuite.jobs.queries.pairs import benchmark_in, describe_products
 from crawlsuite.matching.matcher import Matcher
@@ -91,7 +91,7 @@ class Routes:
         """What the page asks every few seconds. A crawl's checkpoints change no figure."""
         task = self.tasks.latest
         version = None if self.tasks.is_running else await self.board.version()
-        crawls = await self.board.call(crawl_health, self._hub_id)
+        crawls = await self.board.crawls()
         return _answer(version=version, is_behind=self.board.is_behind, task=task, crawls=crawls)
 
     async def news(self, request: web.Request) -> web.Response:
@@ -117,13 +117,15 @@ class Routes:
         return _answer()
 
     async def store(self, request: web.Request) -> web.Response:
-        store = await self.board.call(self._add, NewStore.model_validate_json(await request.read()))
+        store = await self.board.change_stores(
+            self._add, NewStore.model_validate_json(await request.read())
+        )
         return _answer(message=f"{store.name} is tracked. Refresh it to read its prices.")
 
     async def pause(self, request: web.Request) -> web.Response:
         asked = Pause.model_validate_json(await request.read())
         store = await self.board.call(self._store, asked.store_id)
-        await self.board.call(stores.pause_store, store, asked.is_paused)
+        await self.board.change_stores(stores.pause_store, store, asked.is_paused)
         return _answer(message=f"{store.name} is {'paused' if asked.is_paused else 'resumed'}.")
 
     async def refresh(self, request: web.Request) -> web.Response:
@@ -148,14 +150,17 @@ class Routes:
                 f"Reading {store.name} again", "refresh", store_ids=[store.id], hold=asked.hold
             )
             return _answer()
-        await self.board.call(keep_hold, run["id"], asked.hold)
+        await self.board.change_stores(keep_hold, run["id"], asked.hold)
         return _answer(message=f"The stored data of {store.name} stays as it is.")
 
     async def _decide(self, verdict: str, benchmark_id: int, product_id: int) -> web.Response:
         call = self.board.call
+        pair = {"benchmark_id": benchmark_id, "product_id": product_id}
+        was = (await call(verdicts, self._hub_id)).get((benchmark_id, product_id))
+        undo = next(word for word, is_same in reviews.VERDICTS.items() if is_same is was)
         message = await call(reviews.give_verdict, self._matcher, verdict, benchmark_id, product_id)
         revised = await self.board.revise({benchmark_id, *await call(claimants, product_id)})
-        return _answer(message=message, revised=revised)
+        return _answer(message=message, revised=revised, undo=pair | {"verdict": undo})
 
     def _details(self, benchmark_id: int) -> Values:
         decided = verdicts(self._hub_id).items()

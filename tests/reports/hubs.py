@@ -60,7 +60,8 @@ def theirs(benchmark, price, store="north", kind=MATCH, grams=100, url=None, ear
         is_other_size=kind == OTHER_SIZE,
         reason=reason,
     )
-    BasisRow.replace(crawler_id=shop.id, recipe="", drift=0, benchmarks=b"", products=b"").execute()
+    basis = {"recipe": "", "drift": 0, "benchmarks": b"", "products": b""}
+    BasisRow.insert(crawler_id=shop.id, **basis).on_conflict_ignore().execute()
     if kind == MATCH:
         Match.create(**ids, distance=0.9)
     return product

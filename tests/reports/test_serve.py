@@ -6,14 +6,16 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 import requests
 from playwright.sync_api import expect
+from scrapy.utils.project import get_project_settings
 
 from crawlsuite.demo.webshop import WebShop
 from crawlsuite.errors import CrawlsuiteError
-from crawlsuite.jobs.reviews import product_at
+from crawlsuite.jobs.reviews import give_verdict, product_at
+from crawlsuite.matching.matcher import Matcher
 from crawlsuite.storage.database import db, open_database
-from crawlsuite.storage.models import Benchmark, ProductImage
+from crawlsuite.storage.models import Benchmark, PriceEvent, ProductImage
 from crawlsuite.storage.pairs import NEAR_MISS
-from tests.reports.hubs import ours, texts, theirs
+from tests.reports.hubs import ours, theirs
 
 expect.set_options(timeout=60_000)
 
@@ -52,11 +54,13 @@ def test_verdicts_take_one_key_or_tap_and_the_figures_follow(page, address):
     tea = ours("Assam tea")
     theirs(tea, 125)
     doubtful = theirs(tea, 75, "south", NEAR_MISS, name="Assam gold tea")
-    ProductImage.create(product_id=doubtful.id, url="javascript:alert(1)")
+    ProductImage.create(product_id=doubtful.id, url=f"{address}picture.svg")
+    picture = '<svg xmlns="http://www.w3.org/2000/svg" width="7" height="7"/>'
+    page.route("**/*.svg", lambda route: route.fulfill(body=picture, content_type="image/svg+xml"))
     page.goto(f"{address}#view=review")
     expect(page.locator("#review mark")).to_have_text(["gold"])
     assert "the names differ" in page.text_content(".why")
-    assert not texts(page, "img")
+    expect(page.locator("img")).to_have_js_property("naturalWidth", 7)
     page.keyboard.press("c")
     expect(page.locator("#toast")).to_contain_text('"Assam tea" (Assam tea) and "Assam gold tea"')
     expect(page.locator("#review li")).to_have_count(0)
@@ -74,6 +78,18 @@ def test_verdicts_take_one_key_or_tap_and_the_figures_follow(page, address):
     expect(gap).to_have_text("0%")
     Benchmark.update(price=110).execute()  # As another program would.
     expect(gap).to_have_text("+10%")
+
+
+def test_a_match_is_rejected_from_today_and_undo_restores_its_confirmation(page, address):
+    theirs(ours("Assam"), 90, earlier=[(120, 100)])
+    PriceEvent.update(seen_at="2020-01-01 00:00:00").where(PriceEvent.id == 1).execute()
+    give_verdict(Matcher(get_project_settings()), "confirm", 1, 1)
+    page.goto(address)
+    page.click("text=Not the same product")
+    expect(page.locator("#changes li")).to_have_count(0)
+    page.click("#toast >> text=Undo")
+    page.click("#changes .name")
+    expect(page.locator(".offer")).to_contain_text("confirmed")
 
 
 def test_stores_and_offers_are_added_and_a_hold_is_settled(page, address, work):
@@ -149,3 +165,19 @@ def test_of_a_page_with_variants_the_named_one_is_meant_or_else_the_one_of_our_s
     tea.amount = 250
     with pytest.raises(CrawlsuiteError, match="several products"):
         product_at(url, tea)
+
+
+def test_the_figures_follow_a_postgresql_database_too(postgres, address, work):
+    db.close()
+    open_database(work.env["APP_DATABASE_URL"])
+    tea = ours("Assam")
+    theirs(tea, 125, earlier=[(120, 100)])
+    order = {"benchmark_id": tea.id, "product_id": theirs(tea, 75, "south", NEAR_MISS).id}
+    with requests.Session() as client:
+        client.trust_env = False
+        work.wait_for(lambda: client.get(f"{address}report").json()["near_misses"])
+        answer = client.post(f"{address}verdict", json=order | {"verdict": "confirm"}).json()
+        assert answer["revised"]["benchmarks"][0]["median"] == 100
+        assert len(client.get(f"{address}details", params=order).json()["histories"]) == 2
+        assert len(client.get(f"{address}pulse").json()["crawls"]) == 2
+    db.close()

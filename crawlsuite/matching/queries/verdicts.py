@@ -59,7 +59,9 @@ def learn_from_hub(hub_id: int) -> None:
         .join_from(Pair, Match, JOIN.LEFT_OUTER, on=its_row)
         .where(in_hub, Pair.kind == MATCH)
     )
-    rows = [Written(*row) for row in db.execute(written)]
+    is_written = fn.EXISTS(Match.select(Match.product_id).where(its_row))
+    is_any_gone = Pair.select().where(Pair.kind == MATCH, ~is_written).exists()  # Seldom.
+    rows = [Written(*row) for row in db.execute(written)] if is_any_gone else []
     decisions: dict[Ids, bool | None] = {row[:2]: False for row in removed_by_hand(rows)}
     for row in rows:
         if row.is_gone:  # Judged once, while the extent of the loss can still be seen.
@@ -120,7 +122,8 @@ def _resolved(hub_id: int) -> list[tuple[int, Ids, bool]]:
     its_benchmark = (Benchmark.hub_id == Verdict.hub_id) & (Benchmark.sku == Verdict.benchmark_sku)
     columns = Verdict.crawler_id, Verdict.product_url, Verdict.product_sku, Verdict.is_same
     query = Verdict.select(Verdict.id, Benchmark.id, *columns).join(Benchmark, on=its_benchmark)
-    in_hub = Benchmark.select(Benchmark.sku).where(Benchmark.hub_id == hub_id)
+    judged = Benchmark.sku.in_(Verdict.select(Verdict.benchmark_sku))
+    in_hub = Benchmark.select(Benchmark.sku).where(Benchmark.hub_id == hub_id, judged)
     shared_skus = in_hub.group_by(Benchmark.sku).having(fn.COUNT(Benchmark.id) > 1)
     is_meant = (Benchmark.name == Verdict.benchmark_name) | Benchmark.sku.not_in(shared_skus)
     rows = db.execute(

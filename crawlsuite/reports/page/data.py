@@ -86,9 +86,12 @@ class Figures:
         """A store's first crawl is one piece of news, however many offers it brings."""
         news = news_since(self.hub_id, since, 0, self._policy)
         changes = [each for each in news if not each.is_first_crawl]
+        shown = changes[:MOST_NEWS]
+        urls = {each.url for each in shown}
+        ids = {id_: overview.products_at(id_, urls) for id_ in {each.store_id for each in shown}}
         return {
             "total": len(changes),
-            "changes": list(map(_change, changes[:MOST_NEWS])),
+            "changes": [_change(each, ids[each.store_id].get(each.url)) for each in shown],
             "new_stores": sorted({each.store for each in news if each.is_first_crawl}),
         }
 
@@ -131,10 +134,10 @@ def _near_miss(miss: Values) -> Values:
     return _lean(miss | {"our_size": size_label(ours), "size": size_label(theirs)})
 
 
-def _change(news: News) -> Values:
+def _change(news: News, product_id: int | None) -> Values:
     ours = {"benchmark_id": news.ours.id, "name": news.ours.name, "sku": news.ours.sku}
     listings = {"old": news.old and _listing(news.old), "now": _listing(news.now)}
-    return _lean(_pick(news, NEWS_FIELDS) | ours | listings)
+    return _lean(_pick(news, NEWS_FIELDS) | ours | listings | {"product_id": product_id})
 
 
 def _listing(listing: Listing) -> Values:

@@ -3,7 +3,7 @@
 const BAND_LABELS = ["same", "< 5%", "5–10", "10–20", "20–40", "40%+"];
 const compareText = new Intl.Collator(undefined, { numeric: true }).compare;
 
-function showPrices({ basis, band, q, sort = "-gap", open }) {
+function showPrices({ basis, band, q, sort = "-gap", open, only }) {
   basis = basis === "cheapest" ? basis : "median";
   find("#basis").value = basis;
   find("#search").value = q ?? "";
@@ -12,8 +12,10 @@ function showPrices({ basis, band, q, sort = "-gap", open }) {
     row.band = bandOf(row.gap);
   }
   showPlot(band);
-  const inBand = report.benchmarks.filter((row) => band == null || `${row.band}` === band);
-  const rows = sorted(searched(inBand, q, (row) => [row.name, row.sku, row.words]), sort);
+  find("#plot").closest(".card").hidden = find("#search").hidden = Boolean(only);
+  find("#all-products").hidden = !only;
+  const isChosen = (row) => (only ? `${row.benchmark_id}` === only : band == null || `${row.band}` === band);
+  const rows = sorted(searched(report.benchmarks.filter(isChosen), q, (row) => [row.name, row.sku, row.words]), sort);
   const empty = report.benchmarks.length ? "Nothing found." : NO_PRICE_LIST;
   showPage(find("#prices tbody"), rows, (row) => priceLines(row, `${row.benchmark_id}` === open), { empty });
 }
@@ -93,7 +95,6 @@ function offerLine(offer, row, histories) {
   const evidence = offer.is_confirmed ? "confirmed" : `score ${cents(offer.score)}`;
   const isConverted = offer.rate && offer.currency !== row.currency;
   const rate = isConverted && `1 ${offer.currency} = ${exactly(offer.rate)} ${row.currency}${offer.rate_date ? ` on ${offer.rate_date}` : ""}`;
-  const before = offer.is_confirmed ? "confirm" : "undo";
   return html(
     "li.offer",
     html(
@@ -111,13 +112,13 @@ function offerLine(offer, row, histories) {
       standing(offer.gap),
     ),
     priceHistory(histories[offer.product_id], `history ${offer.product_id}`),
-    isLive && html("div.verdicts", offer.is_confirmed && verdictButton("undo", pair, before), verdictButton("reject", pair, before)),
+    isLive && html("div.verdicts", offer.is_confirmed && verdictButton("undo", pair), verdictButton("reject", pair)),
   );
 }
 
 function rejectedLine(product) {
   const what = html("span.quiet", `Rejected at ${product.store}: `, link(product.name, product.url));
-  return html("p.rejected", what, verdictButton("undo", product, "reject"));
+  return html("p.rejected", what, verdictButton("undo", product));
 }
 
 /** The same form serves every drawing of a row, so that what is typed in it stays. */

@@ -46,10 +46,10 @@ function picture(url) {
 }
 const brokenPictures = new Set();
 
-function verdictButton(verdict, pair, before = "undo") {
+function verdictButton(verdict, pair) {
   const key = `${verdict} ${pair.benchmark_id} ${pair.product_id}`;
   // The second click of a double one would land on the next pair.
-  const press = (event) => event.detail > 1 || decide(verdict, pair, before);
+  const press = (event) => event.detail > 1 || decide(verdict, pair);
   return button(`button.action.${verdict}`, key, press, VERDICT_LABELS[verdict]);
 }
 

@@ -55,10 +55,11 @@ async function takePulse() {
 let nextPulse, lastPulse;
 
 /** Sends a button's order, shows the answer, and tells whether it was taken. */
-async function order(path, values, undo) {
+async function order(path, values, { isUndoing = false } = {}) {
   try {
-    const { message, revised } = await ask(path, values);
-    if (undo) undoable.push(undo);
+    const { message, revised, undo } = await ask(path, values);
+    if (undo && !isUndoing) undoable.push(undo);
+    if (!message) isTaskWatched = true; // It has started a crawl, which may end before the next pulse.
     if (revised) revise(revised);
     else await takePulse();
     tell(message, { canUndo: Boolean(revised) && undoable.length > 0 });
@@ -69,7 +70,8 @@ async function order(path, values, undo) {
   }
 }
 
-function revise({ benchmarks, near_misses }) {
+function revise({ benchmarks, near_misses, of_version, version }) {
+  if (report.version === of_version) report.version = version; // Or else the next pulse loads all.
   const rows = new Map(benchmarks.map((row) => [row.benchmark_id, row]));
   report.benchmarks = report.benchmarks.map((row) => rows.get(row.benchmark_id) ?? row);
   report.near_misses = [...report.near_misses.filter((miss) => !rows.has(miss.benchmark_id)), ...near_misses];
@@ -77,12 +79,10 @@ function revise({ benchmarks, near_misses }) {
   draw();
 }
 
-/** `before` is the verdict that brings back the pair's present state. */
-async function decide(verdict, { benchmark_id, product_id }, before = "undo") {
+async function decide(verdict, { benchmark_id, product_id }, options) {
   if (isDeciding) return; // A double click is one verdict.
   isDeciding = true;
-  const pair = { benchmark_id, product_id };
-  await order("verdict", { ...pair, verdict }, before && { ...pair, verdict: before });
+  await order("verdict", { benchmark_id, product_id, verdict }, options);
   isDeciding = false;
 }
 let isDeciding = false;
@@ -90,7 +90,7 @@ const undoable = [];
 
 function undoLast() {
   const last = !isDeciding && undoable.pop();
-  if (last) return decide(last.verdict, last, null);
+  if (last) return decide(last.verdict, last, { isUndoing: true });
 }
 
 function tell(message, { canUndo = false, isError = false } = {}) {

@@ -6,7 +6,7 @@ const NO_PRICE_LIST = "There is no price list yet. Add yours with: crawlsuite lo
 
 const toReview = () => report.benchmarks.reduce((sum, row) => sum + (row.doubts ?? 0), 0);
 const troubled = () => report.crawls.filter((crawl) => crawl.needs_a_look);
-const productLink = (row) => inward("a.name", { view: "prices", q: row.sku, open: row.benchmark_id }, row.name);
+const productLink = (row) => inward("a.name", { view: "prices", only: row.benchmark_id, open: row.benchmark_id }, row.name);
 
 function showToday({ since = "1" }) {
   const toReprice = report.benchmarks.filter((row) => Math.abs(row.change) >= EDGES[0]);
@@ -15,7 +15,8 @@ function showToday({ since = "1" }) {
   showChanges(since);
   const empty = report.benchmarks.length ? "No price needs to change." : NO_PRICE_LIST;
   showPage(find("#reprice ul"), toReprice, repriceLine, { name: "reprice", size: 5, empty });
-  showPage(find("#troubles ul"), troubled(), troubleLine, { name: "troubles", size: 5, empty: "None." });
+  showPage(find("#troubles ul"), troubled(), troubleLine, { name: "troubles", size: 5, empty: "" });
+  find("#troubles").hidden = !troubled().length;
 }
 
 function showHeadlines() {
@@ -58,6 +59,7 @@ function changeLine(news) {
   const { old, now } = news;
   const isSamePack = old?.size === now.size && old?.currency === now.currency;
   const was = old && `${isSamePack ? decimal(old.price) : packOf(old)} → `;
+  const reject = (event) => event.detail > 1 || decide("reject", news);
   const move = news.move && html("b", `${news.move > 0 ? "▲" : "▼"} ${percent(news.move)}`);
   return html(
     "li.entry",
@@ -68,6 +70,7 @@ function changeLine(news) {
       news.presence && html("span.tag", PRESENCE[news.presence]),
       old && old.size !== now.size && html("span.tag", "new pack size"),
       news.undercuts && html("span.tag.failed", "now undercuts us"),
+      isLive && news.product_id && button("button.minor", `reject ${news.benchmark_id} ${news.product_id}`, reject, "Not the same product"),
     ),
     html("div.figure", move, standing(news.gap)),
   );

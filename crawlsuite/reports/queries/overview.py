@@ -59,6 +59,13 @@ def product_skus(product_ids: Iterable[int]) -> dict[int, str]:
     return {id_: sku for chunk in chunks for id_, sku in chunk}
 
 
+def products_at(store_id: int, urls: Iterable[str]) -> dict[str, int]:
+    query = ProductRow.select(ProductRow.url, ProductRow.id).where(
+        ProductRow.crawler_id == store_id
+    )
+    return dict(db.execute(query.where(ProductRow.url.in_(list(urls)))).fetchall())
+
+
 def count_near_misses(hub_id: int, benchmark_ids: Collection[int] | None = None) -> dict[int, int]:
     query = _near_misses(hub_id, benchmark_ids, Pair.benchmark_id, fn.COUNT(Pair.product_id))
     return dict(db.execute(query.group_by(Pair.benchmark_id)).fetchall())

@@ -6,5 +6,6 @@ from crawlsuite.middlewares.browser.chromium import LAUNCH_FLAGS, find_chromium
 
 @pytest.fixture(scope="module")
 def browser():
+    flags = [flag for flag in LAUNCH_FLAGS if "imagesEnabled" not in flag]
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=find_chromium(None), args=LAUNCH_FLAGS)
+        yield playwright.chromium.launch(executable_path=find_chromium(None), args=flags)

@@ -11,8 +11,8 @@ from typing import Any
 
 from selectolax.lexbor import LexborHTMLParser
 
-from crawlsuite.extract.json_values import linked_things
-from crawlsuite.extract.markup import attribute, clean, text_of
+from crawlsuite.extract.json_values import linked_things, objects
+from crawlsuite.extract.markup import absolute_url, attribute, clean, text_of
 
 TITLE_SEPARATOR = re.compile(r"\s+(?:[-–—|·•»/]|::)\s+|\s*[|｜]\s*")
 
@@ -42,7 +42,7 @@ _EARLIEST_YEAR = 1500  # Templates write a missing date as the year 1.
 class Metadata:
     """Read at once, so the tree may change afterwards."""
 
-    def __init__(self, tree: LexborHTMLParser) -> None:
+    def __init__(self, tree: LexborHTMLParser, url: str = "") -> None:
         self._tree = tree
         self._things = linked_things(_linked_data(tree))
         self._article = next(
@@ -61,6 +61,24 @@ class Metadata:
         )
         self.author = next(filter(None, map(_person, self._authors())), None)
         self.date = next(filter(None, map(_iso_date, self._dates())), None)
+        self.canonical = self._canonical(url)
+        self.is_paid = self._is_paid()
+        count = str(self._article.get("wordCount"))
+        self.word_count = int(count) if re.fullmatch("[0-9]{1,6}", count) else None
+
+    def _canonical(self, url: str) -> str | None:
+        base = self._tree.css_first("base[href]")
+        url = (base and absolute_url(url, attribute(base, "href"))) or url
+        links = self._tree.css('link[rel~="canonical" i]')
+        stated = {absolute_url(url, attribute(link, "href")) for link in links} - {None}
+        return stated.pop() if len(stated) == 1 else None
+
+    def _is_paid(self) -> bool:
+        parts = (self._article, *self._things, *objects(self._article.get("hasPart")))
+        stated = (part["isAccessibleForFree"] for part in parts if "isAccessibleForFree" in part)
+        free = next(stated, self._meta.get("isaccessibleforfree"))
+        tier = self._meta.get("article:content_tier")
+        return str(free).lower().endswith("false") or tier == "locked"
 
     def _named(self, *names: str) -> Iterator[str]:
         return (self._meta[name] for name in names if name in self._meta)

@@ -12,3 +12,5 @@ class Reading:
     date: str | None = None  # An ISO 8601 date or timestamp.
     problem: str | None = None  # Why there is no content.
     needs_browser: bool = False
+    is_teaser: bool = False  # The content is only what a paywall lets through.
+    canonical: str | None = None  # The absolute address that the page gives as its own.

@@ -12,6 +12,7 @@ from crawlsuite.articles.reading.markdown import first_heading, tidy, without_me
 from crawlsuite.articles.reading.metadata import Metadata
 from crawlsuite.articles.reading.notices import Notice, find_notice, has_prose
 from crawlsuite.articles.reading.outcome import Reading
+from crawlsuite.articles.reading.paywalls import is_teaser
 from crawlsuite.extract.markup import clean, text_pieces
 
 MAX_DEPTH = 5000  # The parser's time grows with the square of the depth.
@@ -79,7 +80,7 @@ def _read_html(html: str, url: str) -> Reading:
     if _is_too_deep(html):
         return Reading(problem=f"elements nested more than {MAX_DEPTH:,} deep")
     tree = LexborHTMLParser(html)
-    about = Metadata(tree)
+    about = Metadata(tree, url)
     titles = (about.tab_title, about.heading)
     text = tidy(article_text(tree, url)) or ""
     problem: str | None = find_notice(text, *titles)
@@ -96,6 +97,8 @@ def _read_html(html: str, url: str) -> Reading:
         date=about.date,
         problem=problem and str(problem),
         needs_browser=problem in (_SHELL, Notice.SCRIPT),
+        is_teaser=not problem and is_teaser(html, text, about),
+        canonical=about.canonical,
     )
 
 

@@ -21,7 +21,7 @@ import numpy as np
 from selectolax.lexbor import LexborHTMLParser
 
 from crawlsuite.articles.reading import model
-from crawlsuite.articles.reading.body import article_text, read_page
+from crawlsuite.articles.reading.body import article_body, read_page
 from crawlsuite.articles.reading.features import Array, Page, block_features, context_features
 from crawlsuite.articles.reading.model import Model
 from crawlsuite.extract.forest import DEPTH, Forest
@@ -152,7 +152,7 @@ def report(part: str, splits: list[tuple[list[Example], list[Example]]]) -> None
     for seen, unseen in splits:
         trained = train(seen)
         for example in unseen:
-            text = article_text(LexborHTMLParser(example.html), "", trained)
+            text = article_body(LexborHTMLParser(example.html), "", trained).text
             pairs.setdefault(example.source, []).append((example.truth, text))
     for source, some in pairs.items():
         scores = "precision {:.3f}, recall {:.3f}, F1 {:.3f}".format(*f1(some))

@@ -3,7 +3,7 @@ import random
 import pytest
 from selectolax.lexbor import LexborHTMLParser
 
-from crawlsuite.articles.reading.body import article_text, read_page
+from crawlsuite.articles.reading.body import article_body, read_page
 from crawlsuite.articles.reading.second_opinion import readability_votes
 from scripts.benchmarks.article_scores import f1
 
@@ -38,7 +38,7 @@ def site(article):
 
 
 def text_of(html):
-    return article_text(LexborHTMLParser(html), "https://news.example/harbour")
+    return article_body(LexborHTMLParser(html), "https://news.example/harbour").text
 
 
 @pytest.mark.parametrize("texts", [ENGLISH, RUSSIAN, CHINESE, ["We moved. The shop opens at six."]])

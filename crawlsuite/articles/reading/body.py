@@ -4,15 +4,19 @@ A small model gives each block of text its chance of belonging to the article. W
 doubt, readability-lxml tips the balance.
 """
 
+from contextlib import suppress
 from itertools import compress
+from typing import NamedTuple
+from urllib.parse import urljoin
 
 import numpy as np
 from selectolax.lexbor import LexborHTMLParser
 
 from crawlsuite.articles.reading.features import Array, Page
 from crawlsuite.articles.reading.hints import CLUTTER, HIDDEN, NEVER_ARTICLE
-from crawlsuite.articles.reading.layout import Block, Layout, read_layout
+from crawlsuite.articles.reading.layout import read_layout
 from crawlsuite.articles.reading.model import Model, trained_model
+from crawlsuite.articles.reading.rendering import as_markdown, as_text
 from crawlsuite.articles.reading.second_opinion import readability_votes
 
 _ALL_LINKED = 0.9
@@ -21,21 +25,28 @@ _MOST_DOUBT = 0.15  # Expected wrong text, as a share of the article.
 _VOTE_FOR, _VOTE_AGAINST = 0.35, -0.1
 
 
-def article_text(tree: LexborHTMLParser, url: str, model: Model | None = None) -> str:
-    """Paragraphs, headings, list items and code as plain text; "" when there is no article.
+class Body(NamedTuple):
+    text: str = ""
+    markdown: str = ""
 
-    Every site is read alike, whatever its `url`. The tree may be pruned.
+
+def article_body(tree: LexborHTMLParser, url: str, model: Model | None = None) -> Body:
+    """Paragraphs, headings, list items and code; empty when there is no article.
+
+    Every site is read alike: `url` only completes the links. The tree may be pruned.
     """
     page = read_page(tree)
     if page is None or page.linked.min() > _ALL_LINKED:
-        return ""
+        return Body()
+    base = _base_address(tree, url)
     chances = (model or trained_model()).chances(page)
     doubt = np.minimum(chances, 1 - chances) @ page.size / (chances @ page.size)
     if doubt > _MOST_DOUBT and (votes := readability_votes(tree, page)) is not None:
         chances = chances + np.where(votes, _VOTE_FOR, _VOTE_AGAINST)
     kept = _without_hidden(page, chances >= min(_LIKELY, chances.max() / 2))
     kept = _with_structure(page, _without_headline(page, _without_clutter(page, kept)))
-    return _plain_text(page.layout, list(compress(page.layout.blocks, kept)))
+    blocks = list(compress(page.layout.blocks, kept))
+    return Body(as_text(page.layout, blocks), as_markdown(page.layout, blocks, base))
 
 
 def read_page(tree: LexborHTMLParser) -> Page | None:
@@ -44,6 +55,13 @@ def read_page(tree: LexborHTMLParser) -> Page | None:
         return None
     title = tree.head.css_first("title") if tree.head else None
     return Page(layout, title.text()[:300] if title else "")
+
+
+def _base_address(tree: LexborHTMLParser, url: str) -> str:
+    if tree.head and (base := tree.head.css_first("base[href]")):
+        with suppress(ValueError):
+            return urljoin(url, base.attributes["href"])
+    return url
 
 
 def _without_hidden(page: Page, kept: Array) -> Array:
@@ -79,16 +97,3 @@ def _with_structure(page: Page, kept: Array) -> Array:
     items = (tags == "li") & unlinked & (kept_share >= 0.5)
     kept = kept | code | items
     return np.asarray(kept | (page.heading > 1) & unlinked & within & np.append(kept[1:], False))
-
-
-def _plain_text(layout: Layout, blocks: list[Block]) -> str:
-    pieces: list[str] = []
-    previous = None
-    for block in blocks:
-        box = layout.boxes[block.box]
-        line = next((b for b in (box, layout.boxes[box.parent]) if b.tag in ("li", "tr")), None)
-        opens_line = line is not previous and not block.is_code
-        pieces.append("\n" if opens_line and line and previous else "\n\n")
-        pieces.append(f"- {block.text}" if opens_line and line and line.tag == "li" else block.text)
-        previous = line
-    return "".join(pieces[1:])

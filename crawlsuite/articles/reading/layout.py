@@ -1,6 +1,7 @@
 """A page flattened to its blocks of text and the boxes that hold them."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from selectolax.lexbor import LexborNode
@@ -20,8 +21,12 @@ _BOXES = HEADINGS | _tags(
     "figure footer form header hgroup hr legend li main menu nav ol p pre section summary table "
     "td th tr ul"
 )
-_EMPHASIS = {"b": "bold", "strong": "bold", "i": "italic", "em": "italic", "small": "italic"}
-_INVISIBLE = re.compile("[\x00-\x08\x0b\x0e-\x1f\x7f\xad\u200b\ufeff]")
+_STYLES = {
+    **dict.fromkeys(("b", "strong"), "bold"),
+    **dict.fromkeys(("i", "em", "small"), "italic"),
+    **dict.fromkeys(("code", "kbd", "tt"), "literal"),
+}
+INVISIBLE = re.compile("[\x00-\x08\x0b\x0e-\x1f\x7f\xad\u200b\ufeff]")
 _HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden")
 _OUT_OF_SIGHT = re.compile(
     r"sr-only|screen-reader|visually-?hidden"
@@ -29,7 +34,9 @@ _OUT_OF_SIGHT = re.compile(
 )
 _MOST_CELLS = 30
 _LONGEST_CELL = 300
-_BREAK = "\x00"  # Stands for <br>; the parser lets no NUL into text.
+BREAK = "\x00"  # Stands for <br>; the parser lets no NUL into text.
+
+Piece = tuple[str, str, bool]  # Text, the address that it links to, and whether it is inline code.
 
 
 @dataclass(slots=True)
@@ -60,6 +67,8 @@ class Block:
     inline_names: str = ""
     images_before: int = 0
     is_code: bool = False
+    pieces: list[Piece] = field(default_factory=list)
+    cells: Sequence[list["Block"]] = ()  # Of a table's row.
 
 
 @dataclass(slots=True)
@@ -103,18 +112,24 @@ def _is_hidden(attributes: dict[str, str | None]) -> bool:
     return "hidden" in attributes or bool(_HIDING_STYLE.search(attributes.get("style") or ""))
 
 
+def _text(pieces: list[Piece]) -> str:
+    return "".join([piece[0] for piece in pieces])
+
+
 class _Reader:
     def __init__(self) -> None:
         self.layout = Layout()
         self.box = 0
         self.block = Block()
-        self.pieces: list[str] = []
-        self.inside = dict.fromkeys(("link", "bold", "italic", "inline", "code"), 0)
+        self.pieces: list[Piece] = []
+        self.target = ""
+        self.inside = dict.fromkeys(("link", "bold", "italic", "literal", "inline", "code"), 0)
 
     def add_text(self, text: str) -> None:
         if not self.pieces and not self.inside["code"] and text.isspace():
             return
-        self.pieces.append(text)
+        target = self.target if self.inside["link"] else ""
+        self.pieces.append((text, target, self.inside["literal"] > 0))
         if self.inside["link"]:
             self.block.linked += len(text.strip())
         if self.inside["bold"]:
@@ -144,7 +159,7 @@ class _Reader:
                 return "box"
             role = "code"
         elif tag in _BOXES:
-            if self.pieces and not self.pieces[-1].endswith(("\n", _BREAK)):
+            if self.pieces and not self.pieces[-1][0].endswith(("\n", BREAK)):
                 self.add_break()
             role = "inline"
         else:
@@ -154,21 +169,21 @@ class _Reader:
                 return None
             if not self.pieces and len(self.block.inline_names) < 200:
                 self.block.inline_names += f" {tag} {names}"
-            role = _EMPHASIS.get(tag, "inline")
+            role = _STYLES.get(tag, "inline")
             if tag == "a" and (target := attributes.get("href")):
                 self.block.links += 1
-                self.block.link_target = target
+                self.block.link_target = self.target = target
                 role = "link"
         self.inside[role] += 1
         return role
 
     def add_break(self) -> None:
         """Two line breaks in a row end a paragraph."""
-        last = "".join(self.pieces[-2:]).rstrip()
-        if last.endswith(_BREAK) and not self.inside["code"]:
+        last = _text(self.pieces[-2:]).rstrip()
+        if last.endswith(BREAK) and not self.inside["code"]:
             self.end_block()
         elif self.pieces:
-            self.pieces.append(_BREAK)
+            self.pieces.append((BREAK, "", False))
 
     def leave(self, role: str) -> None:
         if role in ("box", "code"):
@@ -198,7 +213,8 @@ class _Reader:
             return
         text = " | ".join(cell.text.replace("\n", " ") for cell in cells)
         linked, bold = sum(cell.linked for cell in cells), sum(cell.bold for cell in cells)
-        blocks[row.start :] = [Block(text, self.box, linked, bold)]
+        columns = [blocks[b.start : b.end] for b in boxes[self.box + 1 :] if b.parent == self.box]
+        blocks[row.start :] = [Block(text, self.box, linked, bold, cells=columns)]
         del boxes[self.box + 1 :]
 
     def end_block(self) -> None:
@@ -206,13 +222,13 @@ class _Reader:
         if not self.pieces:
             block.inline_names, block.links = "", 0
             return
-        lines = [_INVISIBLE.sub("", line) for line in "".join(self.pieces).split(_BREAK)]
+        lines = [INVISIBLE.sub("", line) for line in _text(self.pieces).split(BREAK)]
         block.is_code = bool(self.inside["code"])
         if block.is_code:
             block.text = "\n".join(lines).lstrip("\n").rstrip()
         else:
             block.text = "\n".join(filter(None, (" ".join(line.split()) for line in lines)))
         if block.text:
-            block.box = self.box
+            block.box, block.pieces = self.box, self.pieces
             self.layout.blocks.append(block)
         self.block, self.pieces = Block(), []

@@ -9,6 +9,8 @@ _TARGET = r"\((?:[^()\n]|\([^()\n]*\))*\)"
 _IMAGE = re.compile(rf"!\[[^\[\]]*\]{_TARGET}")
 _LINK = re.compile(rf"\[([^\[\]]*)\]{_TARGET}")
 _MARKS = re.compile(r"^[ \t]*(?:#+|[-+*]|\d+\.)[ \t]|\*+|(?<!\w)__|__(?!\w)", re.MULTILINE)
+_SPECIAL = re.compile(r"[\\`*\[\]<|~]|(?<![^\W_])_|_(?![^\W_])|&(?=#?\w+;|#?\w*$)")
+_BLOCK_MARK = re.compile(r"^(\d+(?=[.)](?:\s|\\?$))|(?=[-+=#>]))", re.MULTILINE)
 _WORD = re.compile(r"[^\W\d_]")
 
 
@@ -23,6 +25,16 @@ def cut(text: str, length: int) -> str:
         return text
     end = next((end for end in range(length, 0, -1) if text[end].isspace()), 0)
     return text[:end].rstrip() or text[: max(length, 0)]
+
+
+def escaped(text: str) -> str:
+    """Text in which Markdown finds no emphasis, code, link or HTML."""
+    return _SPECIAL.sub(r"\\\g<0>", text)
+
+
+def inert_lines(text: str) -> str:
+    """Unindented lines, of which none opens a heading, list or quotation."""
+    return _BLOCK_MARK.sub(r"\1\\", text)
 
 
 def first_heading(markdown: str) -> str | None:

@@ -14,3 +14,5 @@ class Reading:
     needs_browser: bool = False
     is_teaser: bool = False  # The content is only what a paywall lets through.
     canonical: str | None = None  # The absolute address that the page gives as its own.
+    markdown: str | None = None  # The same text as `content`, with its structure and links.
+    language: str | None = None

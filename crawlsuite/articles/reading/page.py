@@ -6,7 +6,7 @@ from itertools import accumulate
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 from w3lib.encoding import html_to_unicode
 
-from crawlsuite.articles.reading.body import article_text
+from crawlsuite.articles.reading.body import article_body
 from crawlsuite.articles.reading.documents import read_pdf
 from crawlsuite.articles.reading.markdown import first_heading, tidy, without_menus
 from crawlsuite.articles.reading.metadata import Metadata
@@ -82,7 +82,8 @@ def _read_html(html: str, url: str) -> Reading:
     tree = LexborHTMLParser(html)
     about = Metadata(tree, url)
     titles = (about.tab_title, about.heading)
-    text = tidy(article_text(tree, url)) or ""
+    body = article_body(tree, url)
+    text = tidy(body.text) or ""
     problem: str | None = find_notice(text, *titles)
     if problem or len(text) < _SHORT_TEXT:
         problem = _diagnose(LexborHTMLParser(html), text, titles, problem)
@@ -92,6 +93,7 @@ def _read_html(html: str, url: str) -> Reading:
     return Reading(
         title=about.title,
         content=None if problem else text,
+        markdown=None if problem else tidy(body.markdown),
         description=None if description and find_notice(description) else description,
         author=about.author,
         date=about.date,

@@ -1,7 +1,7 @@
 """What spiders yield, and so what a crawl's output holds."""
 
 import math
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Literal
 
 Availability = Literal["InStock", "OutOfStock", "PreOrder"]
@@ -116,22 +116,11 @@ class Article:
     author: str | None = None
     date: str | None = None
     method: Method = "none"
-    error: str | None = None  # Why there is no text.
+    error: str | None = None  # Why there is no text, or only a teaser.
     rank: int | None = None  # These three come from Hacker News.
     score: int | None = None
     item_id: int | None = None
-
-    @property
-    def richness(self) -> tuple[bool, bool]:
-        return bool(self.content), self.method != "none"
-
-    def _is_teaser_of(self, older: "Article") -> bool:
-        """A paywall leaves only the opening."""
-        new, old = self.content or "", older.content or ""
-        return len(new) < len(old) / 2 and new[:80] in old
-
-    def or_richer(self, older: "Article | None") -> "Article":
-        """This, or else the older one if it has more, with this one's place among the stories."""
-        if older is None or not (older.richness > self.richness or self._is_teaser_of(older)):
-            return self
-        return replace(older, rank=self.rank, score=self.score, item_id=self.item_id)
+    markdown: str | None = None
+    language: str | None = None
+    is_teaser: bool = False  # The text is only what a paywall lets through.
+    fetched_at: str | None = field(default=None, compare=False)

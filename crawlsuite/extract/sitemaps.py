@@ -53,7 +53,7 @@ def read_sitemap(body: bytes, url: str) -> Sitemap | None:
     is_closed = re.search(rf"</(?:[\w.-]+:)?{name}\s*>|<(?:[\w.-]+:)?{name}\b[^<>]*/>", text)
     is_cut_short = is_cut_short or not is_closed
     if name == "sitemapindex":
-        return Sitemap(urls, [], is_cut_short)
+        return Sitemap(urls, [], is_cut_short, dict(_dates(root, url)))
     return Sitemap([], urls, is_cut_short, dict(_dates(root, url)))
 
 
@@ -98,11 +98,11 @@ def _addresses(root: etree._Element, entry: str, holder: str) -> Iterator[str]:
 
 
 def _dates(root: etree._Element, base: str) -> Iterator[tuple[str, str]]:
-    for day in root.iterfind("{*}url/{*}lastmod"):
-        entry = day.getparent()
-        address = entry.findtext("{*}loc", "").strip() if entry is not None else ""
-        for url in _absolute([address], base) if address and day.text else ():
-            yield url, (day.text or "").strip()
+    for entry in root.iterchildren("{*}url", "{*}sitemap"):
+        day = entry.findtext("{*}lastmod") or entry.findtext("{*}news/{*}publication_date")
+        address = entry.findtext("{*}loc", "").strip() if day else ""
+        for url in _absolute([address], base) if address else ():
+            yield url, (day or "").strip()
 
 
 def _absolute(addresses: Iterable[str], base: str) -> list[str]:

@@ -10,8 +10,11 @@ from scrapy.http import Headers, Response
 
 from crawlsuite.middlewares.errors import FetchError
 
-_DOCUMENT = re.compile(r"text/(?!event-stream)|application/(xhtml\+xml|xml|json|(x-)?pdf)$")
+_DOCUMENT = re.compile(
+    r"text/(?!event-stream)|application/((xhtml|rss|atom|rdf|x-rss)\+xml|xml|json|(x-)?pdf)$"
+)
 _UNDECLARED = re.compile(r"$|\w+/(octet-stream|force-download|x-download|download|unknown)$")
+_PACKED_SITEMAP = re.compile(r"(?:\.xml|sitemap[^/]*)\.gz(?:\?|$)")
 _DOCUMENT_START = (b"%PDF", b"\xff\xfe", b"\xfe\xff")
 
 
@@ -38,6 +41,8 @@ class DocumentsOnly:
     def _check_type(self, headers: Headers, request: Request) -> None:
         declared = (headers.get("Content-Type") or b"").decode("latin-1")
         kind = request.meta["media_type"] = declared.partition(";")[0].strip().lower()[:80]
+        if _PACKED_SITEMAP.search(request.url):
+            return
         request.meta["is_undeclared"] = bool(_UNDECLARED.match(kind))
         if not (request.meta["is_undeclared"] or _DOCUMENT.match(kind)):
             _stop(request)

@@ -4,11 +4,14 @@ import json
 import re
 from collections.abc import Sequence
 from contextlib import suppress
+from datetime import datetime
 from pathlib import Path
 
 from scrapy.exceptions import UsageError
 from w3lib.url import safe_url_string
 
+from crawlsuite.errors import CrawlsuiteError
+from crawlsuite.extract.moments import read_moment
 from crawlsuite.extract.urls import is_web_url
 
 MAX_LIST_BYTES = 64 * 1024 * 1024
@@ -47,6 +50,13 @@ def seconds(name: str, value: str | float) -> float:
     raise UsageError(f"{name} must be a number of seconds, up to a day, not {value!r}")
 
 
+def moment(name: str, value: str | None) -> datetime | None:
+    try:
+        return read_moment(value) if value else None
+    except ValueError as error:
+        raise UsageError(f"{name}: {error}") from None
+
+
 def is_name(text: str) -> bool:
     return bool(re.fullmatch(r"\w[\w .:-]{0,99}", text))
 
@@ -64,7 +74,7 @@ def address(name: str, value: str) -> str:
 
 
 def url_list(value: str) -> list[str]:
-    """The entries of one URL, a JSON list, or a file with one URL a line, as they were given."""
+    """The entries of one URL, a JSON list, a file with one a line or a table, as given."""
     value = value.strip()
     if value.startswith("["):
         text = value
@@ -92,10 +102,18 @@ def _read_json(text: str) -> list[str]:
 
 
 def _read_file(path: Path) -> str:
+    from crawlsuite.extract.link_tables import links_in_table
+
     try:
         if path.expanduser().stat().st_size > MAX_LIST_BYTES:
             raise UsageError(f"{path} is over the limit of {MAX_LIST_BYTES >> 20} MB")
-        return path.expanduser().read_text("utf-8-sig")
+        data = path.expanduser().read_bytes()
+        text = "" if data.startswith(b"PK\3\4") else data.decode("utf-8-sig")
+        may_be_table = path.expanduser().is_file() and data and not text.lstrip().startswith("[")
+        links = links_in_table(path.expanduser()) if may_be_table else None
+        return text if links is None else "\n".join(links)
+    except CrawlsuiteError as error:
+        raise UsageError(str(error)) from None
     except OSError as error:
         raise UsageError(
             f"urls must be an http(s) address, a JSON list or a file; {path}: {error.strerror}"

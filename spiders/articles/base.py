@@ -12,6 +12,7 @@ from twisted.python.failure import Failure
 
 from crawlsuite.articles.lanes import Lanes
 from crawlsuite.articles.ledger import ArticleLedger
+from crawlsuite.articles.versions import better_of, is_final
 from crawlsuite.extract.urls import as_typed, site_of
 from crawlsuite.items import Article
 from crawlsuite.middlewares.errors import Blocked
@@ -19,7 +20,7 @@ from crawlsuite.middlewares.fallback import browser_needed
 from crawlsuite.runs import arguments
 from crawlsuite.runs.run import Run
 from crawlsuite.runs.spider import RunSpider
-from spiders.articles.cascade import Cascade, is_final
+from spiders.articles.cascade import Cascade
 
 logger = logging.getLogger("articles")
 
@@ -43,7 +44,7 @@ class ArticleSpider(RunSpider):
     def __init__(self) -> None:
         super().__init__()
         self.named_urls: list[str] = []
-        self.total = 0
+        self.total = self.under_way = 0
         self._methods: Counter[str] = Counter()
         self._logged: set[tuple[str, str]] = set()
 
@@ -76,8 +77,10 @@ class ArticleSpider(RunSpider):
             earlier = stored.get(article.url)
             if earlier and is_final(earlier):
                 self.run.account.pages["skipped"] += 1
-                yield self.finished(article.or_richer(earlier), "stored earlier, ")
+                self.ledger.remember(article.url, filter(None, [as_typed(article.url)]))
+                yield self.finished(better_of(article, earlier), "stored earlier, ")
             elif address := as_typed(article.url):
+                self.under_way += 1
                 self._lanes.add(site_of(address), (article, address))
                 for request in self._due_requests():
                     yield request
@@ -89,14 +92,32 @@ class ArticleSpider(RunSpider):
         meta = page.request.meta  # type: ignore[union-attr]
         article: Article = meta["article"]
         outcome = page if isinstance(page, Response) else page.value or Exception()
-        await self.cascade.complete(article, meta["asked"], outcome)
-        self._lanes.done(site_of(meta["asked"]))
-        for request in self._due_requests():
+        addresses = [meta["asked"], *await self.cascade.complete(article, meta["asked"], outcome)]
+        for request in self.release(meta["asked"]):
             yield request
-        self.finished(article, is_blocked=isinstance(outcome, Blocked))
-        if self.force or not article.content:
-            article = article.or_richer((await self.ledger.recall([article.url])).get(article.url))
-        yield article
+        twin = None
+        if article.content and not self.needs_own_row(article):
+            twin = await self.ledger.earlier_row(article, addresses)
+        self.ledger.remember(twin or article.url, addresses, None if twin else article.content)
+        if twin:
+            self.total -= 1
+            self.run.account.drop("another address of a stored story")
+        else:
+            self.finished(article, is_blocked=isinstance(outcome, Blocked))
+            if self.force or not is_final(article):
+                stored = await self.ledger.recall([article.url])
+                article = better_of(article, stored.get(article.url))
+            yield article
+        self.under_way -= 1
+
+    def needs_own_row(self, article: Article) -> bool:
+        """If not, it is left out when its story is stored under another address."""
+        return True
+
+    def release(self, address: str) -> Iterator[Request]:
+        """The request for this address is over, which makes room for others."""
+        self._lanes.done(site_of(address))
+        return self._due_requests()
 
     def finished(self, article: Article, remark: str = "", *, is_blocked: bool = False) -> Article:
         self._methods[article.method] += 1
@@ -109,6 +130,8 @@ class ArticleSpider(RunSpider):
             label, text = METHOD_LABELS[article.method], article.content or article.description
             summary = f"{remark}{label}, {len(text or '')} characters"
             logger.info("✅ Completed %s: %s (%s)", place, article.url, summary)
+        if article.is_teaser:
+            self.run.account.problem(article.error or "", article.url)
         return article
 
     def announce(self, total: int) -> None:

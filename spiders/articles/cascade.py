@@ -3,7 +3,6 @@
 import asyncio
 import json
 import logging
-import re
 from typing import Any
 
 from scrapy import Request
@@ -11,20 +10,28 @@ from scrapy.crawler import Crawler
 from scrapy.http import Response
 from scrapy.spidermiddlewares.httperror import HttpError
 
+from crawlsuite.articles.addresses import is_home, led_astray
 from crawlsuite.articles.reading.outcome import Reading
 from crawlsuite.articles.workers import ReadingFailed, readers
 from crawlsuite.extract.markup import clean
-from crawlsuite.extract.urls import page_key, site_of
 from crawlsuite.items import Article, Method
 from crawlsuite.middlewares.errors import Forbidden, Refused, describe
 from crawlsuite.middlewares.media import NotADocument
 from crawlsuite.redact import redact
 from crawlsuite.runs import arguments
+from crawlsuite.runs.spider import is_gone
+from crawlsuite.storage.timestamps import timestamp
 
 logger = logging.getLogger("articles")
 
-BROWSER_FAILED = "browser: "
-NOT_TO_BE_READ = Forbidden, Refused, NotADocument
+TEASER = "only a paywall's teaser"
+
+
+class LedAstray(Exception):
+    """Sites redirect a story that they have taken down, or will not show."""
+
+
+NOT_TO_BE_READ = Forbidden, Refused, NotADocument, LedAstray
 
 
 class Cascade:
@@ -46,16 +53,18 @@ class Cascade:
 
     async def complete(
         self, article: Article, address: str, page: Response | BaseException
-    ) -> None:
-        """Fill in an article, starting from the outcome of its plain fetch."""
+    ) -> list[str]:
+        """Fill in an article from the outcome of its plain fetch. Returns its other addresses."""
         reasons: list[str] = []
+        addresses: list[str] = []
+        article.fetched_at = timestamp()
         try:
-            await self._from_site(article, page, reasons)
-        except NOT_TO_BE_READ as error:
-            article.error = describe(error)
-            return
+            addresses = await self._from_site(article, address, page, reasons)
         except Exception as error:
             reasons.append(_reason(error))
+            if isinstance(error, NOT_TO_BE_READ) or is_gone(error):
+                article.error = reasons[-1]
+                return []
         if not article.content and article.description:
             logger.info("  📝 Switching to: meta description, for %s", article.url)
             article.method = "meta"
@@ -68,16 +77,16 @@ class Cascade:
             except Exception as error:
                 reasons.append(f"crawler API: {_reason(error)}")
         article.error = None if article.content else redact("; ".join(dict.fromkeys(reasons)))
+        article.error = TEASER if article.is_teaser else article.error
+        return addresses if article.content else []
 
     async def _from_site(
-        self, article: Article, page: Response | BaseException, reasons: list[str]
-    ) -> None:
+        self, article: Article, address: str, page: Response | BaseException, reasons: list[str]
+    ) -> list[str]:
         if isinstance(page, BaseException):
             raise page
         assert page.request
-        if _is_sent_home(page.meta["asked"], page.url):
-            raise ReadingFailed("it leads to the site's home page")
-        reading = await self._read_into(article, page, reasons)
+        reading = await self._read_into(article, address, page, reasons)
         if reading.needs_browser and not reading.content:
             meta = self.page_meta | {"render": True, "dont_retry": True, "article": article}
             try:
@@ -87,12 +96,17 @@ class Cascade:
             except NOT_TO_BE_READ:
                 raise
             except Exception as error:
-                raise ReadingFailed(f"{BROWSER_FAILED}{_reason(error)}") from error
-            await self._read_into(article, rendered, reasons)
+                raise ReadingFailed(f"browser: {_reason(error)}") from error
+            reading = await self._read_into(article, address, rendered, reasons)
+        return [url for url in (page.request.url, reading.canonical) if url and not is_home(url)]
 
-    async def _read_into(self, article: Article, page: Response, reasons: list[str]) -> Reading:
+    async def _read_into(
+        self, article: Article, address: str, page: Response, reasons: list[str]
+    ) -> Reading:
         content_type = (page.headers.get("Content-Type") or b"").decode("latin-1")
         reading: Reading = await self.read("read_page", page.body, content_type, page.url)
+        if place := led_astray(address, page.url, is_dated=bool(reading.date)):
+            raise LedAstray(f"it leads to {place}")
         _take(article, reading, "browser" if "browser" in page.flags else "fetch")
         if reading.problem:
             logger.info("  ⚠️  %s: %s", article.url, reading.problem)
@@ -135,17 +149,6 @@ class Cascade:
         return response
 
 
-def is_final(stored: Article) -> bool:
-    """A description is not, when it only stands in for a page that the browser failed to load."""
-    return stored.method != "none" and BROWSER_FAILED not in (stored.error or "")
-
-
-def _is_sent_home(asked: str, landed: str) -> bool:
-    """Sites do that with a story that they have taken down."""
-    is_deep = not re.fullmatch(r"/((index|default|home)(\.\w+)?)?(\?.*)?", page_key(asked))
-    return is_deep and page_key(landed) == "/" and site_of(asked) == site_of(landed)
-
-
 def _take(article: Article, reading: Reading, method: Method) -> None:
     """A tier that finds the text overrules what the earlier ones said of the page."""
     for name in ("title", "description", "author", "date"):
@@ -153,7 +156,9 @@ def _take(article: Article, reading: Reading, method: Method) -> None:
         setattr(article, name, (found or earlier) if reading.content else (earlier or found))
     if reading.content:
         article.content, article.method = reading.content, method
+        article.markdown, article.language = reading.markdown, reading.language
+        article.is_teaser = reading.is_teaser
 
 
 def _reason(error: Exception) -> str:
-    return str(error) if isinstance(error, ReadingFailed) else describe(error)
+    return str(error) if isinstance(error, ReadingFailed | LedAstray) else describe(error)

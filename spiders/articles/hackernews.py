@@ -8,6 +8,7 @@ from twisted.python.failure import Failure
 
 from crawlsuite.articles.stories import Story, read_story
 from crawlsuite.runs import arguments
+from crawlsuite.storage.timestamps import timestamp
 from spiders.articles.base import ArticleSpider, Output
 
 API = "https://hacker-news.firebaseio.com"
@@ -67,6 +68,7 @@ class HackerNews(ArticleSpider):
         for article, text in by_url.values():
             if text is not None:
                 article.content = await self.cascade.read("read_fragment", text)
+                article.markdown, article.fetched_at = article.content, timestamp()
                 article.method = "fetch" if article.content else "none"
                 article.error = None if article.content else "the post has neither link nor text"
                 yield self.finished(article)

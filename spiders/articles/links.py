@@ -1,32 +1,127 @@
+import asyncio
 from collections.abc import AsyncIterator
 from zlib import crc32
 
 from scrapy.exceptions import UsageError
+from scrapy.http import Response
+from twisted.python.failure import Failure
 
-from crawlsuite.extract.urls import as_typed
+from crawlsuite.articles.addresses import story_key
+from crawlsuite.articles.feeds import Entry, Feed, is_feed, read_feed
+from crawlsuite.extract.urls import as_typed, page_url
 from crawlsuite.items import Article
 from crawlsuite.runs import arguments
+from crawlsuite.storage.bulk import chunked
 from spiders.articles.base import ArticleSpider, Output
 
 AT_A_TIME = 200  # Stored texts held in memory on their way to the output.
+MAX_STORIES = 200_000
+MAX_SITEMAPS = 2000
 
 
 class Links(ArticleSpider):
-    """The articles at a list of links."""
+    """The articles at a list of links, and those that the feeds and sitemaps among them list.
+
+    The links come first, so that a feed's story is known if it is one of theirs.
+    """
 
     name = "articles"
 
-    def __init__(self, *, urls: str = "", force: str = "0") -> None:
+    def __init__(self, *, urls: str = "", since: str | None = None, force: str = "0") -> None:
         super().__init__()
         self.urls = arguments.url_list(urls) if urls.strip() else []
         if not self.urls:
             raise UsageError("give -a urls= a URL, a JSON list, or a file with one URL a line")
-        self.force = arguments.flag("force", force)
+        self.since, self.force = arguments.moment("since", since), arguments.flag("force", force)
         self.named_urls += filter(None, map(as_typed, self.urls))
         self.lock_name = f"article list {crc32(ascii(self.urls).encode()):08x}"
+        self._listed = set(self.urls)
+        self._stories: dict[str, Article] = {}  # From feeds, by their addresses' keys.
+        self._sitemaps: set[str] = set()
+        self._unread_sitemaps = self._older = 0
+        self._has_listed_all = False
 
     async def start(self) -> AsyncIterator[Output]:
         self.announce(len(self.urls))
-        for first in range(0, len(self.urls), AT_A_TIME):
-            async for output in self.get([*map(Article, self.urls[first : first + AT_A_TIME])]):
+        for urls in chunked(self.urls, AT_A_TIME):
+            async for output in self.get([*map(Article, urls)]):
                 yield output
+        self._has_listed_all = True
+        async for output in self._get_stories():
+            yield output
+
+    async def parse_article(self, page: Response | Failure) -> AsyncIterator[Output]:
+        url = page.request.meta["article"].url  # type: ignore[union-attr]
+        if isinstance(page, Response) and url in self._listed and (feed := await _feed_in(page)):
+            self.ledger.feeds.append(url)
+            self.total -= 1
+            for request in (*self._take(feed, page.url), *self.release(page.meta["asked"])):
+                yield request
+            self.under_way -= 1
+        else:
+            async for output in super().parse_article(page):
+                yield output
+        async for output in self._get_stories():
+            yield output
+
+    async def parse_sitemap(self, page: Response | Failure) -> AsyncIterator[Output]:
+        asked = page.request.meta["asked"]  # type: ignore[union-attr]
+        if isinstance(page, Failure):
+            self.run.missed(asked, page.value)
+        elif feed := await _feed_in(page):
+            for request in self._take(feed, asked):
+                yield request
+        else:
+            self.run.account.problem("an index names a page that is no sitemap", asked)
+        self._unread_sitemaps -= 1
+        async for output in self._get_stories():
+            yield output
+
+    def needs_own_row(self, article: Article) -> bool:
+        return article.url in self._listed
+
+    def conclude(self) -> None:
+        super().conclude()
+        if self._older:
+            self.run.account.note(f"{self._older} entries are older than `since`, and were left.")
+
+    def _take(self, feed: Feed, url: str) -> list[Output]:
+        if feed.is_cut_short:
+            self.run.account.problem("a feed or sitemap breaks off", url)
+        for entry in self._recent(feed.stories):
+            address = entry.url if "#" in story_key(entry.url) else page_url(entry.url)
+            article = Article(address, entry.title, date=entry.date if feed.is_news else None)
+            self._stories.setdefault(story_key(address), article)
+        sitemaps = [e.url for e in self._recent(feed.sitemaps) if e.url not in self._sitemaps]
+        self._sitemaps.update(sitemaps)
+        if len(self._stories) > MAX_STORIES or len(self._sitemaps) > MAX_SITEMAPS:
+            limits = f"{MAX_STORIES:,} stories or {MAX_SITEMAPS:,} sitemaps"
+            self.run.account.problem(f"the feeds list over {limits}. Limit them with `since`")
+            self.run.stop("failed")
+            return []
+        self._unread_sitemaps += len(sitemaps)
+        return [self.request(one, self.parse_sitemap, self.parse_sitemap) for one in sitemaps]
+
+    def _recent(self, entries: list[Entry]) -> list[Entry]:
+        recent = [entry for entry in entries if not entry.is_before(self.since)]
+        self._older += len(entries) - len(recent)
+        return recent
+
+    async def _get_stories(self) -> AsyncIterator[Output]:
+        if self.under_way or self._unread_sitemaps or not self._has_listed_all:
+            return
+        stories, self._stories = self._stories.values(), {}
+        taken = set(self._listed)
+        for chunk in chunked(stories, AT_A_TIME):
+            rows, fresh = await self.ledger.rows_of([story.url for story in chunk]), []
+            for story in chunk:
+                story.url = rows.get(story.url, story.url)
+                fresh += [story] * (story.url not in taken)
+                taken.add(story.url)
+            self.total += len(fresh)
+            async for output in self.get(fresh):
+                yield output
+
+
+async def _feed_in(page: Response) -> Feed | None:
+    return await asyncio.to_thread(read_feed, page.body, page.url) if is_feed(page.body) else None

@@ -1,4 +1,5 @@
 import asyncio
+import gzip
 import json
 import multiprocessing
 import signal
@@ -64,8 +65,7 @@ def test_each_kind_of_page_is_got_by_its_tier(work, news):
             assert "\n\n".join(paragraphs(path)) in content
     assert rows(work, news, "title, author")["/plain/1"] == ["Harbour notes, part 1", "Mara Quill"]
     assert sorted(news.api_calls) == [
-        (f"{news.address}/{kind}/1", "Bearer sesame-1234")
-        for kind in ("consent", "forbidden", "missing")
+        (f"{news.address}/{kind}/1", "Bearer sesame-1234") for kind in ("consent", "forbidden")
     ]
     assert all(icon in output for icon in ("📦", "📄", "🌐", "✅", "⚠️", "🕷️", "📝", "❌"))
     assert "9 of 9" in output
@@ -166,7 +166,7 @@ def test_a_rerun_fetches_only_failures_and_never_erases_a_text(work, news):
     assert first["/plain/1"][1].startswith(f"{short} ")
 
 
-def test_a_description_is_kept_only_until_the_browser_works(work, news):
+def test_a_description_is_tried_again(work, news):
     shell = '<meta name="description" content="The harbour froze."><script src="/app.js"></script>'
     news.odd["/plain/1"] = answering(text=f'{shell}<div id="root"></div>', content_type="text/html")
     crawl(work, news, ["/plain/1", "/teaser/1"], "BROWSER_PATH=/bin/false")
@@ -175,7 +175,7 @@ def test_a_description_is_kept_only_until_the_browser_works(work, news):
     crawl(work, news, ["/plain/1", "/teaser/1"])
     assert rows(work, news) == {"/plain/1": "fetch", "/teaser/1": "meta"}
     crawl(work, news, ["/plain/1", "/teaser/1"])
-    assert not news.hits
+    assert set(news.hits) == {"/robots.txt", "/teaser/1"}
 
 
 def test_a_text_outlives_a_paywall_and_a_redirect_home(work, news):
@@ -281,3 +281,51 @@ def test_a_worker_does_not_run_the_users_script_again(work):
     )
     done = subprocess.run([sys.executable, script], capture_output=True, env=work.env, timeout=60)
     assert (done.stdout, done.stderr) == (b"Once\n", b"")
+
+
+def test_a_teaser_is_marked_and_tried_again(work, news):
+    opening = "".join(f"<p>{text}</p>" for text in paragraphs("/plain/1")[:2])
+    wall = '<div class="paywall"><p>Subscribe to continue reading.</p></div>'
+    page = f"<article><h1>Harbour notes</h1>{opening}{wall}</article>"
+    news.odd["/plain/1"] = answering(text=page, content_type="text/html")
+    crawl(work, news, ["/plain/1"])
+    assert rows(work, news, "is_teaser, error") == {"/plain/1": [1, "only a paywall's teaser"]}
+    news.odd.clear()
+    crawl(work, news, ["/plain/1"])
+    assert rows(work, news, "is_teaser, error, language") == {"/plain/1": [0, None, "en"]}
+    assert paragraphs("/plain/1")[-1] in rows(work, news, "markdown")["/plain/1"]
+
+
+def test_feeds_and_sitemaps_give_each_new_story_once(work, news):
+    def listing(kind, entry, entries):
+        text = "".join(entry.format(news.address + path, day) for path, day in entries)
+        return f"<{kind}>{text}</{kind}>"
+
+    def publish(*paths):
+        entries = [(path, "2 Mar 2026") for path in paths] + [("/plain/old", "1 Jan 2020")]
+        item = "<item><link>{}</link><pubDate>{} 08:00 GMT</pubDate></item>"
+        body = f"<rss>{listing('channel', item, entries)}</rss>"
+        news.odd["/rss"] = answering(body=body, content_type="application/rss+xml")
+
+    entry = "<X><loc>{}</loc><lastmod>{}</lastmod></X>"
+    maps = [("/new.xml.gz", "2026-03-01"), ("/old.xml", "2020-01-01")]
+    index = listing("sitemapindex", entry.replace("X", "sitemap"), maps)
+    pages = listing("urlset", entry.replace("X", "url"), [("/plain/2", "2026-03-01")])
+    news.odd["/index.xml"] = answering(body=index, content_type="text/xml")
+    news.odd["/new.xml.gz"] = answering(body=gzip.compress(pages.encode()))
+    story = "".join(f"<p>{text}</p>" for text in paragraphs("/plain/1"))
+    copy = f'<link rel="canonical" href="/plain/1"><article>{story}</article>'
+    news.odd["/amp"] = answering(text=copy, content_type="text/html")
+
+    publish("/plain/1?utm_source=rss", "/amp", "/plain/2?utm_medium=x", "/plain/3")
+    listed = ["/rss", "/index.xml", "/plain/1?utm_source=mail"]
+    crawl(work, news, listed, since="2026-03-01")
+    assert set(rows(work, news)) == {"/plain/1?utm_source=mail", "/plain/2", "/plain/3"}
+    work.sql("UPDATE articles SET fetched_at = '2026-03-03 00:00:00'")
+
+    publish("/amp", "/plain/3?utm_source=again", "/plain/4")
+    crawl(work, news, listed, since="2026-03-01")
+    assert set(news.hits) == {"/robots.txt", "/rss", "/index.xml", "/new.xml.gz", "/plain/4"}
+    assert len(work.feed("feed.json")) == 4
+    work.run("export", "articles", "-o", "new.json", "--since", "1d")
+    assert [row["url"] for row in work.feed("new.json")] == [f"{news.address}/plain/4"]

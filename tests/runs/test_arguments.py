@@ -1,4 +1,5 @@
 import pytest
+from openpyxl import Workbook
 from scrapy.exceptions import UsageError
 
 from crawlsuite.runs.arguments import url_list
@@ -42,3 +43,29 @@ def test_addresses_typed_in_a_row():
         "http://c.test/",
         "http://d.test/",
     ]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'url,title\n"{0}",Harbour\n{1},"Bridge, old"\n',
+        "\ufeffTitle;Picture;Link\r\nOne;a.test/1.jpg;{0}\r\n;;\r\nTwo;a.test/2.jpg;{1}",
+        "{0}\tThe harbour\n{1}\tThe bridge\n",
+        "1;{0}\n2;{1}\n",
+        "url\n{0}\n{1}\n",
+    ],
+)
+def test_a_list_may_have_other_columns(tmp_path, text):
+    (tmp_path / "urls.csv").write_bytes(text.format(*URLS).encode())
+    assert url_list(str(tmp_path / "urls.csv")) == URLS
+
+
+def test_a_workbook_and_a_table_with_two_columns_of_addresses(tmp_path):
+    book = Workbook()
+    for row in [("Saved", "Story"), *enumerate(URLS)]:
+        book.active.append(row)
+    book.save(tmp_path / "urls.xlsx")
+    assert url_list(str(tmp_path / "urls.xlsx")) == URLS
+    (tmp_path / "two.csv").write_text("from;to\n{};{}".format(*URLS))
+    with pytest.raises(UsageError, match="several columns"):
+        url_list(str(tmp_path / "two.csv"))

@@ -70,14 +70,18 @@ def attorneys(city: str | None = None, area: str | None = None) -> Export:
     return Export(columns, rows())
 
 
-def articles(max_length: int | None = None) -> Export:
+def articles(max_length: int | None = None, since: str | None = None) -> Export:
     columns = ArticleRow._meta.sorted_field_names
-    content = columns.index("content")
+    texts, teaser = map(columns.index, ("content", "markdown")), columns.index("is_teaser")
+    cut_short = list(texts) if max_length else []
+    query = ArticleRow.select().order_by(ArticleRow.url)
 
     def rows() -> Iterator[Row]:
-        for row in map(list, db.execute(ArticleRow.select().order_by(ArticleRow.url))):
-            if max_length and row[content]:
-                row[content] = cut(row[content], max_length)
+        chosen = query.where(ArticleRow.fetched_at >= since) if since else query
+        for row in map(list, db.execute(chosen)):
+            row[teaser] = bool(row[teaser])
+            for column in cut_short:
+                row[column] = row[column] and cut(row[column], max_length or 0)
             yield row
 
     return Export(columns, rows())

@@ -11,6 +11,7 @@ SUITES = (
     "stores",
     "directory",
     "articles",
+    "metadata",
     "matching",
     "jobs",
     "side_by_side",

@@ -10,7 +10,7 @@ from functools import cache
 from itertools import takewhile
 from typing import NamedTuple
 
-from crawlsuite.articles.reading.metadata import TITLE_SEPARATOR
+from crawlsuite.articles.reading.titles import TITLE_SEPARATOR
 
 
 class Notice(StrEnum):

@@ -1,0 +1,69 @@
+"""What a page states for machines, in `<meta>` tags and JSON-LD."""
+
+import json
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from html import unescape
+from typing import Any
+from urllib.parse import urlsplit
+
+from selectolax.lexbor import LexborHTMLParser
+
+from crawlsuite.extract.json_values import linked_things
+from crawlsuite.extract.markup import attribute, clean
+
+_ARTICLE_TYPE = re.compile("Article|Posting|Report|Review|Recipe|Question")
+_SITE_TYPE = re.compile("WebSite|Organization")
+_JSON_START = re.compile(r'\{\s*"|\[\s*\{')
+
+
+class Statements:
+    def __init__(self, tree: LexborHTMLParser, url: str) -> None:
+        self.things = linked_things(_linked_data(tree))
+        self.article = next(self.of_type(_ARTICLE_TYPE), {})
+        self._meta: dict[str, list[str]] = {}
+        for node in tree.css("meta[content]"):
+            for key in ("property", "name", "itemprop"):
+                if (name := attribute(node, key)) and (value := plain(attribute(node, "content"))):
+                    self._meta.setdefault(name.lower(), []).append(value)
+        names = [*self.meta("og:site_name", "application-name"), *_host_names(url)]
+        names += (plain(thing.get("name")) or "" for thing in self.of_type(_SITE_TYPE))
+        self._site_names = set(map(letters, names)) - {""}
+
+    def meta(self, *names: str) -> list[str]:
+        return [value for name in names for value in self._meta.get(name, ())]
+
+    def of_type(self, pattern: re.Pattern[str]) -> Iterator[dict[str, Any]]:
+        return (thing for thing in self.things if pattern.search(str(thing.get("@type"))))
+
+    def is_site(self, name: str) -> bool:
+        return letters(name) in self._site_names
+
+
+def plain(value: object) -> str | None:
+    if not isinstance(value, str):
+        return None
+    with suppress(ValueError):  # A character reference of thousands of digits.
+        return clean(unescape(value))
+    return None
+
+
+def letters(name: str) -> str:
+    """A form in which "The Daily Post" and "dailypost" are equal."""
+    return re.sub(r"^the|\W", "", name.casefold())
+
+
+def _host_names(url: str) -> list[str]:
+    with suppress(ValueError):
+        host = (urlsplit(url).hostname or "").removeprefix("www.")
+        return [host, *host.split(".")[-2:-1]]
+    return []
+
+
+def _linked_data(tree: LexborHTMLParser) -> Iterator[Any]:
+    """Templates put comments, CDATA marks and semicolons around the JSON."""
+    for script in tree.css('script[type="application/ld+json"]'):
+        if start := _JSON_START.search(text := script.text()):
+            with suppress(ValueError, RecursionError):
+                yield json.JSONDecoder(strict=False).raw_decode(text, start.start())[0]

@@ -12,6 +12,11 @@ _META_NAMES = (
     *("author", "article:author", "citation_author", "dc.creator", "byl", "parsely-author"),
     "sailthru.author",
 )
+_MICRODATA = '[itemprop~="author"] [itemprop~="name"]'
+_MARKED = (
+    '[itemprop~="author"], [rel~="author"], #author, a[href*="/author"], .username, '
+    '[class*="author" i], [class*="byline" i]'
+)
 _BY = re.compile(
     r"^(?:(?:(?:written|posted|published|post|story|words|recipe|article|started) )?by"
     r"|authors?(?=:|$)|von|par|por|автор|作者)(?:[\s:：]+|$)",
@@ -38,7 +43,7 @@ _LONGEST_NAME = 100
 
 def find_author(stated: Statements, bylines: Bylines) -> str | None:
     for group in _groups(stated, bylines):
-        names = (name for name in map(_name, group) if name and not stated.is_site(name))
+        names = (name for name in map(_name, group) if name and not stated.is_publisher(name))
         if author := ", ".join(dict.fromkeys(names)):
             return author
     return None
@@ -47,6 +52,7 @@ def find_author(stated: Statements, bylines: Bylines) -> str | None:
 def _groups(stated: Statements, bylines: Bylines) -> Iterator[Iterable[str | None]]:
     """Lists of co-authors, the most trusted first."""
     yield _linked_names(stated, stated.article.get("author"))
+    yield from _credited(list(bylines.marked(_MICRODATA)))
     yield from _credited(bylines.near, only_introduced=True)
     yield from map(stated.meta, _META_NAMES)
     yield from _credited(bylines.near)
@@ -55,7 +61,7 @@ def _groups(stated: Statements, bylines: Bylines) -> Iterator[Iterable[str | Non
             yield _linked_names(stated, thing.get("author"))
     if stated.meta("twitter:label1") == ["Written by"]:
         yield stated.meta("twitter:data1")
-    yield from _credited(list(bylines.marked()))
+    yield from _credited(list(bylines.marked(_MARKED)))
 
 
 def _linked_names(stated: Statements, authors: object) -> Iterator[str | None]:
@@ -69,10 +75,12 @@ def _credited(snippets: list[Snippet], only_introduced: bool = False) -> Iterato
     for at, snippet in enumerate(snippets):
         if _HELPER.search(snippet.label):
             continue
-        name = _shown_name(snippet.text)
-        introduced = _BY.match(snippet.text) or _BY.fullmatch(after_date(snippet.label))
+        text = snippet.text if _BY.match(snippet.text) else after_date(snippet.text)
+        name = _shown_name(text if _BY.match(text) else snippet.text)
+        introduced = _BY.match(text) or _BY.fullmatch(after_date(snippet.label))
         if _AUTHOR_MARK.search(snippet.marks):
-            is_credit = introduced or not (only_introduced or _is_detail(snippet))
+            is_name = len(name.split()) == 1 or _is_capitalised(name, snippet)
+            is_credit = introduced or (is_name and not (only_introduced or _is_detail(snippet)))
         else:
             is_credit = introduced and _is_capitalised(name, snippet)
         if is_credit and name:

@@ -17,11 +17,6 @@ _OTHERS = re.compile(
     r"|trending|recent|latest|more-(stories|posts|articles)|testimonial|breadcrumb|caption"
     r"|(prev|previous|next)[-_]?(post|article)|site-footer)"
 )
-_MARKED = (
-    'time, [itemprop~="author"], [itemprop~="datePublished"], [rel~="author"], #author, '
-    'a[href*="/author"], .username, [class*="author" i], [class*="byline" i], [class*="date" i], '
-    '[class*="publish" i]'
-)
 _LONGEST = 160
 _TEXTS_AFTER, _TEXTS_BEFORE = 45, 8
 _MOST_PROSE = 1200  # Characters. With so much behind us, the story has begun.
@@ -46,9 +41,9 @@ class Bylines:
             before = _snippets(reversed([*islice(self._beside(headline, False), _TEXTS_BEFORE)]))
             self.near = after[:_TEXTS_BEFORE] + before[::-1] + after[_TEXTS_BEFORE:]
 
-    def marked(self) -> Iterator[Snippet]:
+    def marked(self, css: str) -> Iterator[Snippet]:
         """From anywhere on the page but comments and other stories."""
-        for node in self._tree.css(_MARKED)[:_MOST_MARKED]:
+        for node in self._tree.css(css)[:_MOST_MARKED]:
             if node.mem_id not in self._own and not any(map(self._is_foreign, lineage(node))):
                 label = (clean(node.prev.text()) or "") if node.prev else ""
                 yield from _snippets(self._texts(node, True), _TEXTS_BEFORE, label[-_LONGEST:])

@@ -43,6 +43,7 @@ _PARSERS: tuple[Callable[[str], date], ...] = (
     datetime.fromisoformat,
     parsedate_to_datetime,
 )
+_MARKED = 'time, [itemprop~="datePublished"], [class*="date" i], [class*="publish" i], .byline'
 _IN_PATH = re.compile(r"/(?:19|20)\d\d[/-]\d\d[/-]\d\d(?=[/-])")
 _WEEKDAY = re.compile(r"\b(mon|tue|wed|thu|fri|sat|sun)(s|nes|rs|ur)?(day)?,?\s*$", re.IGNORECASE)
 _OTHER_EVENT = re.compile(
@@ -64,7 +65,7 @@ def find_date(stated: Statements, bylines: Bylines, url: str) -> str | None:
     if given and shown and given.toordinal() - shown.toordinal() > 1:
         return shown.isoformat()
     in_path = map(_moment, _IN_PATH.findall(url))
-    found = next(filter(None, chain((given, shown), in_path, _shown(bylines.marked()))), None)
+    found = next(filter(None, chain((given, shown), in_path, _shown(bylines.marked(_MARKED)))), None)
     return found.isoformat() if found else None
 
 

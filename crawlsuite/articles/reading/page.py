@@ -8,6 +8,7 @@ from w3lib.encoding import html_to_unicode
 
 from crawlsuite.articles.reading.body import article_body
 from crawlsuite.articles.reading.documents import read_pdf
+from crawlsuite.articles.reading.language import find_language
 from crawlsuite.articles.reading.markdown import first_heading, tidy, without_menus
 from crawlsuite.articles.reading.metadata import Metadata
 from crawlsuite.articles.reading.notices import Notice, find_notice, has_prose
@@ -100,6 +101,7 @@ def _read_html(html: str, url: str) -> Reading:
         problem=problem and str(problem),
         needs_browser=problem in (_SHELL, Notice.SCRIPT),
         is_teaser=not problem and is_teaser(html, text, about),
+        language=None if problem else find_language(text),
         canonical=about.canonical,
     )
 

@@ -10,7 +10,7 @@ from urllib.parse import urlsplit
 
 from selectolax.lexbor import LexborHTMLParser
 
-from crawlsuite.extract.json_values import linked_things
+from crawlsuite.extract.json_values import linked_things, objects
 from crawlsuite.extract.markup import attribute, clean
 
 _ARTICLE_TYPE = re.compile("Article|Posting|Report|Review|Recipe|Question")
@@ -40,6 +40,13 @@ class Statements:
     def is_site(self, name: str) -> bool:
         return letters(name) in self._site_names
 
+    def is_publisher(self, name: str) -> bool:
+        """Whether this is the site's name, and the site is not a person's own."""
+        things = (*self.things, *objects(self.article.get("author")))
+        types = [str(t.get("@type")) for t in things if letters(str(t.get("name"))) == letters(name)]
+        is_person = any("Person" in kind for kind in types) and "Organization" not in types
+        return self.is_site(name) and not (is_person and " " in name)
+
 
 def plain(value: object) -> str | None:
     if not isinstance(value, str):
@@ -57,7 +64,7 @@ def letters(name: str) -> str:
 def _host_names(url: str) -> list[str]:
     with suppress(ValueError):
         host = (urlsplit(url).hostname or "").removeprefix("www.")
-        return [host, *host.split(".")[-2:-1]]
+        return [host, host.partition(".")[2], *host.split(".")[-2:-1]]
     return []
 
 

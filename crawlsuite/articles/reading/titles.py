@@ -32,7 +32,8 @@ def find_title(
         if headings:
             text, node = max(headings, key=lambda heading: _likeness(heading[0], known))
             if _likeness(text, known) >= least or (tag == "h1" and not titles):
-                return _without_site(text, stated), node
+                title = _without_site(text, stated)
+                return (title if tag == "h1" else _without_section(titles[0], tab_title)), node
     first = tree.css_first("h1")
     title = _without_section(titles[0], tab_title) if titles else tab_title or text_of(first)
     return title, first

@@ -67,7 +67,7 @@ class Bylines:
             elif node.is_element_node and not self._is_foreign(node):
                 children = list(node.iter(include_text=True))
                 stack += reversed(children) if forward else children
-                if node.tag == "time" and not children:
+                if not children and (node.tag == "time" or attribute(node, "itemprop") == "name"):
                     yield node
 
     def _is_foreign(self, node: LexborNode) -> bool:
@@ -88,10 +88,13 @@ def _is_card(node: LexborNode) -> bool:
     return title is not None and len(title.text().split()) > 2
 
 
-def _snippets(texts: Iterator[LexborNode], most: int | None = None, label: str = "") -> list[Snippet]:
+def _snippets(
+    texts: Iterator[LexborNode], most: int | None = None, label: str = ""
+) -> list[Snippet]:
     found, prose = [], 0
     for node in islice(texts, most):
-        text = clean(node.text_content or "") or ""
+        raw = node.text_content if node.is_text_node else attribute(node, "content")
+        text = clean(raw or "") or ""
         element = node.parent if node.is_text_node and node.parent else node
         if len(text) <= _LONGEST:
             marks = " ".join(map(_marks, islice(lineage(element), 3)))

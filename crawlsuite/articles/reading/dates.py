@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from datetime import date, datetime
 from email.utils import parsedate_to_datetime
-from itertools import chain, islice
+from itertools import islice
 
 from crawlsuite.articles.reading.bylines import Bylines, Snippet
 from crawlsuite.articles.reading.statements import Statements, plain
@@ -23,7 +23,7 @@ _MONTHS = (
     *("may|mai|magg|ма[йя]", "jun|juin|giu|июн", "jul|juil|lug|июл", "aug|aoû|ago|авг"),
     *("sep|set|сен", "o[ck]t|ott|out|окт", "nov|ноя", "de[cz]|déc|dic|дек"),
 )
-_MONTH = rf"(?P<month>(?:{'|'.join(_MONTHS)})[^\W\d]{{0,6}})\.?"
+_MONTH = rf"(?P<month>(?:{'|'.join(_MONTHS)})[^\W\d]{{0,7}})\.?"
 _DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th|er|\.)?"
 _YEAR = r"(?P<year>\d{4})(?!\d)"
 _FORMS = [
@@ -64,9 +64,14 @@ def find_date(stated: Statements, bylines: Bylines, url: str) -> str | None:
     # Some sites state the time of their last build, so an earlier date by the headline wins.
     if given and shown and given.toordinal() - shown.toordinal() > 1:
         return shown.isoformat()
-    in_path = map(_moment, _IN_PATH.findall(url))
-    found = next(filter(None, chain((given, shown), in_path, _shown(bylines.marked(_MARKED)))), None)
+    in_path = next(map(_moment, _IN_PATH.findall(url)), None)
+    found = given or shown or in_path or _only_day(list(_shown(bylines.marked(_MARKED))))
     return found.isoformat() if found else None
+
+
+def _only_day(moments: list[date]) -> date | None:
+    """Far from the headline, several dates are those of a listing's stories."""
+    return moments[0] if len({moment.toordinal() for moment in moments}) == 1 else None
 
 
 def before_date(text: str) -> str:
@@ -92,7 +97,9 @@ def _shown(snippets: Iterable[Snippet]) -> Iterator[date]:
         if "datePublished" in names:
             stamps.append(attribute(snippet.node, "content"))
         stamp = next(filter(None, map(_moment, stamps)), None)
-        label = "" if _search(snippet.label) or len(snippet.label) > _LONGEST_LABEL else snippet.label
+        label = (
+            "" if _search(snippet.label) or len(snippet.label) > _LONGEST_LABEL else snippet.label
+        )
         rest = snippet.text
         if stamp and not _search(rest) and _is_first(rest, label, names):
             yield stamp
@@ -125,7 +132,9 @@ def _moment(text: str) -> date | None:
 def _search(text: str) -> re.Match[str] | None:
     if not re.search(r"\d{4}", text):
         return None
-    return min(filter(None, (form.search(text) for form in _FORMS)), key=re.Match.start, default=None)
+    return min(
+        filter(None, (form.search(text) for form in _FORMS)), key=re.Match.start, default=None
+    )
 
 
 def _day(found: re.Match[str]) -> date | None:

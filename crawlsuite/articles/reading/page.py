@@ -13,7 +13,7 @@ from crawlsuite.articles.reading.markdown import first_heading, tidy, without_me
 from crawlsuite.articles.reading.metadata import Metadata
 from crawlsuite.articles.reading.notices import Notice, find_notice, has_prose
 from crawlsuite.articles.reading.outcome import Reading
-from crawlsuite.articles.reading.paywalls import is_teaser
+from crawlsuite.articles.reading.paywalls import ends_at_prompt, is_teaser
 from crawlsuite.extract.markup import clean, text_pieces
 
 MAX_DEPTH = 5000  # The parser's time grows with the square of the depth.
@@ -44,7 +44,10 @@ def read_page(body: bytes, content_type: str, url: str) -> Reading:
     media = re.split("[;,]", content_type)[0].strip().lower()
     if _PDF.match(body) or (media == "application/pdf" and not body.lstrip().startswith(b"<")):
         pdf = read_pdf(body)
-        return Reading(pdf.title, pdf.text, author=pdf.author, problem=pdf.problem)
+        language = find_language(pdf.text)
+        return Reading(
+            pdf.title, pdf.text, author=pdf.author, problem=pdf.problem, language=language
+        )
     if media in (*_HTML_TYPES, *_TEXT_TYPES, *_UNSTATED_TYPES, "application/pdf"):
         _, text = html_to_unicode(content_type, body)
         if media in _HTML_TYPES or (media not in _TEXT_TYPES and _HTML.match(text)):
@@ -61,7 +64,10 @@ def read_markdown(markdown: str) -> Reading:
     words = without_menus(content)
     if notice := find_notice(words, title):
         return Reading(problem=notice.value)
-    return Reading(title, content) if words else Reading(problem=_NO_TEXT)
+    if not words:
+        return Reading(problem=_NO_TEXT)
+    teaser = ends_at_prompt(words.splitlines(), words)
+    return Reading(title, content, language=find_language(words), is_teaser=teaser)
 
 
 def read_fragment(html: str) -> str | None:

@@ -36,6 +36,10 @@ _UNSEEN = (
 )
 _LINES = "p, div, li, h1, h2, h3, h4, h5, section, aside"
 _CUT = re.compile(r"(…|\.\.\.)\W{0,2}$")
+_WORD = re.compile(r"[\u3040-\u9fff]|[^\s\u3040-\u9fff]+")
+
+# Of the number of words that the page declares.
+_LEAST_SHARE, _WHOLE_SHARE = 0.5, 0.9
 
 # In characters.
 _SHORT = 1200
@@ -48,10 +52,10 @@ def is_teaser(html: str, text: str, about: Metadata) -> bool:
     """Whether `text`, which was read from `html`, stops at a paywall."""
     if len(text) > _LONGEST_TEASER and not about.is_paid:
         return False
-    share = len(text.split()) / about.word_count if about.word_count else None
-    if about.is_paid and (_CUT.search(text) or (share and share < 0.5 and " " in text[:50])):
+    share = len(_WORD.findall(text)) / about.word_count if about.word_count else None
+    if about.is_paid and (_CUT.search(text) or (share and share < _LEAST_SHARE)):
         return True
-    if share and share > 0.9:
+    if share and share > _WHOLE_SHARE:
         return False
     tree = LexborHTMLParser(html)
     for node in reversed(tree.css(_UNSEEN)):
@@ -63,21 +67,27 @@ def is_teaser(html: str, text: str, about: Metadata) -> bool:
         offers = (wall for wall in walls if len(wall) < _SHORT and _OFFER.search(wall))
         if about.is_paid or any(offers):
             return True
-    return _ends_at_prompt(tree, text)
+    return ends_at_prompt(_lines(tree), text)
 
 
-def _ends_at_prompt(tree: LexborHTMLParser, text: str) -> bool:
-    for node in tree.css(_LINES):
-        node.insert_before("\0")
-        node.insert_after("\0")
-    lines = [" ".join(line.split()) for line in (tree.body.text() if tree.body else "").split("\0")]
+def ends_at_prompt(lines: list[str], text: str) -> bool:
+    """Whether one of a page's lines asks the reader to pay, with no more of the story after it."""
     prompts = [number for number, line in enumerate(lines) if _is_prompt(line)]
     return bool(prompts) and _story_in(" ".join(lines[prompts[-1] + 1 :]), text) < _SHORTEST_SEQUEL
 
 
+def _lines(tree: LexborHTMLParser) -> list[str]:
+    for node in tree.css(_LINES):
+        node.insert_before("\0")
+        node.insert_after("\0")
+    return [" ".join(line.split()) for line in (tree.body.text() if tree.body else "").split("\0")]
+
+
 def _is_prompt(line: str) -> bool:
+    if len(line) > _LONGEST_PROMPT:
+        return False
     unquoted = re.split('["“«„]', line, maxsplit=1)[0].lower().replace("’", "'")
-    return len(line) < _LONGEST_PROMPT and bool(_PROMPT.search(unquoted))
+    return bool(_PROMPT.search(unquoted.lstrip("#* ")))
 
 
 def _story_in(part: str, text: str) -> int:

@@ -20,13 +20,16 @@ _JSON_START = re.compile(r'\{\s*"|\[\s*\{')
 
 class Statements:
     def __init__(self, tree: LexborHTMLParser, url: str) -> None:
-        self.things = linked_things(_linked_data(tree))
+        things = linked_things(_linked_data(tree))
+        self.things = [thing for thing in things if thing.get("@type") != "Comment"]
         self.article = next(self.of_type(_ARTICLE_TYPE), {})
         self._meta: dict[str, list[str]] = {}
         for node in tree.css("meta[content]"):
             for key in ("property", "name", "itemprop"):
                 if (name := attribute(node, key)) and (value := plain(attribute(node, "content"))):
-                    self._meta.setdefault(name.lower(), []).append(value)
+                    values = self._meta.setdefault(name.lower(), [])
+                    if key != "itemprop" or not values:  # Later ones are of replies and links.
+                        values.append(value)
         names = [*self.meta("og:site_name", "application-name"), *_host_names(url)]
         names += (plain(thing.get("name")) or "" for thing in self.of_type(_SITE_TYPE))
         self._site_names = set(map(letters, names)) - {""}
@@ -43,7 +46,9 @@ class Statements:
     def is_publisher(self, name: str) -> bool:
         """Whether this is the site's name, and the site is not a person's own."""
         things = (*self.things, *objects(self.article.get("author")))
-        types = [str(t.get("@type")) for t in things if letters(str(t.get("name"))) == letters(name)]
+        types = [
+            str(t.get("@type")) for t in things if letters(str(t.get("name"))) == letters(name)
+        ]
         is_person = any("Person" in kind for kind in types) and "Organization" not in types
         return self.is_site(name) and not (is_person and " " in name)
 
@@ -71,6 +76,6 @@ def _host_names(url: str) -> list[str]:
 def _linked_data(tree: LexborHTMLParser) -> Iterator[Any]:
     """Templates put comments, CDATA marks and semicolons around the JSON."""
     for script in tree.css('script[type="application/ld+json"]'):
-        if start := _JSON_START.search(text := script.text()):
+        if start := _JSON_START.search(text := script.text().replace("<![CDATA[", "")):
             with suppress(ValueError, RecursionError):
                 yield json.JSONDecoder(strict=False).raw_decode(text, start.start())[0]

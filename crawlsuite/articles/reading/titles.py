@@ -35,8 +35,7 @@ def find_title(
                 title = _without_site(text, stated)
                 return (title if tag == "h1" else _without_section(titles[0], tab_title)), node
     first = tree.css_first("h1")
-    title = _without_section(titles[0], tab_title) if titles else tab_title or text_of(first)
-    return title, first
+    return _without_section(titles[0], tab_title) if titles else tab_title or text_of(first), first
 
 
 def _without_site(title: str, stated: Statements) -> str:

@@ -1,20 +1,18 @@
 """Train the article block model: python -m scripts.train_article_model FOLDER...
 
-Each folder holds `ID.html.gz` pages and a `truth.json` of `{id: {url, text}}`. Needs lightgbm.
-A third of the pages, chosen by a hash of the id, is the validation part. The script prints F1 by
-cross-validation on the other two thirds, and on the validation part for a model of those.
-It then saves a model of all the pages, whose score on them says nothing about other pages.
+Each folder holds `ID.html.gz` pages and a `truth.json` of `{id: {url, text}}`. An entry with a
+`kind`, such as "forum", is no story. Needs lightgbm. The script saves a model of all the pages,
+whose score on them says nothing about other pages. With `--check` it saves nothing, and scores
+each page with a model that saw no page of its site, beside trafilatura.
 """
 
 import argparse
-import gzip
-import json
 import zlib
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from urllib.parse import urlsplit
+from typing import Any
 
 import lightgbm
 import numpy as np
@@ -22,14 +20,21 @@ from selectolax.lexbor import LexborHTMLParser
 
 from crawlsuite.articles.reading import model
 from crawlsuite.articles.reading.body import article_body, read_page
-from crawlsuite.articles.reading.features import Array, Page, block_features, context_features
+from crawlsuite.articles.reading.features import Array, Page, block_features, page_summary
 from crawlsuite.articles.reading.model import Model
 from crawlsuite.extract.forest import DEPTH, Forest
-from scripts.benchmarks.article_scores import RUN, f1, runs, words
+from scripts.benchmarks.article_scores import (
+    RUN,
+    Labelled,
+    print_scores,
+    read_labelled,
+    runs,
+    words,
+)
+from scripts.benchmarks.peers.trafilatura_articles import extract
 from scripts.forests import as_forest
 
-TREES = 150
-FOLDS = 3
+FOLDS = 4
 CLEAR_TREND = 0.1
 SETTINGS = {
     "objective": "cross_entropy",
@@ -45,36 +50,36 @@ SETTINGS = {
     "num_threads": 1,
     "verbose": -1,
 }
+KIND = {"num_iterations": 150, "max_depth": 3, "min_data_in_leaf": 10, "lambda_l2": 3}
+STORY = {"num_iterations": 200}
+OTHER = {
+    "num_iterations": 250,
+    "learning_rate": 0.1,
+    "num_leaves": 32,
+    "min_data_in_leaf": 20,
+    "lambda_l2": 10,
+    "extra_trees": True,
+}
+STORIES_AMONG_OTHERS = 0.3  # Their weight, so that a story taken for something else is still read.
 
 
 @dataclass
 class Example:
-    name: str
-    source: str
-    site: str
-    html: str
-    truth: str
-    page: Page
+    source: Labelled
+    summary: Array
     rows: Array
     labels: Array
     weights: Array
 
-    @property
-    def is_validation(self) -> bool:
-        return zlib.crc32(self.name.encode()) % 3 == 0
-
 
 def read_examples(folder: Path) -> Iterator[Example]:
-    entries = json.loads((folder / "truth.json").read_bytes())
-    emphasis = (300 / len(entries)) ** 0.6  # So that a large set does not drown a small one.
-    for name, entry in entries.items():
-        html = gzip.decompress((folder / f"{name}.html.gz").read_bytes()).decode()
-        if page := read_page(LexborHTMLParser(html)):
-            site, truth = urlsplit(entry["url"]).netloc, entry["text"]
+    sources = read_labelled(folder)
+    emphasis = (300 / len(sources)) ** 0.6  # So that a large set does not drown a small one.
+    for source in sources:
+        if page := read_page(LexborHTMLParser(source.html)):
             rows = block_features(page)
-            labels, weights = label(page, truth)
-            weights *= emphasis
-            yield Example(name, folder.name, site, html, truth, page, rows, labels, weights)
+            labels, weights = label(page, source.truth)
+            yield Example(source, page_summary(page, rows), rows, labels, weights * emphasis)
 
 
 def label(page: Page, truth: str) -> tuple[Array, Array]:
@@ -115,63 +120,54 @@ def trends(table: Array, labels: Array, weights: Array) -> list[int]:
     return [int(np.sign(value)) if abs(value) > CLEAR_TREND else 0 for value in correlation]
 
 
-def grow(examples: list[Example], rows: list[Array]) -> Forest:
-    table = np.vstack(rows)
-    labels = np.concatenate([example.labels for example in examples])
-    weights = np.concatenate([example.weights for example in examples])
-    settings = SETTINGS | {"monotone_constraints": trends(table, labels, weights)}
+def grow(settings: dict[str, Any], table: Array, labels: Array, weights: Array) -> Forest:
     data = lightgbm.Dataset(table, labels, weight=weights)
-    return as_forest(lightgbm.train(settings, data, TREES))
-
-
-def folds(examples: list[Example], salt: str) -> Iterator[tuple[list[Example], list[Example]]]:
-    """Training and test pages. No site is on both sides."""
-    for fold in range(FOLDS):
-        sides: tuple[list[Example], list[Example]] = [], []
-        for example in examples:
-            sides[zlib.adler32(f"{example.site}{salt}".encode()) % 997 % FOLDS == fold].append(
-                example
-            )
-        yield sides
+    return as_forest(lightgbm.train(SETTINGS | settings, data))
 
 
 def train(examples: list[Example]) -> Model:
-    """The second round learns from first-round verdicts on pages which that round had not seen."""
-    ordered, rows = [], []
-    for seen, unseen in folds(examples, "rounds"):
-        forest = grow(seen, [example.rows for example in seen])
-        for example in unseen:
-            context = context_features(example.page, forest.chances(example.rows))
-            ordered.append(example)
-            rows.append(np.hstack((example.rows, context)))
-    return Model(grow(examples, [example.rows for example in examples]), grow(ordered, rows))
+    is_story = np.array([example.source.is_story for example in examples])
+    summaries = np.vstack([example.summary for example in examples])
+    table = np.vstack([example.rows for example in examples])
+    labels = np.concatenate([example.labels for example in examples])
+    weights = np.concatenate([example.weights for example in examples])
+    in_story = np.repeat(is_story, [len(example.labels) for example in examples])
+    stories = table[in_story], labels[in_story], weights[in_story]
+    return Model(
+        kind=grow(KIND, summaries, is_story, np.ones(len(examples))),
+        story=grow(STORY | {"monotone_constraints": trends(*stories)}, *stories),
+        other=grow(OTHER, table, labels, weights * np.where(in_story, STORIES_AMONG_OTHERS, 1)),
+    )
 
 
-def report(part: str, splits: list[tuple[list[Example], list[Example]]]) -> None:
-    pairs: dict[str, list[tuple[str, str]]] = {}
-    for seen, unseen in splits:
-        trained = train(seen)
-        for example in unseen:
-            text = article_body(LexborHTMLParser(example.html), "", trained).text
-            pairs.setdefault(example.source, []).append((example.truth, text))
-    for source, some in pairs.items():
-        scores = "precision {:.3f}, recall {:.3f}, F1 {:.3f}".format(*f1(some))
-        print(f"{source}, {part}, {len(some)} pages: {scores}")
+def fold_of(example: Example) -> int:
+    return zlib.crc32(example.source.site.encode()) % FOLDS
+
+
+def left_out_texts(examples: list[Example]) -> Iterator[tuple[Labelled, str]]:
+    for fold in range(FOLDS):
+        trained = train([example for example in examples if fold_of(example) != fold])
+        for source in (example.source for example in examples if fold_of(example) == fold):
+            yield source, article_body(LexborHTMLParser(source.html), source.url, trained).text
 
 
 def save(trained: Model) -> None:
     path = Path(model.__file__).with_suffix(".npz")
-    np.savez_compressed(path, *trained.alone, *trained.in_context)
+    np.savez_compressed(path, *trained.kind, *trained.story, *trained.other)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folders", nargs="+", type=Path)
-    examples = [one for folder in parser.parse_args().folders for one in read_examples(folder)]
-    tuning = [example for example in examples if not example.is_validation]
-    report("tuning part", list(folds(tuning, "")))
-    report("validation part", [(tuning, [one for one in examples if one.is_validation])])
-    save(train(examples))
+    parser.add_argument("--check", action="store_true")
+    arguments = parser.parse_args()
+    examples = [one for folder in arguments.folders for one in read_examples(folder)]
+    if not arguments.check:
+        save(train(examples))
+        return
+    print_scores("crawlsuite, on sites left out", left_out_texts(examples))
+    sources = [example.source for example in examples]
+    print_scores("trafilatura", ((one, extract(one.html, one.url)["content"]) for one in sources))
 
 
 if __name__ == "__main__":

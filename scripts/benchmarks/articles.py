@@ -1,16 +1,20 @@
-"""Articles: accuracy on labelled pages, speed against plain Scrapy, and what the fallbacks add."""
+"""Articles: accuracy on labelled pages, speed against two peers, and what the fallbacks add."""
 
-import json
+import time
+from collections.abc import Callable
 from pathlib import Path
 
 from aiohttp import web
 
+from crawlsuite.articles.reading.page import read_page
 from crawlsuite.demo.news import KINDS, News
 from crawlsuite.demo.server import Site, serve
-from scripts.benchmarks.article_scores import f1
+from scripts.benchmarks.article_scores import print_scores, read_labelled
 from scripts.benchmarks.harness import Bench, crawlsuite, peer_spider, report
+from scripts.benchmarks.peers.trafilatura_articles import extract
 
-SETS = ("articles-aeb", "articles-wcxb")
+SETS = ("articles-aeb", "articles-wcxb", "pages-wcxb")
+PEERS = {"trafilatura": "trafilatura_articles", "readability-lxml": "plain_articles"}
 COPIES = 2
 # Saved pages refer to outside hosts, so no browser may open them.
 OFFLINE = ("-s", "BROWSERS=0", "-s", "METAREFRESH_ENABLED=0")
@@ -19,7 +23,7 @@ OFFLINE = ("-s", "BROWSERS=0", "-s", "METAREFRESH_ENABLED=0")
 def run(bench: Bench) -> None:
     _hard_mix(bench)
     if not bench.data:
-        print("Accuracy and speed need --data, a folder that holds", " and ".join(SETS))
+        print("Accuracy and speed need --data, a folder that holds", ", ".join(SETS))
         return
     pages = {
         f"/{name}/{file.name.partition('.')[0]}": file.read_bytes()
@@ -28,15 +32,17 @@ def run(bench: Bench) -> None:
     }
     with serve(saved_site(pages)) as address:
         _accuracy(bench, bench.data, address, list(pages))
+        _reading_speed(bench.data)
         everything = [f"{address}{path}?{n}" for n in range(COPIES) for path in pages]
         for urls in (everything[:1], everything[::10], everything):
             listed, repeat = url_file(bench, urls), 7 if len(urls) == 1 else None
-            peer = peer_spider("plain_articles", urls=listed)
-            plain = bench.time(f"plain Scrapy, {len(urls)} pages", peer, repeat=repeat)
             ours = bench.time(
                 f"crawlsuite, {len(urls)} pages", _crawl(listed, *OFFLINE), repeat=repeat
             )
-            report("faster than plain Scrapy", plain.wall / ours.wall)
+            for library, spider in PEERS.items():
+                label = f"Scrapy with {library}, {len(urls)} pages"
+                peer = bench.time(label, peer_spider(spider, urls=listed), repeat=repeat)
+                report(f"faster than Scrapy with {library}", peer.wall / ours.wall)
 
 
 def _accuracy(bench: Bench, data: Path, address: str, paths: list[str]) -> None:
@@ -45,10 +51,27 @@ def _accuracy(bench: Bench, data: Path, address: str, paths: list[str]) -> None:
         "crawlsuite, on the pages that it was trained on", _crawl(listed, *OFFLINE), repeat=1
     )
     texts = dict(run.rows("SELECT url, coalesce(content, '') FROM articles"))
+    pages = [page for name in SETS for page in read_labelled(data / name)]
+    print_scores("crawlsuite", ((page, texts.get(f"{address}/{page.name}", "")) for page in pages))
+
+
+def _reading_speed(data: Path) -> None:
+    """From bytes to text and metadata, in one process. Only crawlsuite writes Markdown as well."""
+    readers: dict[str, Callable[[bytes, str], object]] = {
+        "crawlsuite": lambda body, url: read_page(body, "text/html; charset=utf-8", url),
+        "trafilatura": lambda body, url: extract(body.decode(), url),
+    }
     for name in SETS:
-        truth = json.loads((data / name / "truth.json").read_bytes())
-        pairs = [(page["text"], texts[f"{address}/{name}/{key}"]) for key, page in truth.items()]
-        print("  {}: precision {:.3f}, recall {:.3f}, F1 {:.3f}".format(name, *f1(pairs)))
+        pages = [(page.html.encode(), page.url) for page in read_labelled(data / name)]
+        spent = dict.fromkeys(readers, 0.0)
+        for reader, read in readers.items():
+            read(*pages[0])  # Loads what is loaded once.
+            started = time.process_time()
+            for page in pages:
+                read(*page)
+            spent[reader] = (time.process_time() - started) / len(pages)
+            print(f"{reader}, reading {name}: {1000 * spent[reader]:.1f} CPU ms a page")
+        report("faster than trafilatura", spent["trafilatura"] / spent["crawlsuite"])
 
 
 def _hard_mix(bench: Bench) -> None:

@@ -3,8 +3,7 @@ import random
 import pytest
 from selectolax.lexbor import LexborHTMLParser
 
-from crawlsuite.articles.reading.body import article_body, read_page
-from crawlsuite.articles.reading.second_opinion import readability_votes
+from crawlsuite.articles.reading.body import article_body
 from scripts.benchmarks.article_scores import f1
 
 ENGLISH = [
@@ -102,15 +101,6 @@ def test_tag_soup_gives_clean_text():
     for _ in range(150):
         text = text_of("".join(chance.choices(choices, k=chance.randrange(40))))
         assert not set(text) & set("<\x00\x07")
-
-
-def test_readability_votes_for_the_article():
-    tree = LexborHTMLParser(site(paragraphs(ENGLISH)))
-    page = read_page(tree)
-    texts = (block.text for block in page.layout.blocks)
-    votes = dict(zip(texts, readability_votes(tree, page), strict=True))
-    assert all(votes[text] for text in ENGLISH)
-    assert not votes["Sport"]
 
 
 def test_f1_leaves_empty_output_out_of_precision_only():

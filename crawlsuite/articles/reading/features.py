@@ -2,6 +2,8 @@
 
 import re
 from collections import Counter
+from dataclasses import replace
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -10,6 +12,8 @@ from numpy.typing import NDArray
 from crawlsuite.articles.reading.hints import (
     BODY,
     CLUTTER,
+    FRAME,
+    KIND_HINTS,
     NAME_HINTS,
     PHRASE_HINTS,
     name_hints,
@@ -21,15 +25,19 @@ Array = NDArray[Any]
 
 _WORD = re.compile(r"\w+|©")
 _SENTENCE_ENDS = tuple('.!?…。！？।؟"”’»」)')
+_LANDMARKS = ("nav", "header", "footer", "aside", "form", "article", "section", "blockquote", "li")
 _KINDS = ("p", "li", "div", "tr", "pre")
 
 
 class Page:
     """A layout as arrays. Blocks of a box are consecutive, so its totals are cheap."""
 
-    def __init__(self, layout: Layout, title: str) -> None:
+    def __init__(self, layout: Layout, title: str, is_declared_story: bool) -> None:
         boxes, blocks = layout.boxes, layout.blocks
         self.layout = layout
+        self.title = title
+        self.is_declared_story = is_declared_story
+        self.tags = np.array([box.tag for box in boxes])
         self.start = np.array([box.start for box in boxes])
         self.end = np.array([box.end for box in boxes])
         self.parent = np.array([box.parent for box in boxes])
@@ -52,12 +60,28 @@ class Page:
         self.path = _codes(
             list(zip(*(self.style[box].tolist() for box in self._lineage()), strict=True))
         )
+        self.route = self._routes()[self.box]
         title_words = set(_WORD.findall(title.lower()))
         words = [set(_WORD.findall(block.text[:300].lower())) for block in blocks]
         self.phrases = _bits([phrase_hints(some) for some in words], PHRASE_HINTS)
         self.in_title = np.array(
             [len(some & title_words) / (len(some | title_words) or 1) for some in words]
         )
+
+    def without(self, dropped: Array) -> "Page":
+        """The page as it would be if it lacked some blocks."""
+        place = np.concatenate(([0], np.cumsum(~dropped))).tolist()
+        boxes = [replace(b, start=place[b.start], end=place[b.end]) for b in self.layout.boxes]
+        blocks = list(compress(self.layout.blocks, ~dropped))
+        return Page(Layout(boxes, blocks), self.title, self.is_declared_story)
+
+    def _routes(self) -> Array:
+        """The same number for boxes that are reached from the page through the same tags."""
+        seen: dict[tuple[int, str], int] = {}
+        routes = [0]
+        for box in self.layout.boxes[1:]:
+            routes.append(seen.setdefault((routes[box.parent], box.tag), len(seen) + 1))
+        return np.array(routes)
 
     def _lineage(self) -> list[Array]:
         return [self.box, self.parent[self.box], self.parent[self.parent[self.box]]]
@@ -95,7 +119,7 @@ def block_features(page: Page) -> Array:
     """What a block says, what it is called, and where it lies."""
     own = np.array([_text_features(block) for block in page.layout.blocks]).T
     boxes = page.layout.boxes
-    tags = np.array([box.tag for box in boxes])[page.box]
+    tags = page.tags[page.box]
     images = np.array([box.images for box in boxes])
     controls = np.array([box.controls for box in boxes])
     repeats = Counter(block.text for block in page.layout.blocks)
@@ -160,38 +184,64 @@ def block_features(page: Page) -> Array:
         ]
     for offset in (-2, -1, 1, 2):
         columns += [_shifted(values, offset) for values in (page.size, page.linked, page.heading)]
-    return np.array(columns, dtype=np.float32).T
+    columns += _template_features(page)
+    return _table(columns, _page_features(page, headline, is_wrapper))
 
 
-def context_features(page: Page, chances: Array) -> Array:
-    """How a block's neighbours, relatives and look-alikes fared in the first round."""
-    kept = chances * page.size
-    total, size = page.box_totals(kept), page.box_totals(page.size) + 1
-    whole = total[0] + 1e-6
-    before = np.cumsum(kept) - kept
-    columns = [
-        chances,
-        chances / (chances.max() + 1e-6),
-        before / whole,
-        (whole - before - kept) / whole,
-        *(_shifted(chances, offset) for offset in (-3, -2, -1, 1, 2, 3)),
-        *(_group_mean(group, chances, page.size) for group in (page.path, page.section)),
-        _group_mean(page.style[page.box], chances, page.size),
-        np.bincount(page.path, kept)[page.path] / whole,
-        chances[np.maximum.accumulate(np.where(page.heading > 0, page.position, 0))],
-        *_container_features(page, kept),
+def page_summary(page: Page, rows: Array) -> Array:
+    """One row for the whole page: what its typical paragraph is like."""
+    return np.asarray(np.average(rows, 0, page.prose + 1), np.float32)[None]
+
+
+def _table(columns: list[Array], constants: list[float]) -> Array:
+    """One row a block: its own numbers, then those of the whole page."""
+    table = np.empty((len(columns[0]), len(columns) + len(constants)), np.float32)
+    table[:, : len(columns)] = np.array(columns, np.float32).T
+    table[:, len(columns) :] = constants
+    return table
+
+
+def _page_features(page: Page, headline: int, is_wrapper: Array) -> list[float]:
+    """What tells a story from a thread, a listing or a landing page."""
+    inside = ~page.within((page.hints & FRAME > 0) & ~is_wrapper)
+    prose, size = page.prose * inside, page.size * inside
+    whole = prose.sum() + 1
+    named = page.inherited(np.where(_bits(page.hints, NAME_HINTS)[:, KIND_HINTS], 1, -1)) > 0
+    return [
+        whole,
+        whole / (size.sum() + 1),
+        size @ page.linked / (size.sum() + 1),
+        np.bincount(page.ancestors[0], prose).max() / whole,
+        np.bincount(page.route, prose).max() / whole,
+        (inside & (page.heading > 0)) @ page.linked / (np.count_nonzero(inside * page.heading) + 1),
+        page.in_title[headline],
+        page.is_declared_story,
+        *(prose @ named / whole),
     ]
-    for box in page.ancestors:
-        columns += [total[box] / size[box], total[box] / whole]
-    kept_so_far, size_so_far = (np.concatenate(([0], np.cumsum(v))) for v in (kept, page.size))
-    for reach in (5, 15):
-        first = np.maximum(page.position - reach, 0)
-        last = np.minimum(page.position + 1 + reach, len(chances))
-        for low, high in ((first, page.position), (page.position + 1, last)):
-            columns.append(
-                (kept_so_far[high] - kept_so_far[low]) / (size_so_far[high] - size_so_far[low] + 1)
-            )
-    return np.array(columns, dtype=np.float32).T
+
+
+def _template_features(page: Page) -> list[Array]:
+    """Posts and cards repeat one template: how the blocks in the same slot of it look."""
+    route, ones = page.route, np.ones(len(page.size))
+    texts = _codes([block.text for block in page.layout.blocks])
+    is_first = np.zeros(len(texts))
+    is_first[np.unique(texts, return_index=True)[1]] = 1
+    runs = np.bincount(route, np.diff(route, prepend=-1) != 0)[route]
+    total = np.bincount(route, page.size)[route]
+    prose = np.bincount(route, page.prose)[route]
+    return [
+        is_first,
+        runs,
+        total / total.max(),
+        prose / (prose.max() + 1),
+        _group_mean(route, page.size, ones),
+        _group_mean(route, is_first, ones),
+        _group_mean(route, page.linked, page.size),
+        page.position / len(ones),
+        np.cumsum(page.size) / page.size.sum(),
+        *(page.within(page.tags == tag) for tag in _LANDMARKS),
+        page.within(page.tags == "main") * 2 - (page.tags == "main").any(),
+    ]
 
 
 def _text_features(block: Block) -> tuple[float, ...]:

@@ -36,6 +36,17 @@ _NAME_GROUPS = (
     "table",
     "ul ol dl",
     "button btn",
+    "message msg bbwrapper cooked postbit postcell usertext commtext messagecontent commentcontent "
+    "commentbody commenttext",
+    "signature sig",
+    "user username member poster postprofile userinfo rank stats reactions votes",
+    "forum forums thread topic topics",
+    "product products price collection",
+    "testimonial testimonials review reviews rating",
+    "filter filters facet facets sort refinement",
+    "section feature features service services benefits",
+    "list listing results result feed posts archive",
+    "mobile desktop",
 )
 NAME_HINTS = len(_NAME_GROUPS)
 _BIT_OF_NAME = {name: 1 << bit for bit, group in enumerate(_NAME_GROUPS) for name in group.split()}
@@ -46,8 +57,14 @@ CLUTTER = sum(
         *("author", "caption", "cookie", "undisplayed"),
     )
 )
+FRAME = sum(_BIT_OF_NAME[name] for name in ("nav", "footer", "cookie"))
+KIND_HINTS = [  # The groups whose share of a page tells what kind of page it is.
+    _BIT_OF_NAME[name].bit_length() - 1
+    for name in ("article", "articlebody", "comment", "card", "message", "forum", "product", "list")
+]
 HIDDEN = _BIT_OF_NAME["undisplayed"]
-NEVER_ARTICLE = _BIT_OF_NAME["comment"] | _BIT_OF_NAME["cookie"]
+COMMENTS = _BIT_OF_NAME["comment"]
+CONSENT = _BIT_OF_NAME["cookie"]
 BODY = _BIT_OF_NAME["articlebody"]
 _NAME_PART = re.compile(r"[A-Z]?[a-z]+|[A-Z]+")
 # Classes that describe a post's subject or the page's state, not the element.
@@ -69,6 +86,11 @@ _PHRASE_GROUPS = (
     "we our us",
     "you your",
     "said says he she",
+    "i my me thanks",
+    "joined posts messages member likes views replies reputation ago",
+    "cart shipping price sale stock checkout returns",
+    "log login register account password browser javascript",
+    "the of and to that is",
 )
 PHRASE_HINTS = len(_PHRASE_GROUPS)
 _BIT_OF_WORD = {

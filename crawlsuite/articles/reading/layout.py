@@ -13,7 +13,7 @@ def _tags(names: str) -> frozenset[str]:
 
 HEADINGS = _tags("h1 h2 h3 h4 h5 h6")
 _UNREAD = _tags(
-    "-comment script style noscript template svg iframe object canvas video audio select "
+    "-comment script style template svg iframe object canvas video audio select "
     "textarea button head title rt rp annotation annotation-xml dialog"
 )
 _BOXES = HEADINGS | _tags(
@@ -32,6 +32,7 @@ _OUT_OF_SIGHT = re.compile(
     r"sr-only|screen-reader|visually-?hidden"
     r"|(?:tooltip|popover|popup|rollover|hover)[\w-]{0,12}(?:content|text|block|card|body)"
 )
+_LONGEST_SCRIPT_NOTICE = 600
 _MOST_CELLS = 30
 _LONGEST_CELL = 300
 BREAK = "\x00"  # Stands for <br>; the parser lets no NUL into text.
@@ -80,7 +81,21 @@ class Layout:
 
 
 def read_layout(body: LexborNode) -> Layout:
-    """Walk `body` once, without recursion, so that no nesting is too deep."""
+    """What the page shows. Where that is little, what it offers to visitors without scripts too."""
+    layout = _walk(body, _UNREAD | {"noscript"})
+    if body.css_first("noscript :is(p, li, div) ~ *"):
+        whole = _walk(body, _UNREAD)
+        if _length(whole) > 2 * _length(layout) + _LONGEST_SCRIPT_NOTICE:
+            return whole
+    return layout
+
+
+def _length(layout: Layout) -> int:
+    return sum(len(block.text) for block in layout.blocks)
+
+
+def _walk(body: LexborNode, unread: frozenset[str]) -> Layout:
+    """One pass without recursion, so that no nesting is too deep."""
     reader = _Reader()
     opened: list[tuple[LexborNode, str]] = []
     node = body.first_child
@@ -90,7 +105,7 @@ def read_layout(body: LexborNode) -> Layout:
             reader.leave(role)
         elif (tag := node.tag or "-comment") == "-text":
             reader.add_text(node.text_content or "")
-        elif tag not in _UNREAD and (entered := reader.enter(node, tag)):
+        elif tag not in unread and (entered := reader.enter(node, tag)):
             opened.append((node, entered))
             node = node.first_child
             continue

@@ -9,8 +9,8 @@ _TARGET = r"\((?:[^()\n]|\([^()\n]*\))*\)"
 _IMAGE = re.compile(rf"!\[[^\[\]]*\]{_TARGET}")
 _LINK = re.compile(rf"\[([^\[\]]*)\]{_TARGET}")
 _MARKS = re.compile(r"^[ \t]*(?:#+|[-+*]|\d+\.)[ \t]|\*+|(?<!\w)__|__(?!\w)", re.MULTILINE)
-_SPECIAL = re.compile(r"[\\`*\[\]<|~]|(?<![^\W_])_|_(?![^\W_])|&(?=#?\w+;|#?\w*$)")
-_BLOCK_MARK = re.compile(r"^(\d+(?=[.)](?:\s|\\?$))|(?=[-+=#>]))", re.MULTILINE)
+_SPECIAL = re.compile(r"[\\`*\[\]<~]|(?<![^\W_])_|_(?![^\W_])|&(?=#?\w+;|#?\w*$)")
+_BLOCK_MARK = re.compile(r"^(\d+(?=[.)](?:\s|\\?$))|(?=[-+=#>|:]))", re.MULTILINE)
 _WORD = re.compile(r"[^\W\d_]")
 
 
@@ -33,7 +33,7 @@ def escaped(text: str) -> str:
 
 
 def inert_lines(text: str) -> str:
-    """Unindented lines, of which none opens a heading, list or quotation."""
+    """Unindented lines, of which none opens a heading, list, table or quotation."""
     return _BLOCK_MARK.sub(r"\1\\", text)
 
 

@@ -115,7 +115,7 @@ def _table(rows: list[Block], base: str) -> str:
 
 def _cell(markdown: str) -> str:
     """A bar divides cells even inside code."""
-    return re.sub(r"(?<!\\)\|", r"\\|", markdown)
+    return markdown.replace("|", "\\|")
 
 
 def _lines(block: Block, base: str) -> list[str]:

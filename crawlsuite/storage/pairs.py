@@ -11,10 +11,11 @@ from peewee import (
     FloatField,
     IntegerField,
     TextField,
+    Value,
     fn,
 )
 
-from crawlsuite.storage.bulk import chunked
+from crawlsuite.storage.bulk import chunked, upsert
 from crawlsuite.storage.models import Benchmark, Match, ProductRow, Table
 from crawlsuite.storage.timestamps import timestamp
 
@@ -79,6 +80,27 @@ def current_pairs(*columns: Any) -> Any:
     )
     query = Pair.select(*columns).join_from(Pair, Benchmark, on=its_benchmark)
     return query.join_from(Pair, ProductRow, on=its_product)
+
+
+def remember_matches(store_id: int, keys: dict[int, str]) -> None:
+    """So that a removed product's history still bears on ours. `keys` holds its key, by its id."""
+    ours = Benchmark.id, Benchmark.sku
+    other_sizes = current_pairs(Pair.product_id, *ours, Pair.kind).where(
+        Pair.product_id.in_(list(keys)), Pair.kind == OTHER_SIZE
+    )
+    matches = (
+        Match.select(Match.product_id, *ours, Value(MATCH))
+        .join(Benchmark, on=Benchmark.id == Match.benchmark_id)
+        .where(Match.product_id.in_(list(keys)))
+    )
+    columns = "crawler_id", "key", "benchmark_id", "benchmark_sku", "kind"
+    former = {
+        (keys[id_], benchmark_id): (store_id, keys[id_], benchmark_id, sku, kind)
+        for query in (other_sizes, matches)
+        for id_, benchmark_id, sku, kind in query.tuples()
+    }
+    rows = (dict(zip(columns, row, strict=True)) for row in former.values())
+    upsert(FormerMatch, rows, key=columns[:3])
 
 
 def end_matches(

@@ -6,16 +6,13 @@ Verdicts are keyed on SKUs and stay for a row that returns. The next match prune
 
 from crawlsuite.matching.queries.embeddings import Digest
 from crawlsuite.matching.queries.matched import Matched
-from crawlsuite.storage.bulk import upsert
 from crawlsuite.storage.details import BenchmarkDetails, ProductDetails
 from crawlsuite.storage.models import Benchmark, Match, ProductImage, ProductRow
 from crawlsuite.storage.pairs import (
-    MATCH,
-    OTHER_SIZE,
     FormerMatch,
     Pair,
     count_matches,
-    current_pairs,
+    remember_matches,
 )
 
 
@@ -30,7 +27,7 @@ def remove_benchmarks(ids: list[int]) -> None:
 def remove_products(store_id: int, keys: dict[int, str]) -> None:
     """`keys` holds each product's key in the price history, by its id."""
     ids = list(keys)
-    _remember_matches(store_id, keys)
+    remember_matches(store_id, keys)
     matched = set(Match.select(Match.benchmark_id).where(Match.product_id.in_(ids)).scalars())
     for table in Match, Pair, ProductImage:
         table.delete().where(table.product_id.in_(ids)).execute()
@@ -38,13 +35,3 @@ def remove_products(store_id: int, keys: dict[int, str]) -> None:
     Digest.delete().where(Digest.owner == ProductRow.__name__, Digest.row_id.in_(ids)).execute()
     ProductRow.delete().where(ProductRow.id.in_(ids)).execute()
     count_matches(matched)
-
-
-def _remember_matches(store_id: int, keys: dict[int, str]) -> None:
-    """So that a product's history, and its going, still bear on ours."""
-    pairs = current_pairs(Pair.product_id, Pair.benchmark_id, Pair.benchmark_sku, Pair.kind).where(
-        Pair.product_id.in_(list(keys)), Pair.kind.in_([MATCH, OTHER_SIZE])
-    )
-    former = {(keys[row.pop("product_id")], row["benchmark_id"]): row for row in pairs.dicts()}
-    rows = (row | {"crawler_id": store_id, "key": key} for (key, _), row in former.items())
-    upsert(FormerMatch, rows, key=["crawler_id", "key", "benchmark_id"])

@@ -4,7 +4,7 @@ import json
 from collections.abc import Sequence
 from dataclasses import asdict, replace
 
-from peewee import JOIN, Value
+from peewee import JOIN
 
 from crawlsuite.shops.identity.usurpers import usurped
 from crawlsuite.shops.judge.ruling import Ruling, Write
@@ -21,7 +21,6 @@ from crawlsuite.storage.bulk import chunked, execute_many, upsert
 from crawlsuite.storage.database import db
 from crawlsuite.storage.models import (
     HAND_MADE,
-    Benchmark,
     Category,
     CrawledProduct,
     Match,
@@ -30,14 +29,12 @@ from crawlsuite.storage.models import (
     Store,
 )
 from crawlsuite.storage.pairs import (
-    MATCH,
-    OTHER_SIZE,
     FormerMatch,
     Pair,
     Verdict,
     count_matches,
-    current_pairs,
     end_matches,
+    remember_matches,
 )
 
 MANUAL = "manual"
@@ -102,7 +99,7 @@ def _delete(store_id: int, gone: list[Row]) -> None:
     """One that a person has matched by hand stays, marked gone."""
     for chunk in chunked(gone):
         rows = {row.id: row for row in chunk}
-        _remember_matches(store_id, rows)
+        remember_matches(store_id, {row.id: row.key for row in chunk if row.id})
         _unmatch(list(rows))
         _release_skus(store_id, chunk)
         query = (
@@ -131,22 +128,6 @@ def _release_skus(store_id: int, gone: list[Row]) -> None:
     """A verdict follows a product that comes back, but must not pass to one that takes its SKU."""
     theirs = Verdict.product_url.in_([row.product.url for row in gone])
     Verdict.update(product_sku="").where(Verdict.crawler_id == store_id, theirs).execute()
-
-
-def _remember_matches(store_id: int, rows: dict[int | None, Row]) -> None:
-    ours = Benchmark.id, Benchmark.sku
-    other_sizes = current_pairs(Pair.product_id, *ours, Pair.kind).where(
-        Pair.product_id.in_(list(rows)), Pair.kind == OTHER_SIZE
-    )
-    matches = (
-        Match.select(Match.product_id, *ours, Value(MATCH))
-        .join(Benchmark, on=Benchmark.id == Match.benchmark_id)
-        .where(Match.product_id.in_(list(rows)), Match.distance != HAND_MADE)
-    )
-    columns = "crawler_id", "key", "benchmark_id", "benchmark_sku", "kind"
-    for query in (other_sizes, matches):
-        former = ((store_id, rows[id_].key, *pair) for id_, *pair in db.execute(query))
-        upsert(FormerMatch, (dict(zip(columns, f, strict=True)) for f in former), key=columns[:3])
 
 
 def _merge(store_id: int, doubles: dict[Row, Row]) -> None:

@@ -231,7 +231,9 @@ def test_a_mended_address_gets_what_it_missed(receiver):
     with pytest.raises(CrawlsuiteError, match="not an address") as failure:
         report(f"jsno://{TOKEN}", troubles=[("rival", "blocked")])
     assert TOKEN not in str(failure.value)
-    assert report((hook := receiver()).url) == ""
+    said = report((hook := receiver()).url)
+    assert said == "Sent address 1 of APP_NOTIFY_URLS what it had missed."
+    assert report(hook.url) == ""
     assert ["blocked" in text for text in hook.got] == [True]
 
 

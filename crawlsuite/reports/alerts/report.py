@@ -20,8 +20,8 @@ def report_changes(
 ) -> str:
     """Deliver and return what has changed since the last report, or since `since` for the first.
 
-    The text is empty when there is nothing to say. After a failed delivery, the error's message
-    begins with it.
+    The text also names the addresses that got a missed message, and is empty when there is nothing
+    to say. After a failed delivery, the error's message begins with it.
     """
     keep_secret({"APP_NOTIFY_URLS": settings["APP_NOTIFY_URLS"]})
     addresses, percent = split_addresses(settings["APP_NOTIFY_URLS"]), alert_percent(settings)
@@ -33,8 +33,8 @@ def report_changes(
             entries = wording.entries(news, troubles)
             outbox.mark_reported(hub_id)
             todays_id = outbox.post(hub_id, entries) if entries and addresses else None
-        failures = _deliver(hub_id, addresses, todays_id) if addresses else []
-    text = wording.fit(entries)
+        caught_up, failures = _deliver(hub_id, addresses, todays_id) if addresses else ([], [])
+    text = "\n".join([wording.fit(entries), *caught_up]).strip()
     if failures:
         raise CrawlsuiteError("\n\n".join([text, *failures]).strip())
     return text
@@ -48,9 +48,14 @@ def alert_percent(settings: BaseSettings) -> float:
     raise CrawlsuiteError(f"ALERT_PERCENT must be a number, 0 or more, not {given!r}.")
 
 
-def _deliver(hub_id: int, addresses: list[str], todays_id: int | None) -> list[str]:
-    """Each address gets all that it has not had yet, in one message. Returns what went wrong."""
-    messages, failures = outbox.waiting(hub_id), []
+def _deliver(
+    hub_id: int, addresses: list[str], todays_id: int | None
+) -> tuple[list[str], list[str]]:
+    """Each address gets all that it has not had yet, in one message.
+
+    Returns a line for each address that got what it had missed, and one for each failure.
+    """
+    messages, caught_up, failures = outbox.waiting(hub_id), [], []
     for number, address in enumerate(addresses, 1):
         fingerprint = delivery.fingerprint(address)
         owed = [message for message in messages if fingerprint not in message.delivered_to]
@@ -69,5 +74,7 @@ def _deliver(hub_id: int, addresses: list[str], todays_id: int | None) -> list[s
         else:
             for message in owed:
                 outbox.mark_delivered(message, fingerprint)
+            if any(message.id != todays_id for message in owed):
+                caught_up.append(f"Sent address {number} of APP_NOTIFY_URLS what it had missed.")
     outbox.clear(hub_id, keep_recent=bool(failures))
-    return failures
+    return caught_up, failures

@@ -11,6 +11,7 @@ from crawlsuite.extract.markup import clean
 from crawlsuite.extract.urls import as_typed, without_login
 from crawlsuite.jobs import stores
 from crawlsuite.jobs.queries.stores import holdings
+from crawlsuite.jobs.store_list import list_stores
 from crawlsuite.runs.arguments import url_list
 from crawlsuite.storage.models import DEFAULT_HUB, Store
 
@@ -68,7 +69,7 @@ def _list(hub_id: int | None, *, as_json: bool) -> None:
     from rich.console import Console
     from rich.table import Column, Table
 
-    rows = stores.list_stores(hub_id)
+    rows = list_stores(hub_id)
     if as_json:
         print(json.dumps(rows, ensure_ascii=False, indent=2))
     elif not rows:

@@ -1,6 +1,5 @@
 """How each store, city and article source is doing, by its last whole crawl."""
 
-import re
 from collections.abc import Callable, Collection
 from functools import partial
 from typing import Any
@@ -18,7 +17,6 @@ Values = dict[str, Any]
 
 RUNS_SHOWN = 20
 TROUBLED = "incomplete", "failed", "interrupted"
-_HOLD_ADVICE = re.compile(r" If the store [^.]* -a accept[=_]([a-z]+)(?:=1)?$")
 
 
 def crawl_health(hub_id: int) -> list[Values]:
@@ -87,17 +85,16 @@ def _account(run: Values) -> Values:
         account["pages"] = {name: run["pages"].get(name, 0) for name in PAGE_OUTCOMES}
         account["items"] = {name: run["items"].get(name, 0) for name in ITEM_OUTCOMES}
         account["dropped"] = run.get("dropped", {})
-    kept = run.get("kept_holds", ())
-    problems = [_problem(cause, urls, kept) for cause, urls in run.get("problems", {}).items()]
+    problems = [_problem(run, text, urls) for text, urls in run.get("problems", {}).items()]
     return account | {"notes": run.get("notes", []), "problems": problems}
 
 
-def _problem(cause: str, urls: list[str], kept: Collection[str]) -> Values:
-    hold = advice[1] if (advice := _HOLD_ADVICE.search(cause)) else None
+def _problem(run: Values, text: str, urls: list[str]) -> Values:
+    hold, cause = run.get("holds", {}).get(text, (None, text))
     return {
-        "cause": _HOLD_ADVICE.sub("", cause),
+        "cause": cause,
         "hold": hold,
-        "is_kept": hold in kept,
+        "is_kept": hold in run.get("kept_holds", ()),
         "urls": urls[:URLS_SHOWN],
         "has_more": len(urls) > URLS_SHOWN,
     }

@@ -1,4 +1,4 @@
-"""Adding, listing, renaming, pausing and removing stores."""
+"""Adding, renaming, pausing and removing stores."""
 
 from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
@@ -67,25 +67,6 @@ def get_store(name: str, hub_id: int | None = None) -> Store:
     if not found:
         raise UsageError(f"There is no store {name!r}. `crawlsuite stores list` shows them.")
     return found[0]
-
-
-def list_stores(hub_id: int | None = None) -> list[dict[str, Any]]:
-    rows = []
-    for store in stores_of(hub_id):
-        held = queries.holdings(store)
-        rows.append(
-            {
-                "name": store.name,
-                "hub": store.hub_id,
-                "url": without_login(store.url),
-                "tracked": str(coverage_of(store)),
-                "products": held.products,
-                "matches": held.matches,
-                "last_good_crawl": queries.last_good_crawl(store),
-                "trouble": queries.trouble(store),
-            }
-        )
-    return rows
 
 
 def add_shop(

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 from crawlsuite.redact import redact
 
@@ -12,12 +12,20 @@ URLS_SHOWN = 10
 URLS_RECORDED = 1000
 
 
+class Hold(NamedTuple):
+    """A change that is not stored until a person accepts it by this name."""
+
+    name: str
+    cause: str
+
+
 @dataclass
 class Account:
     pages: Counter[str] = field(default_factory=Counter)
     items: Counter[str] = field(default_factory=Counter)
     dropped: Counter[str] = field(default_factory=Counter)  # By reason.
     problems: dict[str, list[str]] = field(default_factory=dict)  # The pages that each one hit.
+    holds: dict[str, Hold] = field(default_factory=dict)  # By the problem that each one is.
     notes: list[str] = field(default_factory=list)
     is_wrong_call: bool = False  # Such as a city that the directory does not have.
 
@@ -26,6 +34,9 @@ class Account:
         urls = self.problems.setdefault(redact(cause), [])
         if url:
             urls.append(redact(url))
+
+    def hold(self, problem: str, hold: Hold) -> None:
+        self.holds[redact(problem)] = hold._replace(cause=redact(hold.cause))
 
     def note(self, text: str) -> None:
         if (text := redact(text)) not in self.notes:

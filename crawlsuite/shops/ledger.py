@@ -100,5 +100,7 @@ class ShopLedger(Ledger):
         for text, urls in (*ruling.problems, *((cause, ()) for cause in causes)):
             for url in urls or [None]:
                 account.problem(text, url)
+        for text, hold in ruling.questions.items():
+            account.hold(text, hold)
         if account.problems and not ruling.removals:
             account.note("Nothing was removed.")

@@ -6,9 +6,12 @@ from scrapy.settings import Settings
 
 from crawlsuite.items import Product
 from crawlsuite.jobs import stores
+from crawlsuite.jobs.health import store_health
 from crawlsuite.jobs.refresh import plan
+from crawlsuite.jobs.store_list import list_stores
 from crawlsuite.loading.queries.product_uploads import save_products
 from crawlsuite.matching.queries.embeddings import Embedded, save_vectors
+from crawlsuite.runs.account import Account, Hold
 from crawlsuite.runs.queries import finish_run, save_checkpoints, start_run
 from crawlsuite.shops.queries.stores import open_store, stores_of
 from crawlsuite.storage.database import Busy, lock
@@ -40,7 +43,7 @@ def test_a_shop_is_added_once_in_each_hub():
     store = stores.add_shop(SETTINGS, "tea.example")
     assert stores.add_shop(SETTINGS, "http://WWW.tea.example/green/", "other") == store
     assert stores.add_shop(SETTINGS, SHOP, hub_id=2) != store
-    assert [row["url"] for row in stores.list_stores()] == [f"{SHOP}/"] * 2
+    assert [row["url"] for row in list_stores()] == [f"{SHOP}/"] * 2
     with pytest.raises(UsageError, match="hubs 1, 2"):
         stores.get_store("tea.example")
 
@@ -60,7 +63,7 @@ def test_a_refused_call_adds_nothing():
         stores.add_shop(SETTINGS, "https://pens.example", "Tea")
     with pytest.raises(UsageError, match="not an address"):
         stores.add_pages(SETTINGS, ["https://pens.example/a", "ftp://pens.example/b"])
-    assert len(stores.list_stores()) == 1
+    assert len(list_stores()) == 1
 
 
 def test_a_refresh_reads_no_more_than_was_ever_asked_for():
@@ -94,9 +97,32 @@ def test_a_loaded_store_can_be_given_its_shop():
 def test_a_renamed_store_keeps_its_runs_and_shows_its_trouble():
     crawled("tea", arguments=[])
     stores.rename_store(crawled("tea", "failed", problems={"HTTP 500": []}), "Rival")
-    [row] = stores.list_stores()
+    [row] = list_stores()
     assert (row["name"], row["products"], row["trouble"]) == ("Rival", 1, "failed; HTTP 500")
     assert row["last_good_crawl"]
+
+
+def test_a_run_of_one_page_neither_hides_trouble_nor_makes_it():
+    crawled("tea", "incomplete", arguments=[], problems={"HTTP 500": []})
+    crawled("tea", arguments=["urls"])
+    crawled("pens", arguments=[])
+    crawled("pens", "failed", arguments=["urls"])
+    troubles = {row["name"]: row["trouble"] for row in list_stores()}
+    assert troubles == {"tea": "incomplete; HTTP 500", "pens": None}
+
+
+def test_a_hold_is_known_by_the_record_and_not_by_its_words():
+    account, lookalike = Account(), "Oops. If the store is so, run again with -a accept=prices"
+    account.problem(lookalike)
+    account.problem("Any wording")
+    account.hold("Any wording", Hold("shrink", "Half is gone."))
+    store = crawled("tea", "incomplete", arguments=[], **account.as_record())
+    problems = store_health(store)["whole"]["problems"]
+    assert [(p["hold"], p["cause"]) for p in problems] == [
+        (None, lookalike),
+        ("shrink", "Half is gone."),
+    ]
+    assert list_stores()[0]["trouble"].endswith("-a accept=shrink")
 
 
 def test_removing_leaves_the_database_as_it_was_before_the_store(database):  # noqa: F811

@@ -3,7 +3,6 @@
 import json
 from typing import Any, NamedTuple
 
-from crawlsuite.jobs.queries.flags import is_locked
 from crawlsuite.jobs.queries.jobs import Job
 from crawlsuite.loading.queries.currencies import LoadedCurrency
 from crawlsuite.matching.queries.embeddings import Digest
@@ -64,16 +63,6 @@ def holdings(store: Store) -> Holdings:
 def last_good_crawl(store: Store) -> str | None:
     run = _runs(store).where(RunRecord.status == "complete").first()
     return str(run.finished_at) if run else None
-
-
-def trouble(store: Store) -> str | None:
-    """What kept the latest run from being complete."""
-    run = _runs(store).first()
-    if run is None or run.status in ("complete", "trial"):
-        return None
-    if run.status == "running":
-        return None if is_locked(run.subject) else "interrupted"
-    return "; ".join([run.status, *json.loads(run.account).get("problems", ())])
 
 
 def crawled_pages(store: Store) -> list[str]:

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 
+from crawlsuite.runs.account import Hold
 from crawlsuite.shops.rows import Row
 from crawlsuite.shops.survey import Finding
 
@@ -43,6 +44,7 @@ class Ruling:
     doubts_reading: bool = False  # So much is unpriced or gone that a selector may be at fault.
     lost_details: list[str] = field(default_factory=list)
     problems: list[Finding] = field(default_factory=list)  # With any, the run is incomplete.
+    questions: dict[str, Hold] = field(default_factory=dict)  # Problems that a person can lift.
     notes: list[str] = field(default_factory=list)
     sources: set[str] = field(default_factory=set)  # These two are kept for the next crawl.
     dead: set[str] = field(default_factory=set)
@@ -57,7 +59,9 @@ class Ruling:
             return False
         argument = "accept_shrink=1" if name == SHRINK else f"accept={name}"
         advice = f"If the store really has changed so, run again with -a {argument}"
-        self.problem(f"{what}, so {consequence}. {advice}", urls)
+        cause = f"{what}, so {consequence}."
+        self.problem(text := f"{cause} {advice}", urls)
+        self.questions[text] = Hold(name, cause)
         return True
 
     def withhold(self, name: str, writes: Iterable[Write]) -> None:

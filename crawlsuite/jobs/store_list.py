@@ -1,0 +1,38 @@
+"""The rows of `stores list`."""
+
+from typing import Any
+
+from crawlsuite.jobs.health import TROUBLED, store_health
+from crawlsuite.jobs.queries import stores as queries
+from crawlsuite.shops.queries.stores import stores_of
+
+
+def list_stores(hub_id: int | None = None) -> list[dict[str, Any]]:
+    rows = []
+    for store in stores_of(hub_id):
+        held, health = queries.holdings(store), store_health(store)
+        rows.append(
+            {
+                "name": store.name,
+                "hub": store.hub_id,
+                "url": health["url"],
+                "tracked": health["coverage"],
+                "products": held.products,
+                "matches": held.matches,
+                "last_good_crawl": queries.last_good_crawl(store),
+                "trouble": _trouble(health["whole"]),
+            }
+        )
+    return rows
+
+
+def _trouble(run: dict[str, Any] | None) -> str | None:
+    """What kept the last whole crawl from being complete."""
+    if not run or run["status"] not in TROUBLED:
+        return None
+    return "; ".join([run["status"], *map(_worded, run["problems"])])
+
+
+def _worded(problem: dict[str, Any]) -> str:
+    advice = f" To accept it, refresh with -a accept={problem['hold']}" if problem["hold"] else ""
+    return f"{problem['cause']}{advice}"

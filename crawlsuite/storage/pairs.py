@@ -16,7 +16,8 @@ from peewee import (
 )
 
 from crawlsuite.storage.bulk import chunked, upsert
-from crawlsuite.storage.models import Benchmark, Match, ProductRow, Table
+from crawlsuite.storage.database import db
+from crawlsuite.storage.models import HAND_MADE, Benchmark, Match, ProductRow, Table
 from crawlsuite.storage.timestamps import timestamp
 
 MATCH, OTHER_SIZE, NEAR_MISS = "match", "other_size", "near_miss"
@@ -82,7 +83,7 @@ def current_pairs(*columns: Any) -> Any:
     return query.join_from(Pair, ProductRow, on=its_product)
 
 
-def remember_matches(store_id: int, keys: dict[int, str]) -> None:
+def remember_matches(store_id: int, keys: dict[int, str], *, hand_made_too: bool) -> None:
     """So that a removed product's history still bears on ours. `keys` holds its key, by its id."""
     ours = Benchmark.id, Benchmark.sku
     other_sizes = current_pairs(Pair.product_id, *ours, Pair.kind).where(
@@ -93,11 +94,13 @@ def remember_matches(store_id: int, keys: dict[int, str]) -> None:
         .join(Benchmark, on=Benchmark.id == Match.benchmark_id)
         .where(Match.product_id.in_(list(keys)))
     )
+    if not hand_made_too:
+        matches = matches.where(Match.distance != HAND_MADE)
     columns = "crawler_id", "key", "benchmark_id", "benchmark_sku", "kind"
     former = {
         (keys[id_], benchmark_id): (store_id, keys[id_], benchmark_id, sku, kind)
         for query in (other_sizes, matches)
-        for id_, benchmark_id, sku, kind in query.tuples()
+        for id_, benchmark_id, sku, kind in db.execute(query)
     }
     rows = (dict(zip(columns, row, strict=True)) for row in former.values())
     upsert(FormerMatch, rows, key=columns[:3])

@@ -99,7 +99,8 @@ def _delete(store_id: int, gone: list[Row]) -> None:
     """One that a person has matched by hand stays, marked gone."""
     for chunk in chunked(gone):
         rows = {row.id: row for row in chunk}
-        remember_matches(store_id, {row.id: row.key for row in chunk if row.id})
+        keys = {row.id: row.key for row in chunk if row.id}
+        remember_matches(store_id, keys, hand_made_too=False)
         _unmatch(list(rows))
         _release_skus(store_id, chunk)
         query = (

@@ -1,6 +1,7 @@
 """What has changed for our own products since some moment."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
@@ -13,7 +14,7 @@ from crawlsuite.reports.queries.history import (
     Listing,
     Pairing,
     Place,
-    is_new_store,
+    first_crawl_end,
     pairings,
     price_changes,
 )
@@ -62,18 +63,28 @@ def news_since(
         return []
     policy = policy or Policy()
     paired, money, fresh_since = pairings(in_hub), money_of(hub_id, policy), policy.fresh_since()
-    is_new = {id_: is_new_store(id_, since, after_id) for id_ in {id_ for id_, _ in histories}}
+    ends = {id_: first_crawl_end(id_, since, after_id) for id_ in {id_ for id_, _ in histories}}
     found = (
-        _sum_up(history, pairing, money, fresh_since, is_new[place[0]])
-        for place, history in histories.items()
+        _sum_up(history, pairing, money, fresh_since, is_first_crawl)
+        for place, whole in histories.items()
+        for history, is_first_crawl in _stories(whole, ends[place[0]])
         for pairing in paired.get(place, ())
     )
     news = [each for each in found if each and _matters(each, percent)]
     return sorted(news, key=lambda each: (-each.size, -abs(each.gap or 0)))
 
 
+def _stories(history: list[Change], first_end: str | None) -> Iterator[tuple[list[Change], bool]]:
+    """That a first crawl found an offer is one story, and what has become of it is another."""
+    first, *later = history
+    is_first_crawl = first.event == "new" and str(first.seen_at) <= (first_end or "")
+    yield history, is_first_crawl
+    if is_first_crawl and later:
+        yield later, False
+
+
 def _sum_up(
-    history: list[Change], pairing: Pairing, money: Money, fresh_since: str, is_new: bool
+    history: list[Change], pairing: Pairing, money: Money, fresh_since: str, is_first_crawl: bool
 ) -> News | None:
     last, presence = history[-1], _presence(history)
     now = last.new or last.old
@@ -98,7 +109,7 @@ def _sum_up(
         gap=gap_now,
         rate=money.rate(now.currency),
         undercuts=is_on_sale and (gap_now or 0) > 0 and not was_cheaper,
-        is_first_crawl=is_new and presence == "new",
+        is_first_crawl=is_first_crawl,
     )
 
 

@@ -14,6 +14,7 @@ from crawlsuite.redact import keep_secret, redact
 from crawlsuite.reports.alerts import report_changes
 from crawlsuite.reports.alerts.wording import fit
 from crawlsuite.reports.price_exports import changes, prices
+from crawlsuite.runs.queries import RunRecord, start_run
 from crawlsuite.shops.judge.ruling import Ruling
 from crawlsuite.shops.queries.products import load_store
 from crawlsuite.shops.queries.rulings import carry_out
@@ -187,6 +188,22 @@ def test_what_is_worth_telling_largest_first(receiver):
     assert all(words in text for words in ("out of stock", "no longer sold", "new offer"))
     assert report(hook.url) == ""
     assert hook.got == [first, text]
+
+
+def test_a_first_crawl_hides_nothing_that_came_after_it():
+    rival("tea", 120)
+    rival("dropped", 120)
+    PriceEvent.update(seen_at="2021-01-01 00:00:00").execute()
+    times = {"started_at": "2021-01-01 00:00:00", "finished_at": "2021-01-01 00:05:00"}
+    start_run("store", "store rival")
+    RunRecord.update(**times).execute()
+    see("tea", 90)
+    remove("dropped")
+    rival("fresh", 200)
+    first, *later = (line for line in report(since="2020-01-01").splitlines() if line[0] != " ")
+    assert first == "rival: first crawl. It sells 1 of our products, 1 for less than we do."
+    for line, words in zip(later, ("(-25.0%)", "new offer", "no longer sold"), strict=True):
+        assert words in line
 
 
 def test_only_an_offer_that_can_be_bought_undercuts():

@@ -7,7 +7,9 @@ from typing import Any, NamedTuple
 from peewee import JOIN, Case, Tuple, Value, fn
 
 from crawlsuite.reports.queries.offers import CHECKED_AT, Ours
+from crawlsuite.runs.queries import RunRecord
 from crawlsuite.storage.database import db
+from crawlsuite.storage.locks import store_lock
 from crawlsuite.storage.models import (
     HISTORY_KEY,
     ITS_ROW,
@@ -22,6 +24,7 @@ from crawlsuite.storage.models import (
 from crawlsuite.storage.pairs import MATCH, OTHER_SIZE, FormerMatch, Pair, current_pairs
 
 Place = tuple[int, str]  # A store's id, and a product's key in its history.
+NEVER = "9999-12-31 00:00:00"
 
 
 class Listing(NamedTuple):
@@ -116,12 +119,24 @@ def pairings(stores: Any) -> dict[Place, list[Pairing]]:
     return {place: [each[id_] for id_ in sorted(each)] for place, each in found.items()}
 
 
-def is_new_store(store_id: int, since: str, after_id: int = 0) -> bool:
-    """Whether `price_changes` would give all of its history."""
+def first_crawl_end(store_id: int, since: str, after_id: int = 0) -> str | None:
+    """When the store's first crawl ended, if `price_changes` would give all of its history.
+
+    A load records no end, and neither does a crawl that was killed: theirs is `NEVER`.
+    """
+    its = PriceEvent.select(PriceEvent.seen_at).where(PriceEvent.crawler_id == store_id)
     is_earlier = (PriceEvent.seen_at < since) | (
         (PriceEvent.seen_at == since) & (PriceEvent.id <= after_id)
     )
-    return not PriceEvent.select().where(PriceEvent.crawler_id == store_id, is_earlier).exists()
+    if its.where(is_earlier).exists():
+        return None
+    store, first = Store.get_by_id(store_id), its.order_by(PriceEvent.seen_at).get()
+    run = RunRecord.get_or_none(
+        RunRecord.subject.in_([store_lock(store.selector, hub) for hub in (store.hub_id, None)]),
+        RunRecord.started_at <= first.seen_at,
+        RunRecord.finished_at >= first.seen_at,
+    )
+    return str(run.finished_at) if run else NEVER
 
 
 def _paired() -> tuple[Any, Any, Any]:

@@ -3,7 +3,6 @@ import argparse
 from scrapy.exceptions import UsageError
 
 from crawlsuite.cli.base import DatabaseCommand, add_hub_option, read_ids
-from crawlsuite.errors import CrawlsuiteError
 
 
 class Command(DatabaseCommand):
@@ -36,13 +35,7 @@ class Command(DatabaseCommand):
                 benchmark_id, product_id = read_ids([ours, theirs])
             case [verdict], str(sku), str(url) if verdict in reviews.VERDICTS:
                 benchmark = reviews.benchmark_with_sku(sku, opts.hub)
-                found = reviews.product_at(reviews.web_address(url), benchmark)
-                if found is None:
-                    raise CrawlsuiteError(
-                        "No stored product has that address. Add it with "
-                        "`crawlsuite stores add --only URL`, then `crawlsuite refresh`."
-                    )
-                benchmark_id, product_id = benchmark.id, found
+                benchmark_id, product_id = benchmark.id, reviews.stored_product(url, benchmark)
             case _:
                 raise UsageError(f"Say: review {self.syntax()}")
         print(reviews.give_verdict(Matcher(self.settings), verdict, benchmark_id, product_id))

@@ -5,10 +5,12 @@ from urllib.parse import unquote, urlsplit
 from crawlsuite.errors import CrawlsuiteError
 from crawlsuite.extract.urls import as_typed, page_key
 from crawlsuite.jobs.queries import pairs
+from crawlsuite.jobs.stores import coverage_of
 from crawlsuite.matching.entries import pack_size, same_size
 from crawlsuite.matching.matcher import Matcher
 from crawlsuite.reports.alerts.wording import one_line
 from crawlsuite.shops.homes import shop_key
+from crawlsuite.shops.queries.stores import store_at
 from crawlsuite.storage.models import Benchmark
 
 VERDICTS = {"confirm": True, "reject": False, "undo": None}
@@ -42,6 +44,17 @@ def web_address(text: str) -> str:
     if not (url := as_typed(text.strip())):
         raise CrawlsuiteError(f"{text[:200]!r} is not an address such as https://shop.example/tea")
     return url
+
+
+def stored_product(address: str, ours: Benchmark) -> int:
+    if product_id := product_at(url := web_address(address), ours):
+        return product_id
+    store = store_at(url, ours.hub_id)
+    if store and coverage_of(store).pages is None:  # `add --only` would narrow it to this page.
+        advice = "Refresh its store, or paste it under our product in `crawlsuite serve`."
+    else:
+        advice = "Add it with `crawlsuite stores add --only URL`, then `crawlsuite refresh`."
+    raise CrawlsuiteError(f"No stored product has that address. {advice}")
 
 
 def product_at(url: str, ours: Benchmark) -> int | None:

@@ -151,6 +151,24 @@ def test_scraped_text_stays_text_and_fits_a_phone(view):
     assert not texts(page, "img, a:not([href^='#'], [href^='http://'])")
 
 
+def test_on_a_phone_the_reason_for_a_price_has_the_whole_width(view):
+    theirs(ours("Assam"), 90)
+    page = view(width=360)
+    page.click("nav >> text=Today")
+    assert page.locator("#reprice li > small").bounding_box()["width"] > 250
+
+
+def test_on_a_phone_a_headline_figure_stays_on_one_line(view):
+    theirs(ours("Assam"), 90)
+    page = view(width=360)
+    page.click("nav >> text=Today")
+    figure = page.locator("#headlines b").first
+    height = figure.bounding_box()["height"]
+    figure.evaluate("node => node.textContent = '80,000'")
+    assert figure.bounding_box()["height"] == height
+    assert figure.evaluate("node => node.scrollWidth <= node.clientWidth")
+
+
 def test_many_benchmarks_are_drawn_a_page_at_a_time(view):
     save_benchmarks(1, ({"sku": f"S{n}", "name": f"Tea {n}", "price": 1} for n in range(5000)))
     page = view()

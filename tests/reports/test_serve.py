@@ -10,7 +10,8 @@ from scrapy.utils.project import get_project_settings
 
 from crawlsuite.demo.webshop import WebShop
 from crawlsuite.errors import CrawlsuiteError
-from crawlsuite.jobs.reviews import give_verdict, product_at
+from crawlsuite.jobs.reviews import give_verdict, product_at, stored_product
+from crawlsuite.jobs.stores import add_shop
 from crawlsuite.matching.matcher import Matcher
 from crawlsuite.storage.database import db, open_database
 from crawlsuite.storage.models import Benchmark, PriceEvent, ProductImage
@@ -78,6 +79,17 @@ def test_verdicts_take_one_key_or_tap_and_the_figures_follow(page, address):
     expect(gap).to_have_text("0%")
     Benchmark.update(price=110).execute()  # As another program would.
     expect(gap).to_have_text("+10%")
+
+
+def test_after_an_undo_the_keys_act_on_the_pair_that_came_back(page, address):
+    for name in ("Assam", "Ceylon"):
+        theirs(ours(name), 90, kind=NEAR_MISS, name=f"{name} gold 100 г")
+    page.goto(f"{address}#view=review")
+    expect(page.locator("#review mark")).to_have_text(["gold", "gold"])  # The size is ours too.
+    for key, left in (("j", 2), ("r", 1), ("u", 2), ("c", 1)):
+        page.keyboard.press(key)
+        expect(page.locator("#review li")).to_have_count(left)
+    expect(page.locator("#review li")).to_contain_text("Assam")
 
 
 def test_a_match_is_rejected_from_today_and_undo_restores_its_confirmation(page, address):
@@ -154,6 +166,14 @@ def test_review_takes_our_sku_and_their_address_and_names_both(work):
     )
     assert 'Our "Assam" (Assam) and "Black tea" at north are the same product.' in said
     assert work.column("SELECT distance FROM product_benchmark") == [1]
+
+
+def test_review_does_not_advise_narrowing_a_whole_shop_to_an_unknown_page():
+    add_shop(get_project_settings(), "http://north.test")
+    with pytest.raises(CrawlsuiteError, match="Refresh its store"):
+        stored_product("http://north.test/tea", ours("Assam"))
+    with pytest.raises(CrawlsuiteError, match="--only"):
+        stored_product("http://south.test/tea", ours("Assam"))
 
 
 def test_of_a_page_with_variants_the_named_one_is_meant_or_else_the_one_of_our_size():

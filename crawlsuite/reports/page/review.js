@@ -21,10 +21,10 @@ function pairLine(miss) {
   const ours = packOf({ price: miss.our_price, currency: report.benchmarks[0]?.currency, size: miss.our_size });
   const line = html(
     "li.pair",
-    html("div", html("small", dotted("Ours", miss.sku)), html("p", marked(miss.ours, miss.theirs)), html("small", ours)),
+    html("div", html("small", dotted("Ours", miss.sku)), html("p", marked(miss.ours, dotted(miss.theirs, miss.size))), html("small", ours)),
     html(
       "div.theirs",
-      html("div", html("small", miss.store), html("p", link(marked(miss.theirs, miss.ours), miss.url)), html("small", packOf(miss))),
+      html("div", html("small", miss.store), html("p", link(marked(miss.theirs, dotted(miss.ours, miss.our_size)), miss.url)), html("small", packOf(miss))),
       isLive && isWebAddress(miss.picture) && picture(miss.picture),
     ),
     html("small.why", dotted(miss.reason && `In doubt: ${miss.reason}`, `score ${cents(miss.score)}`, checked(miss.checked_at))),
@@ -33,7 +33,7 @@ function pairLine(miss) {
   return fill(keyed(`pair ${miss.benchmark_id} ${miss.product_id}`, line), { tabindex: -1 });
 }
 
-/** The name, with the words that the other lacks marked. */
+/** The name, with the words that the other's name and size lack marked. */
 function marked(name, other) {
   const shared = new Set(other.split(WORD).map(fold));
   return name.split(WORD).map((part, n) => (n % 2 && !shared.has(fold(part)) ? html("mark", part) : part));

@@ -88,9 +88,12 @@ async function decide(verdict, { benchmark_id, product_id }, options) {
 let isDeciding = false;
 const undoable = [];
 
-function undoLast() {
+/** A pair that returns to Review takes the focus, or the next key would settle its neighbour. */
+async function undoLast() {
   const last = !isDeciding && undoable.pop();
-  if (last) return decide(last.verdict, last, { isUndoing: true });
+  if (!last) return;
+  await decide(last.verdict, last, { isUndoing: true });
+  findKeyed(`pair ${last.benchmark_id} ${last.product_id}`)?.focus();
 }
 
 function tell(message, { canUndo = false, isError = false } = {}) {

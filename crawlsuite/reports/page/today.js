@@ -78,14 +78,15 @@ function changeLine(news) {
 
 function repriceLine(row) {
   return html(
-    "li.entry",
-    html("div", productLink(row), html("small", row.reason)),
+    "li.suggestion",
+    productLink(row),
     html(
       "div.figure",
       html("span.quiet", `${decimal(row.price)} → `),
       html("b", money(row.suggested, row.currency)),
       html("small", dotted(percent(row.change), row.margin != null && `margin ${Math.round(row.margin)}%`)),
     ),
+    html("small", row.reason),
   );
 }
 

@@ -1,9 +1,11 @@
 import random
 
+import numpy as np
 import pytest
 from selectolax.lexbor import LexborHTMLParser
 
 from crawlsuite.articles.reading.body import article_body
+from crawlsuite.articles.reading.model import Verdict
 from scripts.benchmarks.article_scores import f1
 
 ENGLISH = [
@@ -101,6 +103,24 @@ def test_tag_soup_gives_clean_text():
     for _ in range(150):
         text = text_of("".join(chance.choices(choices, k=chance.randrange(40))))
         assert not set(text) & set("<\x00\x07")
+
+
+class UnsureModel:
+    """Sure of a page's longest block, and leaning against all the others."""
+
+    def __init__(self, is_story):
+        self.is_story = is_story
+
+    def judge(self, page):
+        return Verdict(self.is_story, np.where(page.size == page.size.max(), 1, 0.33))
+
+
+def test_readability_settles_a_doubtful_story_and_no_other_page():
+    tree = LexborHTMLParser(site(paragraphs(ENGLISH)))
+    before = tree.html
+    assert article_body(tree, "", UnsureModel(is_story=True)).text.split("\n\n") == ENGLISH
+    assert ENGLISH[1] not in article_body(tree, "", UnsureModel(is_story=False)).text
+    assert tree.html == before
 
 
 def test_f1_leaves_empty_output_out_of_precision_only():

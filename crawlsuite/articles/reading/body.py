@@ -17,11 +17,14 @@ from crawlsuite.articles.reading.hints import CLUTTER, COMMENTS, CONSENT, FRAME,
 from crawlsuite.articles.reading.layout import read_layout
 from crawlsuite.articles.reading.model import Model, trained_model
 from crawlsuite.articles.reading.rendering import as_markdown, as_text
+from crawlsuite.articles.reading.second_opinion import readability_votes
 
 _DECLARED_STORY = 'meta[property="og:type"][content="article"]'
 _ALL_LINKED = 0.9
 _LIKELY_IN_STORY = 0.5
 _LIKELY_ELSEWHERE = 0.35
+_MOST_DOUBT = 0.2  # The text that the model expects to get wrong, against all that it keeps.
+_VOTE = 0.2
 _SHORTEST_STORY = 100  # Bytes of prose. With less beside it, a consent request is the page.
 
 
@@ -39,13 +42,13 @@ def article_body(tree: LexborHTMLParser, url: str, model: Model | None = None) -
     if page is None or page.linked.min() > _ALL_LINKED:
         return Body()
     model = model or trained_model()
-    kept = _chosen(page, model)
+    kept = _chosen(tree, page, model)
     consent = opening_consent(page, kept)
     if (consent & kept).any():
         unframed = ~consent & ~page.within(page.hints & FRAME)
         if page.prose @ unframed >= _SHORTEST_STORY:
             page = page.without(consent)  # Judged anew: the request may have outshone the story.
-            kept = _chosen(page, model)
+            kept = _chosen(tree, page, model)
     layout, blocks = page.layout, list(compress(page.layout.blocks, kept))
     return Body(as_text(layout, blocks), as_markdown(layout, blocks, _base_address(tree, url)))
 
@@ -66,8 +69,12 @@ def _base_address(tree: LexborHTMLParser, url: str) -> str:
     return url
 
 
-def _chosen(page: Page, model: Model) -> Array:
+def _chosen(tree: LexborHTMLParser, page: Page, model: Model) -> Array:
     is_story, chances = model.judge(page)
+    doubt = np.minimum(chances, 1 - chances) @ page.size / (chances @ page.size)
+    # Readability knows stories only: on threads and listings its votes do harm.
+    if is_story and doubt > _MOST_DOUBT and (votes := readability_votes(tree, page)) is not None:
+        chances = chances + _VOTE * votes
     kept = chances >= min(_LIKELY_IN_STORY if is_story else _LIKELY_ELSEWHERE, chances.max() / 2)
     if is_story:
         kept = _without_clutter(page, _without_hidden(page, kept), COMMENTS | CONSENT, CLUTTER)

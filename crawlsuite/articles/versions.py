@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from crawlsuite.items import Article
 
-_NOTICE_LENGTH = 600
+_RELATED = 0.5  # The share of its words that a new version has from the old one.
 
 
 def better_of(new: Article, old: Article | None) -> Article:
@@ -32,13 +32,15 @@ def _richness(article: Article) -> tuple[bool, bool, bool]:
 
 def _is_less(new: Article, old: Article) -> bool:
     text, whole = new.content or "", old.content or ""
-    if len(text) >= len(whole) or _richness(new) > _richness(old):
+    if _richness(new) > _richness(old):
         return False
-    if len(text) < min(_NOTICE_LENGTH, len(whole) / 2):
-        return True  # A notice, in words that nobody has listed.
-    # A corrected story has words of its own, and about its old length.
     shared = share_within(text, whole)
-    return shared == 1 or (shared > 0.6 and len(text) < 0.8 * len(whole))
+    if shared < _RELATED and new.title != old.title and old.date and not new.date:
+        return True  # A home page or a section, served in the story's place.
+    if len(text) >= len(whole):
+        return False
+    # A corrected story has words of its own, and about its old length. A notice is much shorter.
+    return shared == 1 or len(text) < (0.8 if shared > 0.6 else 0.6) * len(whole)
 
 
 def _runs(text: str) -> set[tuple[str, ...]]:

@@ -29,10 +29,15 @@ def read(body: str, head: str = "") -> Reading:
         (story(3) + "<div>La suite est réservée aux abonnés.</div>", ""),
         (story(2) + '<div class="paywall"><a href="/join">Become a member</a></div>', ""),
         (story(2), PAID % "false"),
+        (
+            story(3)
+            + "<p>Already a subscriber? Sign in here, or get a year for the price of a month.</p>",
+            "",
+        ),
         (story(12) + story(1, 12).replace("farms.", "…"), PAID % '"False"'),
         (story(12), PAID % 'false,"wordCount":2000'),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_a_story_that_stops_at_a_wall_is_a_teaser(body: str, head: str) -> None:
     reading = read(body, head)
@@ -73,3 +78,14 @@ def test_a_whole_story_is_no_teaser(body: str, head: str) -> None:
 )
 def test_the_canonical_address(head: str, canonical: str | None) -> None:
     assert read(story(3), head).canonical == canonical
+
+
+@pytest.mark.parametrize(
+    ("opening", "problem"),
+    [
+        ("The page you are looking for does not exist. Here is the latest.", "an error page"),
+        ("This status means that a server has nothing at an address.", None),
+    ],
+)
+def test_other_stories_do_not_make_an_error_page_an_article(opening, problem):
+    assert read(f"<p>{opening}</p>{story(12)}", "<title>404 Not Found</title>").problem == problem

@@ -174,10 +174,17 @@ def find_notice(text: str, *titles: str | None) -> Notice | None:
     """The kind of notice that this text is. None for an article."""
     if len(text) > _LONGEST_NOTICE:
         return None
-    sentences = _sentences(text)
-    parts = [part for title in titles if title for part in TITLE_SEPARATOR.split(title)]
-    names = [_bare(_folded(part)) for part in parts]
+    sentences, names = _sentences(text), _names(titles)
     return next((kind for kind in Notice if _reads_as(kind, sentences, names)), None)
+
+
+def is_error_title(*titles: str | None) -> bool:
+    return any(map(_patterns(Notice.ERROR)[0].fullmatch, _names(titles)))
+
+
+def opens_with_error(text: str) -> bool:
+    """Whether it starts by telling the visitor so, whatever other stories it goes on to offer."""
+    return any(map(_patterns(Notice.ERROR)[1].search, _sentences(text[:_LONGEST_ASIDE])))
 
 
 def has_prose(text: str) -> bool:
@@ -215,6 +222,11 @@ def _reads_as(kind: Notice, sentences: list[str], names: list[str]) -> bool:
 @cache
 def _patterns(kind: Notice) -> list[re.Pattern[str]]:
     return [re.compile(pattern.replace("~", ".{0,50}?")) for pattern in _WORDINGS[kind]]
+
+
+def _names(titles: tuple[str | None, ...]) -> list[str]:
+    parts = (part for title in titles if title for part in TITLE_SEPARATOR.split(title))
+    return [_bare(_folded(part)) for part in parts]
 
 
 def _folded(text: str) -> str:

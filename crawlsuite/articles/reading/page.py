@@ -11,7 +11,13 @@ from crawlsuite.articles.reading.documents import read_pdf
 from crawlsuite.articles.reading.language import find_language
 from crawlsuite.articles.reading.markdown import first_heading, tidy, without_menus
 from crawlsuite.articles.reading.metadata import Metadata
-from crawlsuite.articles.reading.notices import Notice, find_notice, has_prose
+from crawlsuite.articles.reading.notices import (
+    Notice,
+    find_notice,
+    has_prose,
+    is_error_title,
+    opens_with_error,
+)
 from crawlsuite.articles.reading.outcome import Reading
 from crawlsuite.articles.reading.paywalls import ends_at_prompt, is_teaser
 from crawlsuite.extract.markup import clean, text_pieces
@@ -92,7 +98,7 @@ def _read_html(html: str, url: str) -> Reading:
     body = article_body(tree, url)
     text = tidy(body.text) or ""
     problem: str | None = find_notice(text, *titles)
-    if problem or len(text) < _SHORT_TEXT:
+    if problem or len(text) < _SHORT_TEXT or is_error_title(*titles):
         problem = _diagnose(LexborHTMLParser(html), text, titles, problem)
     if problem in (Notice.ERROR, Notice.CHALLENGE):
         return Reading(problem=str(problem), needs_browser=problem == Notice.CHALLENGE)
@@ -115,7 +121,7 @@ def _read_html(html: str, url: str) -> Reading:
 def _diagnose(
     tree: LexborHTMLParser, text: str, titles: tuple[str | None, ...], notice: str | None
 ) -> str | None:
-    """What is wrong with a page that gave little text, judging by all that is inside its frame."""
+    """What is wrong with a page that looks doubtful, judging by all that is inside its frame."""
     if notice in (Notice.ERROR, Notice.CHALLENGE, Notice.SCRIPT):
         return notice
     scripted = tree.css_first(_PROGRAMS) is not None
@@ -125,6 +131,8 @@ def _diagnose(
         node.insert_after("\n")
     whole = _shown(tree.body, set())
     inside = _shown(tree.body, {node.mem_id for node in tree.css(_FRAME)})
+    if is_error_title(*titles) and opens_with_error(inside):
+        return Notice.ERROR
     if (found := find_notice(inside, *titles)) and (found != Notice.COOKIES or not scripted):
         return found
     if has_prose(inside) and not found:

@@ -30,6 +30,7 @@ _WALLS = ", ".join(
     f'[{key}*="{name}" i]' for key in ("class", "id") for name in ("paywall", "regwall")
 )
 _OFFER = re.compile(r"subscri|member|log ?in|sign in|abonn|suscr|подпис|订阅", re.IGNORECASE)
+_WAY_IN = re.compile(r"^already (a (paid )?(subscriber|member)|subscribed)\?", re.I | re.M)
 _UNSEEN = (
     "script, style, template, noscript, nav, body > footer, blockquote, q, [hidden], "
     '[style*="display:none"], [style*="display: none"]'
@@ -65,7 +66,7 @@ def is_teaser(html: str, text: str, about: Metadata) -> bool:
         return False  # The paid part was served, for a script to hide.
     if len(text) < _SHORT or _CUT.search(text):
         offers = (wall for wall in walls if len(wall) < _SHORT and _OFFER.search(wall))
-        if about.is_paid or any(offers):
+        if about.is_paid or any(offers) or _WAY_IN.search(text):
             return True
     return ends_at_prompt(_lines(tree), text)
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from crawlsuite.errors import CrawlsuiteError
 from crawlsuite.extract.tables import Reading, readings_of
-from crawlsuite.extract.urls import as_typed
+from crawlsuite.extract.urls import as_typed, is_web_url
 
 TITLES = ("url", "urls", "link", "links", "address", "href", "ссылка")
 _SAMPLE = 200  # Rows.
@@ -24,8 +24,10 @@ def links_in_table(path: Path) -> list[str] | None:
         raise CrawlsuiteError(f"{path} has no column of addresses.")
     columns = [n for n, count in counts.items() if 2 * count >= max(counts.values())]
     first = next(n for n, row in enumerate(rows) if any(map(as_typed, row)))
-    titles = [cell.lower() for cell in rows[first - 1]] if first else []
-    columns = [n for n in columns if titles[n : n + 1] and titles[n] in TITLES] or columns
+    titled = {n for row in rows[:first] for n, cell in enumerate(row) if cell.lower() in TITLES}
+    in_full = {n for row in rows for n, cell in enumerate(row) if is_web_url(cell)}
+    for likelier in (titled, in_full):  # `report.pdf` and a site's name pass for addresses too.
+        columns = [n for n in columns if n in likelier] or columns
     if len(columns) > 1:
         raise CrawlsuiteError(f"{path} has several columns of addresses. Title the right one url.")
     cells = (row[columns[0] :][:1] for _, row in best.lines())

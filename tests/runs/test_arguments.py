@@ -52,6 +52,8 @@ def test_addresses_typed_in_a_row():
         "\ufeffTitle;Picture;Link\r\nOne;a.test/1.jpg;{0}\r\n;;\r\nTwo;a.test/2.jpg;{1}",
         "{0}\tThe harbour\n{1}\tThe bridge\n",
         "1;{0}\n2;{1}\n",
+        "source;story;file\ndaily.example;{0};a.pdf\nweekly.example;{1};b.pdf\n",
+        "url;image\n;to come\n{0};http://a.test/1.jpg\n{1};http://a.test/2.jpg\n",
         "url\n{0}\n{1}\n",
     ],
 )

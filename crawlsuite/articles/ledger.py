@@ -25,6 +25,9 @@ class ArticleLedger(Ledger):
         """The stored articles among these, by URL."""
         return await self._run.writer.call(queries.stored_articles, urls)
 
+    async def known_feeds(self) -> set[str]:
+        return await self._run.writer.call(queries.known_feeds)
+
     async def rows_of(self, addresses: list[str]) -> dict[str, str]:
         """The URL of the row that holds each one's story, where that is known."""
         keys = {address: story_key(address) for address in addresses}
@@ -54,4 +57,4 @@ class ArticleLedger(Ledger):
 
     def end(self, finished: bool) -> None:
         queries.save_addresses(self._rows)
-        queries.forget_failures(self.feeds)
+        queries.save_feeds(self.feeds)

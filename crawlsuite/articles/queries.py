@@ -47,6 +47,13 @@ class StoryAddress(Table):
         table_name = "crawlsuite_story_addresses"
 
 
+class FeedRow(Table):
+    url = TextField(primary_key=True)
+
+    class Meta:
+        table_name = "crawlsuite_feeds"
+
+
 def stored_articles(urls: Iterable[str]) -> dict[str, Article]:
     query = ArticleRow.select(*(getattr(ArticleRow, name) for name in COLUMNS))
     chunks = (db.execute(query.where(ArticleRow.url.in_(chunk))) for chunk in chunked(urls))
@@ -65,10 +72,15 @@ def save_addresses(rows: dict[str, str]) -> None:
     upsert(StoryAddress, ({"key": key, "url": url} for key, url in rows.items()), key=["key"])
 
 
-def forget_failures(urls: Iterable[str]) -> None:
-    """A feed that was once down was taken for an article with no text."""
+def known_feeds() -> set[str]:
+    return {url for (url,) in db.execute(FeedRow.select(FeedRow.url))}
+
+
+def save_feeds(urls: Iterable[str]) -> None:
+    """One that was down when it was first met was taken for an article with no text."""
     for chunk in chunked(urls):
-        ArticleRow.delete().where(ArticleRow.url.in_(chunk), ArticleRow.method == "none").execute()
+        FeedRow.insert_many([{"url": url} for url in chunk]).on_conflict_ignore().execute()
+        ArticleRow.delete().where(ArticleRow.url.in_(chunk), ArticleRow.content.is_null()).execute()
 
 
 def save_articles(articles: list[Article]) -> Counter[str]:

@@ -40,8 +40,7 @@ class Sitemap:
 
 def read_sitemap(body: bytes, url: str) -> Sitemap | None:
     """None when the body is no sitemap. Addresses are as written, but for relative ones."""
-    body, is_cut_short = _unpacked(body)
-    text = html_to_unicode(None, body)[1].strip()
+    text, is_cut_short = decoded(body)
     if _LINE.match(text):
         listed = _LINE.findall(text.rpartition("\n")[0] if is_cut_short else text)
         return Sitemap([], _absolute(listed, url), is_cut_short)
@@ -55,6 +54,20 @@ def read_sitemap(body: bytes, url: str) -> Sitemap | None:
     if name == "sitemapindex":
         return Sitemap(urls, [], is_cut_short, dict(_dates(root, url)))
     return Sitemap([], urls, is_cut_short, dict(_dates(root, url)))
+
+
+def decoded(body: bytes) -> tuple[str, bool]:
+    """The text of a file that may be gzipped, and whether it was cut short."""
+    body, is_cut_short = _unpacked(body)
+    return html_to_unicode(None, body)[1].strip(), is_cut_short
+
+
+def mended_xml(text: str) -> bytes:
+    """Forgives a server's warnings before the XML, and an `&` that is not escaped."""
+    declaration = _DECLARATION.search(text, endpos=2000)
+    # Ending at a tag leaves out an address that was cut in two.
+    xml = text[declaration.end() if declaration else 0 : text.rfind(">") + 1]
+    return _LOOSE_AMPERSAND.sub(lambda match: match[1] or "&amp;", xml).encode()
 
 
 def _unpacked(body: bytes) -> tuple[bytes, bool]:
@@ -71,14 +84,9 @@ def _unpacked(body: bytes) -> tuple[bytes, bool]:
 
 
 def _parse(text: str) -> etree._Element | None:
-    """Forgives a server's warnings before the XML, and an `&` that is not escaped."""
-    declaration = _DECLARATION.search(text, endpos=2000)
-    # Ending at a tag leaves out an address that was cut in two.
-    xml = text[declaration.end() if declaration else 0 : text.rfind(">") + 1]
-    xml = _LOOSE_AMPERSAND.sub(lambda match: match[1] or "&amp;", xml)
     parser = etree.XMLParser(recover=True, remove_comments=True, resolve_entities=False)
     try:
-        return etree.fromstring(xml.encode(), parser)
+        return etree.fromstring(mended_xml(text), parser)
     except etree.XMLSyntaxError:
         return None
 

@@ -14,7 +14,7 @@ _DOCUMENT = re.compile(
     r"text/(?!event-stream)|application/((xhtml|rss|atom|rdf|x-rss)\+xml|xml|json|(x-)?pdf)$"
 )
 _UNDECLARED = re.compile(r"$|\w+/(octet-stream|force-download|x-download|download|unknown)$")
-_PACKED_SITEMAP = re.compile(r"(?:\.xml|sitemap[^/]*)\.gz(?:\?|$)")
+_PACKED_SITEMAP = re.compile(r"(?:\.xml|(?:sitemap|rss|atom|feed)[^/]*)\.gz(?:\?|$)")
 _DOCUMENT_START = (b"%PDF", b"\xff\xfe", b"\xfe\xff")
 
 

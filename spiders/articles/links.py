@@ -39,10 +39,12 @@ class Links(ArticleSpider):
         self._stories: dict[str, Article] = {}  # From feeds, by their addresses' keys.
         self._sitemaps: set[str] = set()
         self._unread_sitemaps = self._older = 0
+        self._known_feeds: set[str] = set()
         self._has_listed_all = False
 
     async def start(self) -> AsyncIterator[Output]:
         self.announce(len(self.urls))
+        self._known_feeds = await self.ledger.known_feeds() & self._listed
         for urls in chunked(self.urls, AT_A_TIME):
             async for output in self.get([*map(Article, urls)]):
                 yield output
@@ -52,10 +54,11 @@ class Links(ArticleSpider):
 
     async def parse_article(self, page: Response | Failure) -> AsyncIterator[Output]:
         url = page.request.meta["article"].url  # type: ignore[union-attr]
-        if isinstance(page, Response) and url in self._listed and (feed := await _feed_in(page)):
+        feed = await _feed_in(page) if url in self._listed else None
+        if feed or url in self._known_feeds:
             self.ledger.feeds.append(url)
             self.total -= 1
-            for request in (*self._take(feed, page.url), *self.release(page.meta["asked"])):
+            for request in (*self._take(feed, page), *self.release(_asked(page))):
                 yield request
             self.under_way -= 1
         else:
@@ -65,14 +68,8 @@ class Links(ArticleSpider):
             yield output
 
     async def parse_sitemap(self, page: Response | Failure) -> AsyncIterator[Output]:
-        asked = page.request.meta["asked"]  # type: ignore[union-attr]
-        if isinstance(page, Failure):
-            self.run.missed(asked, page.value)
-        elif feed := await _feed_in(page):
-            for request in self._take(feed, asked):
-                yield request
-        else:
-            self.run.account.problem("an index names a page that is no sitemap", asked)
+        for request in self._take(await _feed_in(page), page):
+            yield request
         self._unread_sitemaps -= 1
         async for output in self._get_stories():
             yield output
@@ -85,12 +82,19 @@ class Links(ArticleSpider):
         if self._older:
             self.run.account.note(f"{self._older} entries are older than `since`, and were left.")
 
-    def _take(self, feed: Feed, url: str) -> list[Output]:
-        if feed.is_cut_short:
-            self.run.account.problem("a feed or sitemap breaks off", url)
+    def _take(self, feed: Feed | None, page: Response | Failure) -> list[Output]:
+        if isinstance(page, Failure):
+            self.run.missed(_asked(page), page.value)
+        elif not feed:
+            self.run.account.problem("another page came for a feed or sitemap", _asked(page))
+        elif feed.is_cut_short:
+            self.run.account.problem("a feed or sitemap breaks off", _asked(page))
+        return self._follow(feed) if feed else []
+
+    def _follow(self, feed: Feed) -> list[Output]:
         for entry in self._recent(feed.stories):
             address = entry.url if "#" in story_key(entry.url) else page_url(entry.url)
-            article = Article(address, entry.title, date=entry.date if feed.is_news else None)
+            article = Article(address, entry.title, date=entry.published)
             self._stories.setdefault(story_key(address), article)
         sitemaps = [e.url for e in self._recent(feed.sitemaps) if e.url not in self._sitemaps]
         self._sitemaps.update(sitemaps)
@@ -123,5 +127,11 @@ class Links(ArticleSpider):
                 yield output
 
 
-async def _feed_in(page: Response) -> Feed | None:
-    return await asyncio.to_thread(read_feed, page.body, page.url) if is_feed(page.body) else None
+def _asked(page: Response | Failure) -> str:
+    return str(page.request.meta["asked"])  # type: ignore[union-attr]
+
+
+async def _feed_in(page: Response | Failure) -> Feed | None:
+    if isinstance(page, Failure) or not is_feed(page.body):
+        return None
+    return await asyncio.to_thread(read_feed, page.body, page.url)

@@ -329,3 +329,20 @@ def test_feeds_and_sitemaps_give_each_new_story_once(work, news):
     assert len(work.feed("feed.json")) == 4
     work.run("export", "articles", "-o", "new.json", "--since", "1d")
     assert [row["url"] for row in work.feed("new.json")] == [f"{news.address}/plain/4"]
+
+
+def test_a_feed_that_breaks_gets_no_row_and_is_read_again(work, news):
+    def publish(path):
+        body = f"<rss><channel><item><link>{path}</link></item></channel></rss>"
+        news.odd["/rss"] = answering(body=body, content_type="text/xml")
+
+    publish("/plain/1")
+    crawl(work, news, ["/rss"])
+    news.odd["/rss"] = answering(text=f"<p>{paragraphs('/')[0]}</p>", content_type="text/html")
+    assert "another page came" in crawl(work, news, ["/rss"], status=1)
+    news.odd["/rss"] = answering(status=404)
+    assert "HTTP 404" in crawl(work, news, ["/rss"], status=1)
+    assert set(rows(work, news)) == {"/plain/1"}
+    publish("/plain/2")
+    crawl(work, news, ["/rss"])
+    assert set(rows(work, news)) == {"/plain/1", "/plain/2"}

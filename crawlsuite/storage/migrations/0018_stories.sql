@@ -9,3 +9,8 @@ CREATE TABLE crawlsuite_story_addresses (
     key TEXT NOT NULL PRIMARY KEY,
     url TEXT NOT NULL
 );
+
+-- The links that have proved to be feeds or sitemaps, and so never get a row in `articles`.
+CREATE TABLE crawlsuite_feeds (
+    url TEXT NOT NULL PRIMARY KEY
+);

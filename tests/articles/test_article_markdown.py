@@ -26,6 +26,25 @@ def markdown(html):
         ("Go!<a href='/x'>now</a>", "Go\\![now](https://site.example/x)"),
         ("<a href='/x'><h3>Card</h3></a>", "### [Card](https://site.example/x)"),
         ("<ol><li>a<ul><li>b</ul><li><p>c<p>d</ol>", "1. a\n   - b\n2. c\n\n   d"),
+        ("<ol start=4><li>a<ol start=7><li>b</ol><li>c</ol>", "4. a\n\n   7. b\n5. c"),
+        ("<h2>Use<a class=headerlink href=#use>¶</a></h2>", "## Use"),
+        ("<div class='highlight-c notranslate'><div><pre>a</pre></div></div>", "```c\na\n```"),
+        ("<table><tr><td><pre>1\n2</pre><td><pre>a\nb</pre></table>", "```\na\nb\n```"),
+        (
+            "<table><tr><th>A<th>B<th>C<tr><td rowspan=2>a<td>1<td>2<tr><td>3<td>4"
+            "<tr><td colspan=2>b<td>5</table>",
+            "| A | B | C |\n| --- | --- | --- |\n| a | 1 | 2 |\n| a | 3 | 4 |\n| b |  | 5 |",
+        ),
+        (
+            f"<table><tr><th>A<th>B<tr><td><td>1<tr><td>a<td>{'x' * 400}<tr><td>b<td>2</table>",
+            f"| A | B |\n| --- | --- |\n|  | 1 |\n| a | {'x' * 400} |\n| b | 2 |",
+        ),
+        (f"<table><tr><td><p>A page<p>{'x' * 400}</table>", f"A page\n\n{'x' * 400}"),
+        ("10<sup>6</sup> on the 2<sup>nd</sup>", "10^6 on the 2nd"),
+        (
+            f"<table><tr><td>A<td>B<tr><td><p>a<p>b<p>{'x' * 400}</table>",
+            f"| A | B |\n| --- | --- |\n\na\n\nb\n\n{'x' * 400}",
+        ),
         ("<blockquote><p>a<p>b</blockquote>c", "> a\n>\n> b\n\nc"),
         ("<pre><code class=language-sh>a\n\n```</code></pre>", "````sh\na\n\n```\n````"),
         (

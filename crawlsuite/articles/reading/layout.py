@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from selectolax.lexbor import LexborNode
 
@@ -29,9 +30,10 @@ _STYLES = {
 INVISIBLE = re.compile("[\x00-\x08\x0b\x0e-\x1f\x7f\xad\u200b\ufeff]")
 _HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden")
 _OUT_OF_SIGHT = re.compile(
-    r"sr-only|screen-reader|visually-?hidden"
+    r"sr-only|screen-reader|visually-?hidden|headerlink"
     r"|(?:tooltip|popover|popup|rollover|hover)[\w-]{0,12}(?:content|text|block|card|body)"
 )
+_POWER = re.compile(r"\d\^[-−]?\d")
 _LONGEST_SCRIPT_NOTICE = 600
 _MOST_CELLS = 30
 _LONGEST_CELL = 300
@@ -52,6 +54,14 @@ class Box:
     end: int = 0
     images: int = 0
     controls: int = 0
+    span: tuple[int, int] = (1, 1)  # A cell's rows and columns.
+    first_number: int = 1  # Of a numbered list.
+
+
+class Cell(NamedTuple):
+    blocks: list["Block"]
+    rows: int
+    columns: int
 
 
 @dataclass(slots=True)
@@ -69,7 +79,7 @@ class Block:
     images_before: int = 0
     is_code: bool = False
     pieces: list[Piece] = field(default_factory=list)
-    cells: Sequence[list["Block"]] = ()  # Of a table's row.
+    cells: Sequence[Cell] = ()  # Of a table's row.
 
 
 @dataclass(slots=True)
@@ -123,6 +133,11 @@ def _names(attributes: dict[str, str | None]) -> str:
     return f"{names} undisplayed" if _is_hidden(attributes) else names
 
 
+def _count(node: LexborNode, attribute: str) -> int:
+    written = (node.attrs.get(attribute) or "").strip()
+    return int(written) if re.fullmatch("[1-9][0-9]{0,5}", written) else 1
+
+
 def _is_hidden(attributes: dict[str, str | None]) -> bool:
     return "hidden" in attributes or bool(_HIDING_STYLE.search(attributes.get("style") or ""))
 
@@ -170,6 +185,10 @@ class _Reader:
             depth, start = boxes[self.box].depth + 1, len(self.layout.blocks)
             boxes.append(Box(tag, _names(node.attributes), self.box, depth, start))
             self.box = len(boxes) - 1
+            if tag in ("td", "th"):
+                boxes[-1].span = _count(node, "rowspan"), _count(node, "colspan")
+            elif tag == "ol":
+                boxes[-1].first_number = _count(node, "start")
             if tag != "pre":
                 return "box"
             role = "code"
@@ -184,6 +203,8 @@ class _Reader:
                 return None
             if not self.pieces and len(self.block.inline_names) < 200:
                 self.block.inline_names += f" {tag} {names}"
+            if tag == "sup" and _POWER.match(_text(self.pieces[-1:])[-1:] + "^" + node.text()[:2]):
+                self.add_text("^")  # Or ten to the sixth would read as 106.
             role = _STYLES.get(tag, "inline")
             if tag == "a" and (target := attributes.get("href")):
                 self.block.links += 1
@@ -228,7 +249,8 @@ class _Reader:
             return
         text = " | ".join(cell.text.replace("\n", " ") for cell in cells)
         linked, bold = sum(cell.linked for cell in cells), sum(cell.bold for cell in cells)
-        columns = [blocks[b.start : b.end] for b in boxes[self.box + 1 :] if b.parent == self.box]
+        own = (box for box in boxes[self.box + 1 :] if box.parent == self.box)
+        columns = [Cell(blocks[box.start : box.end], *box.span) for box in own]
         blocks[row.start :] = [Block(text, self.box, linked, bold, cells=columns)]
         del boxes[self.box + 1 :]
 

@@ -1,15 +1,18 @@
 """Chosen blocks, written as plain text or as Markdown."""
 
 import re
-from itertools import groupby
+from itertools import groupby, pairwise
 from operator import itemgetter
 from urllib.parse import quote, urljoin, urlsplit
 
 from crawlsuite.articles.reading.layout import BREAK, HEADINGS, INVISIBLE, Block, Layout
 from crawlsuite.articles.reading.markdown import escaped, inert_lines
+from crawlsuite.articles.reading.tables import grid, with_whole_rows
 
 _MOST_LEVELS = 12  # Of boxes above a block, searched for the lists and quotations around it.
-_LANGUAGE = re.compile(r"\b(?:language|lang|highlight-source)-([\w+#]+)")
+_LANGUAGE = re.compile(
+    r"\b(?:language|lang|highlight-source|highlight(?=-\w+ notranslate))-([\w+#]+)"
+)
 _BACKTICKS = re.compile("`+")
 _SAFE_IN_ADDRESS = "%/:?#@!$&*+,;=~[]"
 
@@ -17,7 +20,7 @@ _SAFE_IN_ADDRESS = "%/:?#@!$&*+,;=~[]"
 def as_text(layout: Layout, blocks: list[Block]) -> str:
     pieces: list[str] = []
     previous = None
-    for block in blocks:
+    for block in _without_line_numbers(blocks):
         box = layout.boxes[block.box]
         line = next((b for b in (box, layout.boxes[box.parent]) if b.tag in ("li", "tr")), None)
         opens_line = line is not previous and not block.is_code
@@ -31,11 +34,23 @@ def as_markdown(layout: Layout, blocks: list[Block], base: str) -> str:
     """CommonMark with pipe tables. Links are resolved against `base`."""
     margins = _Margins(layout)
     lines: list[str] = []
+    blocks = with_whole_rows(layout, _without_line_numbers(blocks))
     for _, group in groupby(blocks, lambda b: _table_of(layout, b) if b.cells else id(b)):
         run = list(group)
         text = _table(run, base) if run[0].cells else _block(layout, run[0], base)
         lines += margins.around(run[0], text.split("\n"))
     return "\n".join(lines).lstrip("\n")
+
+
+def _without_line_numbers(blocks: list[Block]) -> list[Block]:
+    """A highlighter sets them beside the code, as a listing of their own."""
+    gutters = {
+        id(block)
+        for block, code in pairwise(blocks)
+        if block.is_code and code.is_code
+        if block.text.split() == [str(n + 1) for n in range(code.text.count("\n") + 1)]
+    }
+    return [block for block in blocks if id(block) not in gutters]
 
 
 class _Margins:
@@ -52,6 +67,8 @@ class _Margins:
         begun = "".join(self.indents.get(holder, "") for holder in holders)
         opens_item = holders and holders[-1] not in self.indents and self._is_item(holders[-1])
         tight = opens_item and self.previous and self._list(holders) == self._list(self.previous)
+        if tight and (parent := self.boxes[holders[-1]].parent) not in self.counts:
+            tight = self.boxes[parent].first_number == 1  # No other number may interrupt a text.
         first = "".join(self.indents.get(holder) or self._begin(holder) for holder in holders)
         rest = "".join(self.indents[holder] for holder in holders)
         self.previous = holders
@@ -77,7 +94,7 @@ class _Margins:
         if not self._is_item(index):
             self.indents[index] = "> "
             return "> "
-        self.counts[parent] = self.counts.get(parent, 0) + 1
+        self.counts[parent] = self.counts.get(parent, self.boxes[parent].first_number - 1) + 1
         marker = f"{self.counts[parent]}. " if self.boxes[parent].tag == "ol" else "- "
         self.indents[index] = " " * len(marker)
         return marker
@@ -86,7 +103,9 @@ class _Margins:
 def _block(layout: Layout, block: Block, base: str) -> str:
     box = layout.boxes[block.box]
     if block.is_code:
-        language = _LANGUAGE.search(f"{block.inline_names} {box.names}")
+        wrapper = layout.boxes[box.parent]
+        names = block.inline_names, box.names, wrapper.names, layout.boxes[wrapper.parent].names
+        language = _LANGUAGE.search(" ".join(names))
         fence = _fence(block.text, 3)
         return "\n".join(
             (fence + (language[1] if language else ""), *block.text.splitlines(), fence)
@@ -104,8 +123,8 @@ def _table_of(layout: Layout, row: Block) -> int:
 def _table(rows: list[Block], base: str) -> str:
     """The first row is the head, because Markdown has no table without one."""
     table = [
-        [" ".join(line for part in cell for line in _lines(part, base)) for cell in row.cells]
-        for row in rows
+        [" ".join(line for part in cell for line in _lines(part, base)) for cell in row]
+        for row in grid(rows)
     ]
     width = max(map(len, table))
     table[0] += [""] * (width - len(table[0]))

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from crawlsuite.items import Article
 
+_LONGEST_NOTICE = 1200  # Characters.
 _RELATED = 0.5  # The share of its words that a new version has from the old one.
 
 
@@ -35,7 +36,8 @@ def _is_less(new: Article, old: Article) -> bool:
     if _richness(new) > _richness(old):
         return False
     shared = share_within(text, whole)
-    if shared < _RELATED and new.title != old.title and old.date and not new.date:
+    was_story = old.date or len(whole) > _LONGEST_NOTICE
+    if was_story and not new.date and new.title != old.title and shared < _RELATED:
         return True  # A home page or a section, served in the story's place.
     if len(text) >= len(whole):
         return False

@@ -64,6 +64,8 @@ def test_a_story_is_not_given_up_for_an_undated_page_of_other_words():
     story = text(*WHOLE, title="Harbour notes", date="2026-03-01")
     other = "All the news of the valley, with sport and weather. " * 99
     assert better_of(text(other, title="The Daily"), story) == story
+    assert better_of(text(other, title="The Daily"), text(*WHOLE)) == text(*WHOLE)
+    assert better_of(text(other, title="The Daily"), text("Back soon.")).content == other
     assert better_of(text(other, title="Rewritten", date="2026-03-02"), story) != story
 
 

@@ -23,7 +23,7 @@ _DECLARED_STORY = 'meta[property="og:type"][content="article"]'
 _ALL_LINKED = 0.9
 _LIKELY_IN_STORY = 0.5
 _LIKELY_ELSEWHERE = 0.35
-_MOST_DOUBT = 0.2  # The text that the model expects to get wrong, against all that it keeps.
+_MOST_DOUBT = 0.3  # The text that the model expects to get wrong, against all that it keeps.
 _VOTE = 0.2
 _SHORTEST_STORY = 100  # Bytes of prose. With less beside it, a consent request is the page.
 

@@ -3,12 +3,14 @@
 import os
 import sys
 from difflib import get_close_matches
+from importlib import import_module
 from pkgutil import iter_modules
 
 import scrapy.commands
 from scrapy.cmdline import execute
 
 from crawlsuite import __version__, commands
+from crawlsuite.cli.help import overview
 
 
 def main() -> None:
@@ -17,13 +19,15 @@ def main() -> None:
     if word == "--version":
         print(f"crawlsuite {__version__}")
         return
-    names = [
-        module.name for module in iter_modules([*commands.__path__, *scrapy.commands.__path__])
-    ]
+    ours = [module.name for module in iter_modules(commands.__path__)]
+    if word in ("help", "-h", "--help"):
+        print(overview({n: import_module(f"{commands.__name__}.{n}").Command for n in ours}))
+        return
+    names = [*ours, *(module.name for module in iter_modules(scrapy.commands.__path__))]
     if word not in names and (near := get_close_matches(word, names, 1, cutoff=0.75)):
         print(f"There is no command {word!r}. Did you mean {near[0]}?", file=sys.stderr)
         raise SystemExit(2)
-    execute(sys.argv[:1] if word == "help" else None)
+    execute()
 
 
 if __name__ == "__main__":

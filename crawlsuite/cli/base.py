@@ -1,42 +1,25 @@
 """What the commands that start no crawl share."""
 
 import argparse
-import inspect
 import sys
 from abc import abstractmethod
 
 from peewee import PeeweeException
-from scrapy.commands import ScrapyCommand, ScrapyHelpFormatter
 from scrapy.exceptions import UsageError
 from scrapy.settings import Settings
 from scrapy.utils.log import configure_logging
 
 from crawlsuite.cli.call import check_call, collect_less
+from crawlsuite.cli.help import DocumentedCommand
 from crawlsuite.errors import CrawlsuiteError
 from crawlsuite.redact import keep_secret, redact
 from crawlsuite.storage.database import open_database
 from crawlsuite.storage.models import LARGEST_ID
 
 
-class HelpFormatter(ScrapyHelpFormatter, argparse.RawDescriptionHelpFormatter):
-    """Keeps the line breaks of examples."""
-
-
-class PlainCommand(ScrapyCommand):
-    """Its docstring is its help: a summary line, then examples."""
-
+class PlainCommand(DocumentedCommand):
     requires_crawler_process = False
     settings: Settings
-
-    def short_desc(self) -> str:
-        return self.long_desc().partition("\n")[0].rstrip(".")
-
-    def long_desc(self) -> str:
-        return inspect.cleandoc(self.__doc__ or "")
-
-    def add_options(self, parser: argparse.ArgumentParser) -> None:
-        super().add_options(parser)
-        parser.formatter_class = HelpFormatter
 
     def process_options(self, args: list[str], opts: argparse.Namespace) -> None:
         super().process_options(args, opts)

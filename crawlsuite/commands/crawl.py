@@ -11,6 +11,7 @@ from scrapy.exceptions import UsageError
 from scrapy.settings import Settings
 
 from crawlsuite.cli.call import check_call, check_writable, collect_less
+from crawlsuite.cli.help import DocumentedCommand
 from crawlsuite.errors import CrawlsuiteError
 from crawlsuite.extract.urls import without_password
 from crawlsuite.jobs.queries import jobs
@@ -19,8 +20,13 @@ from crawlsuite.runs.progress import hide_settings_dump
 from crawlsuite.storage.database import db, open_database
 
 
-class Command(crawl.Command):
-    """Scrapy's own, but a wrong spider or argument is a wrong call, and lost output a failure."""
+class Command(DocumentedCommand, crawl.Command):
+    """Run a spider. It exits 1 if the crawl is incomplete, and 2 for a wrong call.
+
+    crawlsuite crawl store -a url=https://shop.example
+    crawlsuite crawl attorneys -a city="Chicago, IL"
+    crawlsuite crawl articles -a urls=links.txt -O articles.jsonl
+    """
 
     settings: Settings
 

@@ -1,14 +1,17 @@
 import argparse
 from pathlib import Path
 
-from scrapy.commands import ScrapyCommand
+from crawlsuite.cli.help import DocumentedCommand
 
 
-class Command(ScrapyCommand):
+class Command(DocumentedCommand):
+    """Run every job against bundled model sites, in a database of its own.
+
+    crawlsuite demo
+    crawlsuite demo --folder trial
+    """
+
     requires_crawler_process = False
-
-    def short_desc(self) -> str:
-        return "Run every job against bundled model sites, in a database of its own"
 
     def add_options(self, parser: argparse.ArgumentParser) -> None:
         super().add_options(parser)

@@ -11,6 +11,7 @@ os.environ.setdefault("TLDEXTRACT_PUBLIC_SUFFIX_LIST_URLS", "")
 
 BOT_NAME = "crawlsuite"
 SPIDER_MODULES = ["spiders"]
+SPIDER_LOADER_CLASS = "crawlsuite.runs.spider_loader.WorkingFolderLoader"
 COMMANDS_MODULE = "crawlsuite.commands"
 ADDONS = {"crawlsuite.middlewares.addon.Fetching": 0, "crawlsuite.runs.addon.Runs": 1}
 

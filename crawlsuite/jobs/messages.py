@@ -6,7 +6,7 @@ from typing import Any
 
 from scrapy.exceptions import UsageError
 from scrapy.settings import BaseSettings
-from scrapy.spiderloader import SpiderLoader
+from scrapy.spiderloader import get_spider_loader
 
 from crawlsuite.extract.urls import belongs_to, is_web_url
 from crawlsuite.jobs.queries.jobs import BENCHMARK, CATEGORIES, CRAWL, REFRESH, Order
@@ -25,7 +25,7 @@ class BadMessage(ValueError):
 class MessageReader:
     def __init__(self, settings: BaseSettings, address_of: Callable[[str], str | None]) -> None:
         """`address_of` gives a store's `crawlers.url`, by its selector."""
-        loader = SpiderLoader.from_settings(settings)
+        loader = get_spider_loader(settings)
         spiders = {name: loader.load(name) for name in sorted(loader.list())}
         self._spiders = {name: cls for name, cls in spiders.items() if issubclass(cls, RunSpider)}
         self._address_of = address_of

@@ -8,7 +8,7 @@ from typing import Any
 from scrapy import Spider
 from scrapy.exceptions import UsageError
 from scrapy.settings import BaseSettings
-from scrapy.spiderloader import SpiderLoader
+from scrapy.spiderloader import get_spider_loader
 
 from crawlsuite.extract.urls import as_typed, home_of, page_key, page_url, site_of, without_login
 from crawlsuite.jobs.queries import stores as queries
@@ -52,7 +52,7 @@ def coverage_of(store: Store) -> Coverage:
 
 def built_in_stores(settings: BaseSettings) -> dict[str, type[Spider]]:
     """The spiders that are tied to one shop, by their store's selector."""
-    loader = SpiderLoader.from_settings(settings)
+    loader = get_spider_loader(settings)
     spiders = {name: loader.load(name) for name in loader.list()}
     return {name: spider for name, spider in spiders.items() if hasattr(spider, "home")}
 

@@ -1,0 +1,72 @@
+import re
+from pathlib import Path
+
+import pytest
+
+from crawlsuite.demo.news import News
+
+PAGE = (Path(__file__).parents[2] / "docs/own-spiders.md").read_text()
+AUSTIN = re.search(r"```python\n(.*?)```", PAGE, re.DOTALL)[1]
+PLAIN = """
+import scrapy
+from spiders.words import WORD
+
+class Plain(scrapy.Spider):
+    name = "plain"
+    custom_settings = {"ITEM_PIPELINES": {"pipelines.shout.Shout": 300}}
+
+    async def start(self):
+        yield scrapy.Request(self.url)
+
+    def parse(self, response):
+        yield {"word": WORD}
+"""
+SHOUT = """
+class Shout:
+    def process_item(self, item):
+        return {"word": item["word"].upper()}
+"""
+
+
+def write(work, files):
+    for name, text in files.items():
+        (work.folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (work.folder / name).write_text(text)
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"spiders/austin.py": AUSTIN},
+        {"spiders/austin.py": AUSTIN, "spiders/__init__.py": "", "pipelines.py": ""},
+        {"spiders/cities/austin.py": AUSTIN, "spiders/cities/__init__.py": ""},
+        {"spiders/texas/south/austin.py": AUSTIN, "spiders/notes.txt": ""},
+        {"mine/austin.py": AUSTIN, "config/default.yaml": "spider_modules: [mine]"},
+    ],
+    ids=lambda files: " ".join(files),
+)
+def test_the_working_folders_spiders_are_found_beside_ours(work, files):
+    write(work, files)
+    work.env["PYTHONSAFEPATH"] = "" if "pipelines.py" in files else "1"
+    names = work.run("list").splitlines()
+    assert {"austin", "chicago", "store"} <= set(names)
+    assert not [name for name in names if " " in name]
+
+
+def test_a_plain_spider_runs_with_its_own_modules_and_pipeline(work):
+    write(
+        work,
+        {
+            "spiders/plain.py": PLAIN,
+            "spiders/words.py": "WORD = 'tea'",
+            "pipelines/__init__.py": "",
+            "pipelines/shout.py": SHOUT,
+        },
+    )
+    work.run("crawl", "plain", "-O", "out.json", url=f"{work.serve(News())}/plain/1")
+    assert work.feed("out.json") == [{"word": "TEA"}]
+
+
+def test_a_file_that_one_of_ours_hides_is_named(work):
+    write(work, {"spiders/articles.py": AUSTIN})
+    assert re.search(r"Rename \S+articles.py", work.run("list"))

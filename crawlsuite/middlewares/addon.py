@@ -7,15 +7,18 @@ from typing import Any
 
 from scrapy.settings import BaseSettings
 
+from crawlsuite.errors import CrawlsuiteError
 from crawlsuite.middlewares.proxy import clean_proxy_url
 from crawlsuite.redact import keep_secret
 
 ZYTE_URL = "http://api.zyte.com:8011"
 
+_REACTOR = "twisted.internet.asyncioreactor.AsyncioSelectorReactor"
 _OURS = "crawlsuite.middlewares"
 _SCRAPYS = "scrapy.downloadermiddlewares"
 
 _MIDDLEWARES = {
+    f"{_OURS}.unheard.UnheardFailures": 10,
     f"{_OURS}.guard.AddressGuard": 60,
     f"{_OURS}.dedup.Dedup": 70,
     f"{_OURS}.robots.Robots": 100,
@@ -32,8 +35,9 @@ _MIDDLEWARES = {
     f"{_SCRAPYS}.cookies.CookiesMiddleware": None,
     f"{_SCRAPYS}.httpproxy.HttpProxyMiddleware": None,
 }
+_HANDLER = f"{_OURS}.handler.Handler"
 _HANDLERS = {
-    **dict.fromkeys(("http", "https"), f"{_OURS}.handler.Handler"),
+    **dict.fromkeys(("http", "https"), _HANDLER),
     **dict.fromkeys(("data", "file", "ftp", "s3")),
 }
 DEFAULTS: dict[str, Any] = {
@@ -55,11 +59,14 @@ _ZYTE_DEFAULTS: dict[str, Any] = {
 
 class Fetching:
     def update_settings(self, settings: BaseSettings) -> None:
+        if settings.getbool("TWISTED_REACTOR_ENABLED") and settings["TWISTED_REACTOR"] != _REACTOR:
+            raise CrawlsuiteError(f"The fetching add-on needs TWISTED_REACTOR = {_REACTOR!r}.")
         keep_secret({str(name): value for name, value in settings.items()})
         settings.setdict(DEFAULTS, "addon")
         # The base tables sit below whatever a project, a spider or `-s` puts in the usual ones.
         settings["DOWNLOADER_MIDDLEWARES_BASE"].update(_MIDDLEWARES, "addon")
         settings["DOWNLOAD_HANDLERS_BASE"].update(_HANDLERS, "addon")
+        _wrap_own_handlers(settings)
 
         if not settings.getbool("REFERER_ENABLED"):
             logging.getLogger(f"{_SCRAPYS}.redirect").addFilter(_is_not_the_referer_warning)
@@ -74,6 +81,15 @@ class Fetching:
             alphabet = string.ascii_letters + string.digits
             agent = "".join(secrets.choice(alphabet) for _ in range(16))
             settings.set("USER_AGENT", agent, settings.getpriority("USER_AGENT") or "addon")
+
+
+def _wrap_own_handlers(settings: BaseSettings) -> None:
+    """A project's own handler still sends its requests. Ours stands in front, for the browser."""
+    handlers = settings["DOWNLOAD_HANDLERS"]
+    for scheme in ("http", "https"):
+        if (own := handlers.get(scheme)) and own != _HANDLER:
+            settings["DOWNLOAD_HANDLERS_BY_NAME"].set(f"own-{scheme}", own, "addon")
+            handlers.set(scheme, _HANDLER, handlers.getpriority(scheme))
 
 
 def _is_not_the_referer_warning(record: logging.LogRecord) -> bool:

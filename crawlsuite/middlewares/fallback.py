@@ -128,6 +128,8 @@ class BrowserFallback:
         """Why the browser cannot take this request, if it cannot."""
         if not self._has_browser:
             return Blocked(Block.CHALLENGE, "the page needs a browser, and BROWSERS is 0")
+        if request.meta.get("download_handler"):
+            return Blocked(Block.CHALLENGE, "the request names a download handler of its own")
         if request.method != "GET":
             return Blocked(Block.CHALLENGE, f"a browser cannot repeat a {request.method} request")
         return copy(wall.defeat) if monotonic() < wall.defeat_ends else None

@@ -33,6 +33,7 @@ class Handler(BaseDownloadHandler):
         self._guard = crawler.get_downloader_middleware(AddressGuard) or AddressGuard(crawler)
         self._robots = crawler.get_downloader_middleware(Robots)
         self._pacing = Pacing(crawler)
+        self._named_handlers = crawler.settings.getdict("DOWNLOAD_HANDLERS_BY_NAME")
         self._clients: dict[bool, HttpClient] = {}
         self._browsers: BrowserPool | None = None
 
@@ -57,6 +58,8 @@ class Handler(BaseDownloadHandler):
 
     async def _over_http(self, request: Request) -> Response:
         await self._before_sending(request)
+        if (own := f"own-{urlparse_cached(request).scheme}") in self._named_handlers:
+            return await self._through(own, request)
         is_proxied = bool(request.meta.get("proxy"))
         if is_proxied:
             await self._guard.check_proxied(*endpoint(urlparse_cached(request)))
@@ -65,6 +68,16 @@ class Handler(BaseDownloadHandler):
                 self.crawler, None if is_proxied else self._guard
             )
         return await self._clients[is_proxied].download_request(request)
+
+    async def _through(self, own_handler: str, request: Request) -> Response:
+        """The project's handler picks the address for itself, as a proxy does."""
+        await self._guard.check_proxied(*endpoint(urlparse_cached(request)))
+        assert self.crawler.engine
+        request.meta["download_handler"] = own_handler
+        try:
+            return await self.crawler.engine.downloader.handlers.download_request_async(request)
+        finally:
+            del request.meta["download_handler"]
 
     async def _in_browser(self, request: Request) -> Response:
         if self._browsers is None:

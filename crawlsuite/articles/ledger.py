@@ -18,7 +18,7 @@ class ArticleLedger(Ledger):
     def __init__(self, run: Run) -> None:
         self._run = run
         self._rows: dict[str, str] = {}  # The row's URL, for each address met in this run.
-        self._openings: dict[str, str] = {}
+        self._openings: dict[str, Article] = {}
         self.feeds: list[str] = []
 
     async def recall(self, urls: Iterable[str]) -> dict[str, Article]:
@@ -41,16 +41,19 @@ class ArticleLedger(Ledger):
         stored = await self.recall(others - self._openings.keys()) if others else {}
         others |= {self._rows.get(story_key(address), "") for address in addresses} - {article.url}
         for url in sorted(others):
-            text = self._openings.get(url) or (stored[url].content if url in stored else "")
-            if text and share_within((article.content or "")[:_OPENING], text) > 0.5:
+            other = self._openings.get(url) or stored.get(url)
+            if not (other and other.content) or other.is_teaser > article.is_teaser:
+                continue  # A teaser cannot stand for the whole text.
+            if share_within((article.content or "")[:_OPENING], other.content) > 0.5:
                 return url
         return None
 
-    def remember(self, url: str, addresses: Iterable[str], text: str | None = None) -> None:
+    def remember(self, url: str, addresses: Iterable[str], read: Article | None = None) -> None:
         for address in addresses:
             self._rows.setdefault(story_key(address), url)
-        if text:
-            self._openings[url] = text[: 2 * _OPENING]
+        if read and read.content:
+            opening = read.content[: 2 * _OPENING]
+            self._openings[url] = Article(url, content=opening, is_teaser=read.is_teaser)
 
     def write(self, items: list[Article]) -> None:
         self._run.account.items.update(queries.save_articles(items))

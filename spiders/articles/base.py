@@ -98,7 +98,7 @@ class ArticleSpider(RunSpider):
         twin = None
         if article.content and not self.needs_own_row(article):
             twin = await self.ledger.earlier_row(article, addresses)
-        self.ledger.remember(twin or article.url, addresses, None if twin else article.content)
+        self.ledger.remember(twin or article.url, addresses, None if twin else article)
         if twin:
             self.total -= 1
             self.run.account.drop("another address of a stored story")

@@ -123,6 +123,14 @@ def test_readability_settles_a_doubtful_story_and_no_other_page():
     assert tree.html == before
 
 
+def test_a_kept_list_or_table_keeps_the_line_over_it():
+    steps = f"<ol><li>Then this<ul><li>{ENGLISH[1]}</ul></ol>"
+    table = f"<table><caption>Repairs</caption><tr><td>Light<td>{ENGLISH[2]}</table>"
+    chosen = UnsureModel(is_story=False)
+    assert "Then this" in article_body(LexborHTMLParser(site(steps)), "", chosen).text
+    assert "Repairs" in article_body(LexborHTMLParser(site(table)), "", chosen).text
+
+
 def test_f1_leaves_empty_output_out_of_precision_only():
     pairs = [("a b c d e", "a b c d"), ("a b c d", "")]
     assert f1(pairs) == pytest.approx((1, 0.25, 0.4))

@@ -346,3 +346,16 @@ def test_a_feed_that_breaks_gets_no_row_and_is_read_again(work, news):
     publish("/plain/2")
     crawl(work, news, ["/rss"])
     assert set(rows(work, news)) == {"/plain/1", "/plain/2"}
+
+
+def test_a_whole_story_is_not_dropped_as_a_copy_of_its_teaser(work, news):
+    story = [f"<p>{text}</p>" for text in paragraphs("/paid")]
+    teaser = f"<article>{''.join(story[:2])}<p>Subscribe to continue reading.</p></article>"
+    whole = f'<link rel="canonical" href="/paid"><article>{"".join(story)}</article>'
+    feed = f"<rss><channel><item><link>{news.address}/amp</link></item></channel></rss>"
+    news.odd["/paid"] = answering(text=teaser, content_type="text/html")
+    news.odd["/amp"] = answering(text=whole, content_type="text/html")
+    news.odd["/rss"] = answering(body=feed, content_type="application/rss+xml")
+    crawl(work, news, ["/paid"])
+    crawl(work, news, ["/rss"])
+    assert rows(work, news, "is_teaser") == {"/paid": 1, "/amp": 0}

@@ -127,7 +127,7 @@ def _without_headline(page: Page, kept: Array) -> Array:
 
 
 def _with_structure(page: Page, kept: Array) -> Array:
-    """Add the code and list items beside kept text, and the subheadings over it."""
+    """Add the code and list items beside kept text, and the headings and captions over it."""
     tags = page.tags[page.box]
     family = page.ancestors[0]
     within = np.maximum.accumulate(kept) & np.maximum.accumulate(kept[::-1])[::-1]
@@ -136,4 +136,6 @@ def _with_structure(page: Page, kept: Array) -> Array:
     code = (tags == "pre") & (within | (kept_share > 0))
     items = (tags == "li") & unlinked & (kept_share >= 0.5)
     kept = kept | code | items
-    return np.asarray(kept | (page.heading > 1) & unlinked & within & np.append(kept[1:], False))
+    kept = kept | (tags == "li") & unlinked & (page.box_totals(kept)[page.box] > 0)
+    leads = (page.heading > 1) & within | (tags == "caption")
+    return np.asarray(kept | leads & unlinked & np.append(kept[1:], False))

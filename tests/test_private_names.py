@@ -4,7 +4,6 @@ import ast
 import inspect
 import sqlite3
 
-import aiohttp
 import peewee
 import pytest
 from scrapy.core.downloader.handlers._aiohttp import AiohttpDownloadHandler
@@ -23,7 +22,6 @@ SCRAPYS = [
     "_session",
     "_ssl_context",
 ]
-AIOHTTPS = ["_resolve_host"]
 
 
 def private_attributes(source):
@@ -32,17 +30,16 @@ def private_attributes(source):
     return {name for name in names if name.startswith("_") and not name.endswith("__")}
 
 
-@pytest.mark.parametrize(
-    ("cls", "names"), [(AiohttpDownloadHandler, SCRAPYS), (aiohttp.TCPConnector, AIOHTTPS)]
-)
-def test_the_library_still_uses_them(cls, names):
-    parents = [parent for parent in cls.__mro__ if parent.__module__ != "builtins"]
+def test_scrapy_still_uses_them():
+    parents = [cls for cls in AiohttpDownloadHandler.__mro__ if cls.__module__ != "builtins"]
     used = set().union(*(private_attributes(inspect.getsource(parent)) for parent in parents))
-    assert set(names) <= used
+    assert set(SCRAPYS) <= used
 
 
-def test_the_lists_are_whole():
-    assert private_attributes(inspect.getsource(http.HttpClient)) == set(SCRAPYS)
+def test_the_list_is_whole():
+    own = {"_GuardHooks", "_clearer"}
+    imported = {"_ClientResponse", "_TCPConnector", "_make_ssl_context"}  # These fail loudly.
+    assert private_attributes(inspect.getsource(http)) - own - imported == set(SCRAPYS)
 
 
 def test_peewee_still_gives_its_own_errors_through_the_wrapper():

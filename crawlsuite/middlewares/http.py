@@ -1,16 +1,16 @@
 """Plain HTTP, through Scrapy's aiohttp handler.
 
 The handler has no public way to take a connector, so this module, and no other, builds on private
-names of Scrapy and aiohttp. tests/test_private_names.py lists them.
+names of Scrapy. tests/test_private_names.py lists them. The address guard uses only aiohttp's
+public hooks.
 """
 
 import socket
-from functools import partial
-from typing import Any, NoReturn
+from typing import NoReturn
 from urllib.parse import urlparse
 
 import aiohttp
-from aiohttp.abc import ResolveResult
+from aiohttp.abc import AbstractResolver, ResolveResult
 from scrapy import Request
 from scrapy.core.downloader.handlers._aiohttp import (
     AiohttpDownloadHandler,
@@ -34,12 +34,15 @@ _LONGEST_HEADER = 64 * 1024
 aiohttp.set_zlib_backend(zlib_ng)  # Inflates pages about twice as fast.
 
 
-class _GuardedConnector(_TCPConnector):
-    def __init__(self, guard: AddressGuard, **options: Any) -> None:
-        super().__init__(**options)
+class _GuardHooks(AbstractResolver):
+    """The guard as aiohttp's resolver, so that connections go to the addresses that it checked."""
+
+    def __init__(self, guard: AddressGuard) -> None:
         self.guard = guard
 
-    async def _resolve_host(self, host: str, port: int, traces: Any = None) -> list[ResolveResult]:
+    async def resolve(
+        self, host: str, port: int = 0, family: socket.AddressFamily = socket.AF_INET
+    ) -> list[ResolveResult]:
         return [
             ResolveResult(
                 hostname=host,
@@ -51,6 +54,16 @@ class _GuardedConnector(_TCPConnector):
             )
             for address in await self.guard.addresses(host, port)
         ]
+
+    async def check(
+        self, request: aiohttp.ClientRequest, send: aiohttp.ClientHandlerType
+    ) -> aiohttp.ClientResponse:
+        """A client middleware, since no resolver is asked about a host that is an IP address."""
+        await self.guard.addresses(request.url.raw_host or "", request.url.port or 0)
+        return await send(request)
+
+    async def close(self) -> None:
+        """It holds nothing."""
 
 
 class HttpClient(AiohttpDownloadHandler):
@@ -67,16 +80,18 @@ class HttpClient(AiohttpDownloadHandler):
         self._ssl_context = _make_ssl_context(crawler.settings)
         self._resolver = None
         self._fail_on_dataloss_warned = True  # The errback reports it.
-        make_connector = partial(_GuardedConnector, guard) if guard else partial(_TCPConnector)
-        connector = make_connector(
+        hooks = _GuardHooks(guard) if guard else None
+        connector = _TCPConnector(
             local_addr=self._bind_address,
             limit=self._pool_size_total,
             keepalive_timeout=self._keepalive_timeout or None,
             force_close=not self._keepalive_timeout,
-            resolver=aiohttp.ThreadedResolver(),
+            resolver=hooks or aiohttp.ThreadedResolver(),
+            use_dns_cache=not hooks,  # The guard has its own.
         )
         self._session = aiohttp.ClientSession(
             connector=connector,
+            middlewares=[hooks.check] if hooks else [],
             cookie_jar=aiohttp.DummyCookieJar(),
             response_class=_ClientResponse,
             skip_auto_headers=("Accept", "Accept-Encoding", "Content-Type", "User-Agent"),

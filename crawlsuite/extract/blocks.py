@@ -20,6 +20,7 @@ class Block(StrEnum):
 
 TELLING_HEADERS = ("cf-mitigated", "x-amzn-waf-action", "x-dd-b")
 
+_TOO_MANY_REQUESTS = (429, 430)  # The second is Shopify's.
 _MARKERS = (
     b"_cf_chl_opt",
     b"cf-error-details",
@@ -56,7 +57,7 @@ def classify(status: int, headers: Mapping[str, str], body: bytes) -> Block | No
         return Block.HARD
     if _is_suspect(status, body) and (block := _read_wall(status, body)):
         return block
-    if status == 429:
+    if status in _TOO_MANY_REQUESTS:
         return Block.RATE_LIMIT
     return Block.ORIGIN if 520 <= status <= 530 else None
 
@@ -86,7 +87,8 @@ def _read_wall(status: int, body: bytes) -> Block | None:
     if page.css_matches("#cf-error-details, .cf-error-details"):
         if status >= 500 or page.css_matches("#cf-host-status"):
             return Block.ORIGIN
-        return Block.RATE_LIMIT if status == 429 or _RATE_LIMIT_CODE.search(text) else Block.HARD
+        is_limit = status in _TOO_MANY_REQUESTS or _RATE_LIMIT_CODE.search(text)
+        return Block.RATE_LIMIT if is_limit else Block.HARD
     title = page.css_first("title")
     if title and title.text(strip=True) == "Access Denied" and _AKAMAI_REFERENCE.search(text):
         return Block.HARD

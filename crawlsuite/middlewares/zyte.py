@@ -1,4 +1,4 @@
-"""Zyte's middleware, fitted to this Scrapy and to our timeouts."""
+"""Zyte's middleware, fitted to this Scrapy and to our back-off."""
 
 from scrapy import Request
 from scrapy.http import Response
@@ -7,9 +7,10 @@ from scrapy_zyte_smartproxy import ZyteSmartProxyMiddleware  # type: ignore[impo
 
 class Zyte(ZyteSmartProxyMiddleware):  # type: ignore[misc]
     def process_request(self, request: Request) -> None:
-        timeout = request.meta["download_timeout"]
+        """Zyte retries a page by itself, so its plugin sets a long timeout. A budget caps it."""
         super().process_request(request, self.spider)
-        request.meta["download_timeout"] = timeout
+        if budget := request.meta.get("retry_budget"):
+            request.meta["download_timeout"] = min(budget, request.meta["download_timeout"])
 
     def process_response(self, request: Request, response: Response) -> Request | Response:
         result: Request | Response = super().process_response(request, response, self.spider)

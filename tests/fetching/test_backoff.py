@@ -53,7 +53,7 @@ def test_a_huge_retry_after_ends_the_crawl_with_a_reason():
     assert len(site.paths) == 2
 
 
-@pytest.mark.parametrize("status", [429, 503])
+@pytest.mark.parametrize("status", [429, 430, 503])
 def test_an_overloaded_host_gets_fewer_requests_at_once(status):
     busy, refusals = set(), []
 

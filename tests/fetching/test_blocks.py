@@ -26,6 +26,7 @@ def test_a_page_is_known_by_its_body_whatever_its_status(answer):
         (429, {"cf-mitigated": "challenge"}, Block.CHALLENGE),
         (403, {"x-dd-b": "1"}, Block.HARD),
         (429, {}, Block.RATE_LIMIT),
+        (430, {}, Block.RATE_LIMIT),
         (521, {}, Block.ORIGIN),
         (403, {}, None),
         (503, {}, None),

@@ -161,3 +161,31 @@ def test_with_no_browser_a_guarded_site_is_given_up():
         result = crawl(*pages(url, 100), ROBOTSTXT_OBEY=False, BROWSERS=0)
     assert all("BROWSERS is 0" in outcome.reason for outcome in result.outcomes)
     assert challenge.counts["challenged"] < 50
+
+
+def test_rendered_pages_share_the_browsers_cache():
+    page = f"<p>{'Tea. ' * 200}</p><script src='/shop.js'></script>"
+    site = Site({f"/{n}": page for n in range(3)})
+    site.routes["/shop.js"] = lambda _: html("1", **{"Cache-Control": "max-age=600"})
+    with serve(site) as url:
+        result = crawl(*((page, {"render": True}) for page in pages(url, 3)), BROWSERS=1)
+    assert result.errors == [None] * 3
+    assert site.paths.count("/shop.js") == 1
+
+
+def test_a_pages_workers_and_sockets_get_through_the_gateway():
+    async def socket(request):
+        await (response := web.WebSocketResponse()).prepare(request)
+        await response.send_str("by socket")
+        return response
+
+    page = """<p id=a></p><p id=b></p><script>
+        new WebSocket(`ws://${location.host}/socket`).onmessage = e => a.append(e.data)
+        new Worker("/worker.js").onmessage = e => b.append(e.data)</script>"""
+    script = "fetch('/data').then(r => r.text()).then(postMessage)"
+    routes = {"/": page, "/socket": socket, "/data": "by worker"}
+    routes["/worker.js"] = lambda _: web.Response(text=script, content_type="text/javascript")
+    with serve(Site(routes)) as url:
+        (outcome,) = crawl((url, {"render": True})).outcomes
+    assert b"by socket" in outcome.body
+    assert b"by worker" in outcome.body

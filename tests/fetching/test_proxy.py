@@ -1,3 +1,4 @@
+import asyncio
 import socket
 import socketserver
 import threading
@@ -5,6 +6,7 @@ from base64 import b64encode
 from contextlib import contextmanager, suppress
 from urllib.parse import urlparse
 
+import psutil
 import pytest
 
 from crawlsuite.demo.challenge import Challenge
@@ -12,7 +14,7 @@ from crawlsuite.demo.server import serve
 from crawlsuite.errors import CrawlsuiteError
 from crawlsuite.middlewares.proxy import clean_proxy_url
 from crawlsuite.redact import keep_secret, redact
-from tests.fetching.harness import Site, crawl, pages, redirect, unused_port
+from tests.fetching.harness import Site, crawl, html, pages, redirect, unused_port
 
 LOGIN = "teauser:s3cr@t/word"
 ZYTE_KEY = "0a1b2c3d4e5f60718293a4b5c6d7e8f9"
@@ -93,6 +95,71 @@ def test_zyte_carries_the_browser_too_and_its_key_is_not_logged():
     assert result.errors == [None]
     assert ZYTE_KEY[:7] not in result.log + what_it_heard(site)
     assert result.is_quiet
+
+
+def test_zyte_gets_its_own_timeout_unless_a_request_has_a_budget():
+    async def slow(_):
+        await asyncio.sleep(1)
+        return html("at last")
+
+    with forward_proxy(f"{ZYTE_KEY}:") as (proxy, _), serve(Site({"/": slow})) as url:
+        zyte = {"ZYTE_SMARTPROXY_APIKEY": ZYTE_KEY, "ZYTE_SMARTPROXY_URL": f"http://{proxy}"}
+        patient = crawl(url, (url, {"retry_budget": 0.3}), DOWNLOAD_TIMEOUT=0.3, **zyte)
+    assert patient.errors == [None, "DownloadTimeoutError"]
+
+
+def test_only_the_browser_may_use_its_gateway():
+    """While the browser waits for a page, the test calls at the port that the crawl listens on."""
+    answers, command_lines = [], []
+
+    def call(port, target, login):
+        with socket.create_connection(("127.0.0.1", port), timeout=10) as gateway:
+            gateway.sendall(f"{target} HTTP/1.1\r\n{login}\r\n".encode())
+            return gateway.recv(12)
+
+    def intrude():
+        family = psutil.Process().children(recursive=True)
+        (port,) = (
+            connection.laddr.port
+            for process in family
+            if "python" in process.name()
+            for connection in process.net_connections()
+            if connection.status == psutil.CONN_LISTEN
+        )
+        for process in family:
+            with suppress(psutil.Error):
+                command_lines.extend(process.cmdline())
+        guesses = (b64encode(guess.encode()).decode() for guess in ("browser:", LOGIN))
+        for login in ("", *(f"Proxy-Authorization: Basic {guess}\r\n" for guess in guesses)):
+            for target in (f"GET {url}/stolen", f"CONNECT {urlparse(url).netloc}"):
+                answers.append(call(port, target, login))
+
+    async def page(_):
+        await asyncio.to_thread(intrude)
+        return html("tea")
+
+    site = Site({"/page": page})
+    with forward_proxy(LOGIN) as (proxy, asked), serve(site) as url:
+        result = crawl((f"{url}/page", {"render": True}), PROXY_URL=f"{LOGIN}@{proxy}")
+    assert result.errors == [None]
+    assert answers == [b"HTTP/1.1 407"] * 6
+    assert all(target.startswith("http://") and "stolen" not in target for target in asked)
+    assert "--remote-debugging-pipe" in " ".join(command_lines)
+    assert "browser:" not in " ".join(command_lines)
+
+
+def test_a_site_that_asks_for_a_login_is_not_given_the_gateways(self_signed):
+    def ask(_):
+        return html("", 401, **{"WWW-Authenticate": 'Basic realm="crawlsuite"'})
+
+    page = f"<p>{'Tea. ' * 200}</p><script src='/ask'></script>"
+    site = Site({"/page": page, "/ask": ask})
+    with serve(site) as plain, serve(site, tls=self_signed) as secure:
+        urls = [f"{url}/{path}" for url in (plain, secure) for path in ("page", "ask")]
+        meta = {"render": True, "handle_httpstatus_all": True}
+        result = crawl(*((url, meta) for url in urls), DOWNLOAD_VERIFY_CERTIFICATES=False)
+    assert [outcome.status for outcome in result.outcomes] == [200, 401] * 2
+    assert "authorization" not in what_it_heard(site).lower()
 
 
 def test_a_proxy_is_not_asked_for_a_private_address():

@@ -2,14 +2,16 @@
 
 Playwright's routes miss redirects, workers and WebSockets, and cannot see addresses. Here every
 connection is checked by the address guard, and the user's proxy gets credentials that the browser
-never holds.
+never holds. Any user of the machine can reach loopback, so a client must know the gateway's secret.
 """
 
 import asyncio
+import secrets
 from asyncio import StreamReader, StreamWriter
+from base64 import b64encode
 from contextlib import closing, suppress
 from dataclasses import dataclass
-from typing import Self
+from typing import NamedTuple, Self
 from urllib.parse import urlparse
 
 from scrapy import Request
@@ -22,6 +24,16 @@ from crawlsuite.middlewares.origins import endpoint
 _END_OF_HEAD = b"\r\n\r\n"
 _HOP_HEADERS = (b"connection:", b"keep-alive:", b"proxy-")
 _LONGEST_HEAD = 256 * 1024
+_ASK_FOR_LOGIN = (
+    b"HTTP/1.1 407 Proxy Authentication Required\r\n"
+    b'Proxy-Authenticate: Basic realm="crawlsuite"\r\n'
+    b"Content-Length: 0\r\nConnection: close" + _END_OF_HEAD
+)
+
+
+class Login(NamedTuple):
+    username: str
+    password: str
 
 
 @dataclass(frozen=True)
@@ -41,6 +53,8 @@ class Gateway:
     def __init__(self, guard: AddressGuard, upstream: Upstream | None) -> None:
         self._guard = guard
         self._upstream = upstream
+        self.login = Login("browser", secrets.token_urlsafe(24))
+        self._authorization = b"Basic " + b64encode(":".join(self.login).encode())
         self._connections: set[asyncio.Task[None]] = set()
         # All that Chromium learns of a failure is that the connection closed.
         self.failures: dict[tuple[str, int], Exception] = {}
@@ -63,6 +77,9 @@ class Gateway:
     async def _serve(self, reader: StreamReader, writer: StreamWriter) -> None:
         with closing(writer), suppress(OSError, EOFError, ValueError, asyncio.LimitOverrunError):
             first_line, headers = await _read_head(reader)
+            if not any(map(self._is_our_login, headers)):
+                writer.write(_ASK_FOR_LOGIN)
+                return
             method, target, _ = first_line.decode("latin-1").split(" ")
             destination = endpoint(urlparse(f"//{target}" if method == "CONNECT" else target))
             self.failures.pop(destination, None)
@@ -88,6 +105,11 @@ class Gateway:
                         direction.cancel()
                     await asyncio.gather(*directions, return_exceptions=True)
 
+    def _is_our_login(self, header: bytes) -> bool:
+        name, _, value = header.partition(b":")
+        is_login = name.lower() == b"proxy-authorization"
+        return is_login and secrets.compare_digest(value.strip(), self._authorization)
+
     async def _connect(self, host: str, port: int) -> tuple[StreamReader, StreamWriter]:
         if self._upstream:
             await self._guard.check_proxied(host, port)
@@ -105,6 +127,7 @@ class Gateway:
         raise DownloadConnectionRefusedError(f"{host}:{port}")
 
     def _request_head(self, method: str, target: str, headers: list[bytes]) -> bytes:
+        headers = _end_to_end(headers)
         if not self._upstream:
             target = "/" + target.split("/", 3)[-1]
         elif self._upstream.authorization:
@@ -121,13 +144,17 @@ class Gateway:
         if status == 407 or (method == "CONNECT" and status != 200):
             self.failures[destination] = proxy_refusal(status)
             return
-        writer.write(_head(first_line, headers, method))
+        writer.write(_head(first_line, _end_to_end(headers), method))
         await _pipe(reader, writer)
 
 
 async def _read_head(reader: StreamReader) -> tuple[bytes, list[bytes]]:
     first_line, *headers = (await reader.readuntil(_END_OF_HEAD)).rstrip().split(b"\r\n")
-    return first_line, [line for line in headers if not line.lower().startswith(_HOP_HEADERS)]
+    return first_line, headers
+
+
+def _end_to_end(headers: list[bytes]) -> list[bytes]:
+    return [line for line in headers if not line.lower().startswith(_HOP_HEADERS)]
 
 
 def _head(first_line: bytes, headers: list[bytes], method: str) -> bytes:

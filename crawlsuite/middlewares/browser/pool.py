@@ -84,7 +84,7 @@ class BrowserPool:
         tab = (
             idle.pop()
             if idle
-            else await Tab.open(await session.new_page(gateway.url), self._allows)
+            else await Tab.open(await session.new_page(gateway.url), gateway.login, self._allows)
         )
         is_reusable = False
         try:

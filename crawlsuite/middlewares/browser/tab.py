@@ -22,6 +22,7 @@ from scrapy.responsetypes import responsetypes
 
 from crawlsuite.extract.blocks import Block
 from crawlsuite.middlewares.blocks import block_in
+from crawlsuite.middlewares.browser.gateway import Login
 from crawlsuite.middlewares.browser.settle import settled_html
 from crawlsuite.middlewares.errors import Blocked, FetchError, Forbidden, TooLarge
 
@@ -54,7 +55,10 @@ class NavigationFailed(DownloadFailedError):
 
 
 class Tab:
-    def __init__(self, page: Page, devtools: CDPSession, frame_id: str, allows: Gate) -> None:
+    def __init__(
+        self, page: Page, devtools: CDPSession, frame_id: str, login: Login, allows: Gate
+    ) -> None:
+        self._login = login
         self._allows = allows
         self._is_rendering = False
         self.page = page
@@ -65,15 +69,16 @@ class Tab:
         self._is_blank = False
         self._challenges = 0
         devtools.on("Fetch.requestPaused", self._on_paused)
+        devtools.on("Fetch.authRequired", self._on_asked_for_login)
         for ending in ("close", "crash"):
             page.on(ending, self._on_end)
 
     @classmethod
-    async def open(cls, page: Page, allows: Gate) -> Self:
+    async def open(cls, page: Page, login: Login, allows: Gate) -> Self:
         devtools = await page.context.new_cdp_session(page)
         tree = await devtools.send("Page.getFrameTree")
-        tab = cls(page, devtools, tree["frameTree"]["frame"]["id"], allows)
-        await devtools.send("Fetch.enable", {"patterns": _CAUGHT})
+        tab = cls(page, devtools, tree["frameTree"]["frame"]["id"], login, allows)
+        await devtools.send("Fetch.enable", {"patterns": _CAUGHT, "handleAuthRequests": True})
         return tab
 
     async def visit(self, request: Request, max_bytes: int, challenge_timeout: float) -> Visit:
@@ -236,6 +241,17 @@ class Tab:
                 self._documents.put_nowait(Forbidden())  # The page's script is going there.
             else:
                 await self._send("Fetch.continueRequest", event)
+
+    async def _on_asked_for_login(self, event: Event) -> None:
+        """The gateway's login reaches Chromium through a pipe, and Chromium then remembers it.
+
+        Playwright could give it too, but would turn the browser's cache off.
+        """
+        answer = {"response": "CancelAuth"}
+        if event["authChallenge"].get("source") == "Proxy":
+            answer = {"response": "ProvideCredentials", **self._login._asdict()}
+        with suppress(Exception):
+            await self._send("Fetch.continueWithAuth", event, authChallengeResponse=answer)
 
     def _on_end(self, _: Page) -> None:
         self._documents.put_nowait(PlaywrightError("the page closed"))

@@ -6,14 +6,18 @@ from difflib import get_close_matches
 from importlib import import_module
 from pkgutil import iter_modules
 
-import scrapy.commands
-from scrapy.cmdline import execute
-
 from crawlsuite import __version__, commands
-from crawlsuite.cli.help import overview
+from crawlsuite.cli.endings import one_line_on_stop
 
 
+@one_line_on_stop()
 def main() -> None:
+    # These take long enough for a Ctrl-C to come meanwhile.
+    import scrapy.commands
+    from scrapy.cmdline import execute
+
+    from crawlsuite.cli.help import overview
+
     os.environ["SCRAPY_SETTINGS_MODULE"] = "crawlsuite.settings"
     word = next(iter(sys.argv[1:]), "help")
     if word == "--version":

@@ -1,18 +1,16 @@
 """What the commands that start no crawl share."""
 
 import argparse
-import sys
 from abc import abstractmethod
 
-from peewee import PeeweeException
 from scrapy.exceptions import UsageError
 from scrapy.settings import Settings
 from scrapy.utils.log import configure_logging
 
 from crawlsuite.cli.call import check_call, collect_less
+from crawlsuite.cli.endings import one_line_on_failure
 from crawlsuite.cli.help import DocumentedCommand
-from crawlsuite.errors import CrawlsuiteError
-from crawlsuite.redact import keep_secret, redact
+from crawlsuite.redact import keep_secret
 from crawlsuite.storage.database import open_database
 from crawlsuite.storage.models import LARGEST_ID
 
@@ -29,14 +27,9 @@ class PlainCommand(DocumentedCommand):
         configure_logging(self.settings)
         keep_secret(dict(self.settings))
         collect_less()
-        try:
+        with one_line_on_failure():
             self.prepare()
             self.execute(args, opts)
-        except (CrawlsuiteError, PeeweeException, OSError) as error:
-            file = getattr(error, "filename", None)
-            cause = f"{file}: {error.strerror}" if file and isinstance(error, OSError) else error
-            print(redact(f"error: {cause}"), file=sys.stderr)
-            self.exitcode = 1
 
     def prepare(self) -> None:
         """Make ready what `execute` needs."""
@@ -47,9 +40,11 @@ class PlainCommand(DocumentedCommand):
 
 class DatabaseCommand(PlainCommand):
     creates_database = True
+    only_reads = False
 
     def prepare(self) -> None:
-        open_database(self.settings["APP_DATABASE_URL"], create=self.creates_database)
+        url = self.settings["APP_DATABASE_URL"]
+        open_database(url, create=self.creates_database, only_reads=self.only_reads)
 
 
 def add_hub_option(parser: argparse.ArgumentParser, help: str, default: int | None = None) -> None:

@@ -11,6 +11,7 @@ from scrapy.exceptions import UsageError
 from scrapy.settings import Settings
 
 from crawlsuite.cli.call import check_call, check_writable, collect_less
+from crawlsuite.cli.endings import one_line_on_failure
 from crawlsuite.cli.help import DocumentedCommand
 from crawlsuite.errors import CrawlsuiteError
 from crawlsuite.extract.urls import without_password
@@ -48,6 +49,7 @@ class Command(DocumentedCommand, crawl.Command):
             if not re.search(r"^\w\w+:|%\(", str(target)):  # Not a URI, nor a pattern for a name.
                 _check_output(Path(target), options, is_appending=target in (opts.output or ()))
 
+    @one_line_on_failure()
     def run(self, args: list[str], opts: argparse.Namespace) -> None:
         if self.settings["APP_JOB"]:
             opts.spargs = self._job_arguments()

@@ -1,6 +1,7 @@
 import argparse
 from pathlib import Path
 
+from crawlsuite.cli.endings import one_line_on_failure
 from crawlsuite.cli.help import DocumentedCommand
 
 
@@ -22,6 +23,7 @@ class Command(DocumentedCommand):
             help="where the demo's files go (default: %(default)s)",
         )
 
+    @one_line_on_failure()
     def run(self, args: list[str], opts: argparse.Namespace) -> None:
         from crawlsuite.demo.tour import Tour
 

@@ -41,6 +41,7 @@ class Command(DatabaseCommand):
     crawlsuite export runs -o runs.jsonl
     """
 
+    only_reads = True
     creates_database = False  # A mistyped path would export nothing over a good file.
 
     def syntax(self) -> str:

@@ -15,6 +15,7 @@ class Command(DatabaseCommand):
     crawlsuite report -o second-shop.html --hub 2
     """
 
+    only_reads = True
     creates_database = False  # A mistyped path would write an empty report over a good one.
 
     def syntax(self) -> str:

@@ -18,6 +18,8 @@ class Command(DatabaseCommand):
     crawlsuite status --json
     """
 
+    only_reads = True
+
     def add_options(self, parser: argparse.ArgumentParser) -> None:
         super().add_options(parser)
         parser.add_argument("--json", action="store_true", help="print JSON, for scripts")

@@ -11,6 +11,8 @@ import time
 from contextlib import suppress
 from typing import Any
 
+from crawlsuite.interruption import interruptible
+
 GRACE_SECONDS = 8
 
 
@@ -59,4 +61,5 @@ def _end_with_parent() -> None:
 if __name__ == "__main__":
     given = json.loads(sys.stdin.readline())
     threading.Thread(target=_end_with_parent, daemon=True).start()
-    importlib.import_module(sys.argv[1]).serve(given)
+    with suppress(KeyboardInterrupt), interruptible():
+        importlib.import_module(sys.argv[1]).serve(given)

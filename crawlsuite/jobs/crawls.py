@@ -11,6 +11,7 @@ from scrapy.exceptions import UsageError
 from scrapy.settings import Settings
 
 from crawlsuite.errors import CrawlsuiteError
+from crawlsuite.interruption import keeping_handlers
 from crawlsuite.runs.account import Account
 from crawlsuite.runs.progress import hide_settings_dump, show_progress
 from crawlsuite.runs.run import SIDE_BY_SIDE, Run
@@ -38,7 +39,8 @@ def crawl_side_by_side(settings: Settings, crawls: Sequence[Crawl]) -> None:
         crawler = process.create_crawler(crawl.spider)
         progress.follow(crawl, crawler)
         started.append((crawl, crawler, process.crawl(crawler, **crawl.arguments)))
-    process.start()
+    with keeping_handlers():
+        process.start()
     for crawl, crawler, task in started:
         if run := _run_of(crawler):
             crawl.status, crawl.account = run.status, run.account

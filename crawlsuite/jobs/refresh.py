@@ -59,13 +59,14 @@ def refresh(
         return result
 
     for hub_id in sorted({store.hub_id for store in crawls}):
+        its = [crawl for store, crawl in crawls.items() if store.hub_id == hub_id]
+        troubles = [(crawl.name, _trouble(crawl)) for crawl in its if crawl.status != "complete"]
         try:
             say(str(matcher.match(hub_id)))
         except FAILURES as error:
             result.problems.append(redact(f"The products were not matched: {error}"))
             say(result.problems[-1])
-        its = [crawl for store, crawl in crawls.items() if store.hub_id == hub_id]
-        troubles = [(crawl.name, _trouble(crawl)) for crawl in its if crawl.status != "complete"]
+            troubles.append((f"Hub {hub_id}", result.problems[-1]))
         try:
             say(report_changes(settings, hub_id, since, troubles) or NO_NEWS)
         except FAILURES as error:

@@ -41,7 +41,7 @@ def write_xlsx(export: Export, path: Path) -> list[str]:
             if export.add_sheet:
                 export.add_sheet(book)
     except FileCreateError as error:
-        raise OSError(str(error)) from error
+        raise error.args[0] from None  # The OSError that it wraps.
     notes = altered.notes()
     if sheets > 1:
         notes.append(f"A sheet holds {SHEET_ROWS:,} rows, so the file has {sheets} sheets.")

@@ -11,7 +11,10 @@ _COMPONENTS: dict[str, dict[str, object]] = {
         "pipelines.match.Match": 950,
     },
     "FEED_EXPORTERS_BASE": {"csv": "crawlsuite.runs.output.SpreadsheetExporter"},
-    "FEED_STORAGES_BASE": dict.fromkeys(("", "file"), "crawlsuite.runs.drafts.DraftStorage"),
+    "FEED_STORAGES_BASE": {
+        **dict.fromkeys(("", "file"), "crawlsuite.runs.drafts.DraftStorage"),
+        "stdout": "crawlsuite.runs.sinks.StdoutStorage",
+    },
     # Each of these costs time on every page, for nothing that our spiders use.
     "SPIDER_MIDDLEWARES_BASE": {
         "scrapy.spidermiddlewares.depth.DepthMiddleware": None,

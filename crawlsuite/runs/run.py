@@ -12,6 +12,7 @@ from peewee import PeeweeException
 from scrapy import Request, signals
 from scrapy.crawler import Crawler
 from scrapy.exceptions import CloseSpider, DontCloseSpider, NotConfigured
+from scrapy.extensions.feedexport import FeedExporter
 from scrapy.http import Response
 from twisted.python.failure import Failure
 
@@ -52,11 +53,14 @@ class Run:
         self.done: dict[str, Any] = {}  # The checkpoints of the run that this one resumes.
         self.status = "running"
         self.has_ended_well = False  # Whether it exits 0.
-        self.notes_on_failure: list[str] = []  # For the account, unless it does.
+        self.notes_on_failure: list[Callable[[], str]] = []  # For the account, unless it does.
+        self.lost_outputs: list[str] = []  # Why each could not be written.
         self.is_trial = False  # Whether it has stopped short because it has `max_results`.
         self.is_alone = not crawler.settings.getbool(SIDE_BY_SIDE)
         self._progress: asyncio.Task[None] | None = None
         self._has_crashed = False
+        self._has_fallen_short = False
+        self._outputs_closed = asyncio.Event()
         self._id: int | None = None
         self._started = time.monotonic()
         self._held = AsyncExitStack()
@@ -72,6 +76,7 @@ class Run:
         crawler.signals.connect(run._open, signals.spider_opened)
         crawler.signals.connect(run._idle, signals.spider_idle)
         crawler.signals.connect(run._close, signals.spider_closed)
+        crawler.signals.connect(run._close_outputs, signals.feed_exporter_closed)
         crawler.signals.connect(run._fetched, signals.response_received)
         crawler.signals.connect(run._crashed, signals.spider_error)
         crawler.signals.connect(run._crashed, signals.item_error)
@@ -97,6 +102,13 @@ class Run:
         """The site has shown the call to be wrong."""
         self.account.problem(cause)
         self.account.is_wrong_call = True
+
+    def fall_short(self, cause: str) -> None:
+        """What follows the crawl has failed. Its rows stand, but the run is not complete."""
+        self.account.problem(cause)
+        self._has_fallen_short = True
+        if self.status in ("complete", "trial"):
+            self.status = "incomplete"
 
     def save_page(self, name: str, url: str, html: str) -> str:
         """Keep a page that shows a problem, and say where it is."""
@@ -190,6 +202,14 @@ class Run:
                 except Exception as error:
                     self.status = "failed"
                     self._report(error)
+        await self._check_outputs()
+        if self._id is not None and self.status != "interrupted":
+            await self.crawler.signals.send_catch_log_async(run_closed, run=self)
+        if self._id is not None and self._has_fallen_short:
+            try:
+                await self.writer.call(self._record, self._id, reason)
+            except Exception as error:
+                self._report(error)
         await self.writer.call(db.close)
         self.writer.close()
         succeeded = self.has_ended_well = self._has_succeeded(reason)
@@ -199,8 +219,16 @@ class Run:
         level = logging.INFO if succeeded else logging.ERROR
         if self.is_alone:
             logger.log(level, "%s", "\n  ".join([heading, *self.account.lines()]))
-        if self._id is not None and self.status != "interrupted":
-            await self.crawler.signals.send_catch_log_async(run_closed, run=self)
+
+    async def _check_outputs(self) -> None:
+        if self.crawler.get_extension(FeedExporter):
+            await self._outputs_closed.wait()
+        if any(name.startswith("feedexport/failed") for name in self.crawler.stats.get_stats()):
+            for cause in self.lost_outputs or ["could not store an output, as the log says"]:
+                self.fall_short(cause)
+
+    def _close_outputs(self) -> None:
+        self._outputs_closed.set()
 
     def _end(self, run_id: int, reason: str) -> None:
         spider, finished = self.spider, reason == "finished"
@@ -217,10 +245,15 @@ class Run:
                 queries.clear_checkpoints(spider.resume_key)
             elif spider.resume_key and self.status == "interrupted":
                 self.account.note("Run the same command again to continue.")
-            if not (succeeded := self._has_succeeded(reason)):
-                self.account.notes += self.notes_on_failure
-            account = self.account.as_record() | {"succeeded": succeeded, "arguments": spider.given}
-            queries.finish_run(run_id, self.status, json.dumps(account, ensure_ascii=False))
+            self._record(run_id, reason)
+
+    def _record(self, run_id: int, reason: str) -> None:
+        if not (succeeded := self._has_succeeded(reason)):
+            for note in self.notes_on_failure:
+                self.account.note(note())
+        facts = {"succeeded": succeeded, "arguments": self.spider.given}
+        account = json.dumps(self.account.as_record() | facts, ensure_ascii=False)
+        queries.finish_run(run_id, self.status, account)
 
     def _judge(self, reason: str) -> str:
         if reason not in ("finished", "failed", "start_error", ENOUGH):
@@ -232,7 +265,8 @@ class Run:
 
     def _has_succeeded(self, reason: str) -> bool:
         if self.status == "incomplete":
-            return self.spider.tolerates_gaps and reason == "finished" and not self._has_crashed
+            has_only_gaps = not (self._has_crashed or self._has_fallen_short)
+            return self.spider.tolerates_gaps and reason == "finished" and has_only_gaps
         return self.status in ("complete", "trial")
 
     def _fetched(self, request: Request) -> None:

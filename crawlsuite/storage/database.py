@@ -3,7 +3,7 @@
 import hashlib
 import time
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
 from math import inf
 from pathlib import Path
 from typing import cast
@@ -12,7 +12,7 @@ from peewee import Database, DatabaseProxy, PeeweeException
 
 from crawlsuite.errors import CrawlsuiteError
 from crawlsuite.redact import redact
-from crawlsuite.storage.engines import Engine, engine_for
+from crawlsuite.storage.engines import Engine, SqliteSnapshot, engine_for
 from crawlsuite.storage.migrations import migrate
 
 _proxy = DatabaseProxy()
@@ -23,13 +23,17 @@ class Busy(CrawlsuiteError):
     """Another process holds the lock."""
 
 
-def open_database(url: str, *, create: bool = True) -> None:
-    """Create or migrate the database. From then on, each thread connects when it needs to."""
-    engine = engine_for(url, create=create)
+def open_database(url: str, *, create: bool = True, only_reads: bool = False) -> None:
+    """Create or migrate the database. From then on, each thread connects when it needs to.
+
+    A caller that `only_reads` can also open one that is read-only.
+    """
+    engine = engine_for(url, create=create, only_reads=only_reads)
     _proxy.initialize(engine)
     try:
         # Switching a new SQLite file to WAL ignores the busy timeout, so newcomers take turns.
-        with lock("migrations", wait=True):
+        is_shared = not isinstance(engine, SqliteSnapshot)
+        with lock("migrations", wait=True) if is_shared else nullcontext():
             migrate(engine)
     except (PeeweeException, OSError) as error:
         cause = " ".join(str(error).split())

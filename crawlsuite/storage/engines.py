@@ -1,17 +1,20 @@
 """All that differs between SQLite and PostgreSQL."""
 
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any, ClassVar
 
 from filelock import FileLock, Timeout
-from peewee import PeeweeException, PostgresqlDatabase, SqliteDatabase
+from peewee import OperationalError, PeeweeException, PostgresqlDatabase, SqliteDatabase
 
 from crawlsuite.errors import CrawlsuiteError
+from crawlsuite.storage.snapshots import is_read_only, take_snapshot
 
 BUSY_SECONDS = 30
 POSTGRES_SCHEMES = ("postgresql://", "postgres://")
+_DISK_ERRORS = ("SQLITE_FULL", "SQLITE_IOERR")
 
 
 class Sqlite(SqliteDatabase):
@@ -23,14 +26,50 @@ class Sqlite(SqliteDatabase):
         self.url = str(path)
         self.side_folder = Path(f"{path}-files")
 
-    def writing(self) -> AbstractContextManager[object]:
-        return self.atomic("IMMEDIATE")
+    @contextmanager
+    def writing(self) -> Iterator[None]:
+        try:
+            with self.atomic("IMMEDIATE"):
+                yield
+        except OperationalError as error:
+            # On a disk error SQLite rolls back by itself. Our rollback then fails, and hides why.
+            cause = error.__context__
+            while cause and not getattr(cause, "sqlite_errorname", "").startswith(_DISK_ERRORS):
+                cause = cause.__context__
+            if cause:
+                raise OperationalError(str(cause)) from cause
+            raise
+
+    def lock_file(self, key: int) -> Path:
+        return self.side_folder / "locks" / f"{key:x}"
 
     def try_lock(self, key: int, held: ExitStack) -> bool:
-        file_lock = FileLock(self.side_folder / "locks" / f"{key:x}", 0, thread_local=False)
+        file_lock = FileLock(self.lock_file(key), 0, thread_local=False)
         with suppress(Timeout):
             held.enter_context(file_lock)
         return file_lock.is_locked
+
+
+class SqliteSnapshot(Sqlite):
+    """Stands in for a database that cannot be written. The copy ends with this process."""
+
+    def __init__(self, path: Path) -> None:
+        self._folder = TemporaryDirectory(prefix="crawlsuite-")
+        super().__init__(path)
+        self.init(str(take_snapshot(path, Path(self._folder.name))))
+
+    def try_lock(self, key: int, held: ExitStack) -> bool:
+        """The original's lock, through a file that is only read. So a live run shows as one."""
+        from fcntl import LOCK_NB, LOCK_SH, flock
+
+        try:
+            with self.lock_file(key).open("rb") as file:
+                flock(file, LOCK_SH | LOCK_NB)
+        except FileNotFoundError:
+            return True
+        except OSError:  # It is held, or we may not look, and so cannot call its holder dead.
+            return False
+        return True
 
 
 class Postgres(PostgresqlDatabase):
@@ -87,7 +126,7 @@ class Postgres(PostgresqlDatabase):
 Engine = Sqlite | Postgres
 
 
-def engine_for(url: str, *, create: bool) -> Engine:
+def engine_for(url: str, *, create: bool, only_reads: bool) -> Engine:
     if url.startswith(POSTGRES_SCHEMES):
         return Postgres(url)
     if "://" in url.removeprefix("sqlite://"):
@@ -101,4 +140,4 @@ def engine_for(url: str, *, create: bool) -> Engine:
         raise CrawlsuiteError(
             f"Cannot open the database {path}: name a file in an existing folder."
         )
-    return Sqlite(path)
+    return SqliteSnapshot(path) if only_reads and is_read_only(path) else Sqlite(path)

@@ -2,9 +2,10 @@ import subprocess
 import sys
 
 import pytest
+from peewee import OperationalError
 
 from crawlsuite.errors import CrawlsuiteError
-from crawlsuite.storage.database import db, open_database
+from crawlsuite.storage.database import db, open_database, transaction
 
 OPEN = "from crawlsuite.storage.database import *; input(); open_database('app.db')"
 
@@ -34,3 +35,12 @@ def test_another_kind_of_file_is_left_alone(work):
     with pytest.raises(CrawlsuiteError, match="not a database"):
         open_database(str(work.database))
     assert work.database.read_text() == "my notes\n" * 100
+
+
+def test_a_full_disk_is_named_and_not_the_rollback_that_follows(work):
+    open_database(str(work.database))
+    db.execute_sql("CREATE TABLE notes (text)")
+    db.execute_sql("PRAGMA max_page_count = 1")  # It stops at the present size.
+    with pytest.raises(OperationalError, match="disk is full"), transaction(), transaction():
+        db.execute_sql("INSERT INTO notes VALUES (?)", ["tea" * 100_000])
+    db.close()

@@ -18,7 +18,7 @@ from crawlsuite.loading.queries.currencies import PRODUCT_CURRENCY
 from crawlsuite.runs.account import ITEM_OUTCOMES, PAGE_OUTCOMES
 from crawlsuite.runs.queries import RunRecord
 from crawlsuite.storage.bulk import chunked
-from crawlsuite.storage.database import db
+from crawlsuite.storage.database import database_url, db
 from crawlsuite.storage.details import (
     BENCHMARK_DETAILS,
     PRODUCT_DETAILS,
@@ -176,7 +176,8 @@ def other_hubs(hub: int) -> list[str]:
 
 
 def is_database(path: Path) -> bool:
-    return path.exists() and Path(db.database).exists() and path.samefile(db.database)
+    database = Path(database_url())
+    return path.exists() and database.exists() and path.samefile(database)
 
 
 def _images(product_ids: list[int]) -> dict[int, list[str]]:

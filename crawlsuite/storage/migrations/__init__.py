@@ -13,7 +13,8 @@ HUB_TABLES = 1
 def migrate(db: Engine) -> None:
     scripts = {int(f.name[:4]): f for f in files(__name__).iterdir() if f.name.endswith(".sql")}
     execute: Callable[[str], Any] = db.execute_sql
-    execute("CREATE TABLE IF NOT EXISTS crawlsuite_migrations (number INTEGER PRIMARY KEY)")
+    if not db.table_exists("crawlsuite_migrations"):  # A read-only server refuses even to try.
+        execute("CREATE TABLE IF NOT EXISTS crawlsuite_migrations (number INTEGER PRIMARY KEY)")
     applied = {number for (number,) in execute("SELECT number FROM crawlsuite_migrations")}
     if applied - scripts.keys():
         raise CrawlsuiteError("A newer crawlsuite has written this database. Upgrade to open it.")

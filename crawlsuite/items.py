@@ -81,26 +81,14 @@ class Attorney:
     profile_tier: str | None = None  # Only a profile gives it.
     scraped_at: str | None = None
 
-    @property
-    def richness(self) -> tuple[bool, bool]:
-        """A profile outranks a listing with an address, which outranks a bare card."""
-        return self.profile_tier is not None, self.street is not None
-
-    def merged_into(self, older: "Attorney | None") -> "Attorney":
-        """The richer record wins, or else the newer. The other fills in its blanks."""
-        if older is None:
-            return self
-        first, second = (older, self) if older.richness > self.richness else (self, older)
-        return Attorney(*(getattr(first, n) or getattr(second, n) for n in self.__slots__))
-
 
 @dataclass(slots=True)
 class Sightings:
     """Who a listing page showed. It is stored, but is no part of the output."""
 
-    city: str
     area: str
     uuids: list[str]
+    results: list[str]  # Those of them who were not only on a sponsored card.
     drafts: list[Attorney]  # Records that are not, or not yet, the ones for the output.
 
 

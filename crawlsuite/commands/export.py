@@ -14,12 +14,13 @@ from crawlsuite.reports import price_exports
 from crawlsuite.reports.export import WRITERS, write_export
 from crawlsuite.reports.policy import Policy
 from crawlsuite.reports.queries import exports
+from crawlsuite.reports.queries.attorneys import attorneys
 from crawlsuite.reports.shop_files import FORMATS
 
 # A function's parameters are the filters that its export takes.
 EXPORTS: dict[str, Callable[..., exports.Export]] = {
     "articles": exports.articles,
-    "attorneys": exports.attorneys,
+    "attorneys": attorneys,
     "benchmarks": exports.benchmarks,
     "changes": price_exports.changes,
     "prices": price_exports.prices,
@@ -34,6 +35,7 @@ class Command(DatabaseCommand):
     """Write stored data to a CSV, XLSX, JSON or JSON Lines file.
 
     crawlsuite export attorneys -o family.xlsx --city "Los Angeles, CA" --area family-law
+    crawlsuite export attorneys -o moves.csv --since 30d
     crawlsuite export products -o tea.csv --store rusteaco
     crawlsuite export prices -o prices.xlsx
     crawlsuite export suggestions -o new-prices.csv --format shopify

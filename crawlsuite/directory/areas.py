@@ -78,6 +78,12 @@ class Area:
     def is_endless(self) -> bool:
         return len(self.pages) >= MAX_PAGES
 
+    @property
+    def is_whole(self) -> bool:
+        """Whether every page was read, and they held everybody whom the site counts."""
+        has_gaps = self.is_open or self.failed or self.skipped_pages or self.is_endless
+        return not (has_gaps or self.shortfall or self.resized)
+
     def lacks(self, number: int) -> bool:
         if number in self.in_flight or number in self.failed:
             return False

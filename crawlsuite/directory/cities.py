@@ -34,6 +34,10 @@ class City:
     slugs: tuple[str, ...]  # How the directory may spell it, likeliest first.
     label: str
 
+    @property
+    def state_code(self) -> str:
+        return _states()[self.state].code
+
 
 @dataclass(frozen=True, slots=True)
 class _State:

@@ -1,57 +1,104 @@
 """Stores a run's people and where they were seen, and restores those of the run it resumes."""
 
-from dataclasses import replace
+from collections.abc import Iterable
 
-from crawlsuite.directory.queries import (
-    discard_attorneys,
-    save_attorneys,
-    save_sightings,
-    stored_attorneys,
-)
+from crawlsuite.directory import queries
+from crawlsuite.directory.merging import corrected, filled, has_changed_firm, has_moved
+from crawlsuite.directory.roll_call import RollCall
 from crawlsuite.directory.roster import Roster
 from crawlsuite.items import Attorney, Sightings
 from crawlsuite.runs.ledger import Ledger
 from crawlsuite.runs.run import Run
+from crawlsuite.storage.timestamps import timestamp
 
 
 class DirectoryLedger(Ledger):
+    """Only a person's final record, which has been through the pipelines, corrects a stored one."""
+
     item_type = Attorney
 
-    def __init__(self, run: Run, roster: Roster) -> None:
+    def __init__(self, run: Run, source: str, city: str, roster: Roster, roll: RollCall) -> None:
         self._run = run
-        self._roster = roster
+        self._source, self._city = source, city
+        self._roster, self._roll = roster, roll
         self._outcomes: dict[str, str] = {}
-        self._finals: dict[str, Attorney] = {}  # As they came out of the pipelines.
+        self._finals: set[str] = set()
+        self._is_result: dict[str, bool] = {}  # Of everybody seen. The rest were only sponsored.
 
     def begin(self) -> None:
         seen_before = {uuid for step in self._run.done.values() for uuid in step.get("uuids", ())}
-        self._roster.restore(stored_attorneys(seen_before).values())
+        self._roster.restore(queries.stored_attorneys(seen_before).values())
+        self._roll.expected = queries.listed_people(self._source, self._city)
 
     def write(self, items: list[Attorney | Sightings]) -> None:
         pages = [item for item in items if isinstance(item, Sightings)]
         finals = [item for item in items if isinstance(item, Attorney)]
-        self._finals |= {person.uuid: person for person in finals}
-        people = [self._under_final(draft) for page in pages for draft in page.drafts] + finals
-        save_sightings(pages)
-        counts = self._run.account.items
-        for uuid, outcome in save_attorneys(people).items():
-            earlier = self._outcomes.get(uuid)
-            if earlier in (None, "unchanged"):  # A person counts once, however often written.
-                counts.subtract([earlier] if earlier else [])
-                counts[outcome] += 1
-                self._outcomes[uuid] = outcome
+        self._mark_seen(pages)
+        self._merge([draft for page in pages for draft in page.drafts], finals)
 
     def end(self, finished: bool) -> None:
-        """A newcomer whom a pipeline dropped may have been stored already, as a draft."""
         account = self._run.account
+        if self._roll.departed:
+            queries.mark_unlisted(self._city, self._roll.departed)
+            account.items["gone"] += len(self._roll.departed)
+        # A newcomer whom a pipeline dropped may have been stored already, as a draft.
         if finished and account.dropped and not account.problems:
-            drafts = self._outcomes.keys() - self._finals.keys()
+            drafts = self._outcomes.keys() - self._finals
             dropped = [uuid for uuid in drafts if self._outcomes[uuid] == "new"]
-            discard_attorneys(dropped)
+            queries.discard_attorneys(dropped)
             account.items["new"] -= len(dropped)
 
-    def _under_final(self, draft: Attorney) -> Attorney:
-        """A draft has been through no pipeline, so it only fills the blanks of what has."""
-        if final := self._finals.get(draft.uuid):
-            return replace(draft, **{n: v for n in final.__slots__ if (v := getattr(final, n))})
-        return draft
+    def _mark_seen(self, pages: list[Sightings]) -> None:
+        news = {
+            uuid: is_result
+            for is_result in (False, True)
+            for page in pages
+            for uuid in (page.results if is_result else page.uuids)
+            if self._is_result.get(uuid) not in (True, is_result)
+        }
+        self._is_result |= news
+        queries.save_sightings(self._city, pages)
+        queries.mark_seen(self._source, self._city, news)
+
+    def _merge(self, drafts: list[Attorney], finals: list[Attorney]) -> None:
+        stored = queries.stored_attorneys({person.uuid for person in (*drafts, *finals)})
+        merged, now = dict(stored), timestamp()
+        for final in finals:
+            final.scraped_at = final.scraped_at or now
+            older = merged.get(final.uuid)
+            merged[final.uuid] = self._updated(older, final) if older else final
+            self._finals.add(final.uuid)
+        for draft in drafts:
+            older = merged.get(draft.uuid)
+            merged[draft.uuid] = filled(older, draft) if older else draft
+        queries.save_attorneys(merged.values())
+        queries.save_moves(
+            older
+            for uuid, older in stored.items()
+            if self._outcomes.get(uuid) != "new" and has_moved(older, merged[uuid])
+        )
+        self._count(stored, merged.values())
+
+    def _updated(self, stored: Attorney, final: Attorney) -> Attorney:
+        # Another city's crawl may have stored a later record while this one waited.
+        is_late = (final.scraped_at or "") < (stored.scraped_at or "")
+        # A sponsored card may carry a number of its own, to count the calls that it brings.
+        is_advert = self._is_result.get(final.uuid) is False and not final.profile_tier
+        if is_late or (is_advert and stored.city and not has_changed_firm(stored, final)):
+            return filled(stored, final)
+        return corrected(stored, final)
+
+    def _count(self, stored: dict[str, Attorney], people: Iterable[Attorney]) -> None:
+        counts = self._run.account.items
+        for person in people:
+            earlier = self._outcomes.get(person.uuid)
+            if earlier not in (None, "unchanged"):  # A person counts once, however often written.
+                continue
+            outcome = "new"
+            if older := stored.get(person.uuid):
+                older.scraped_at = person.scraped_at
+                outcome = "unchanged" if older == person else "changed"
+            if earlier:
+                counts[earlier] -= 1
+            counts[outcome] += 1
+            self._outcomes[person.uuid] = outcome

@@ -58,6 +58,17 @@ class Planner:
         """The page was not fetched, because its area has stopped."""
         self._returned(slug, number)
 
+    def skip_nothing(self, more_areas: Iterable[str], again: Iterable[tuple[str, int]]) -> None:
+        """From now on every page is wanted, and those of `again` once more."""
+        for slug in more_areas:
+            self.areas[slug] = Area(slug)
+        self._ranking = None
+        for area in self.areas.values():
+            area.wants_all, area.stopped = True, None
+        for slug, number in again:
+            if number in self.areas[slug].pages:
+                self.areas[slug].stale.add(number)
+
     def hidden_people(self, area: Area) -> float:
         """Roughly how many people the skipped pages of a stopped area could hide."""
         return 0

@@ -1,8 +1,9 @@
 """Holds each person's record until it is as full as this crawl can make it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, KeysView
 
-from crawlsuite.directory.sources.listings import Card
+from crawlsuite.directory.merging import corrected, filled
+from crawlsuite.directory.source import Card
 from crawlsuite.items import Attorney
 
 
@@ -24,6 +25,10 @@ class Roster:
     def is_full(self) -> bool:
         return len(self._tiers) == self._limit
 
+    @property
+    def uuids(self) -> KeysView[str]:
+        return self._tiers.keys()
+
     def restore(self, people: Iterable[Attorney]) -> None:
         for person in people:
             self._tiers[person.uuid], self._waiting[person.uuid] = (), person
@@ -38,8 +43,9 @@ class Roster:
             self._tiers[card.uuid] = (*(tiers or ()), card.tier)
             person = card.attorney()
             person.scraped_at = now
-            if tiers is None or card.uuid in self._waiting:
-                person = person.merged_into(self._waiting.pop(card.uuid, None))
+            if earlier := self._waiting.pop(card.uuid, None):
+                person = filled(earlier, person) if card.sponsored else corrected(earlier, person)
+            if earlier or tiers is None:
                 if not card.sponsored:
                     ready.append(person)
                     continue

@@ -51,7 +51,8 @@ def without_frame(html: str) -> str:
 
 
 def clean(text: str) -> str | None:
-    return " ".join(_UNPRINTABLE.sub("", text).split()) or None
+    printable = text if text.isprintable() else _UNPRINTABLE.sub("", text)
+    return " ".join(printable.split()) or None
 
 
 def attribute(node: LexborNode, name: str) -> str:

@@ -1,9 +1,10 @@
 """How a city is crawled: scout each area, fetch what the planner asks for, mop up in a browser."""
 
+import re
 from collections.abc import AsyncIterator, Iterable, Iterator
 from math import ceil
 from typing import Any, Self
-from urllib.parse import urlsplit
+from urllib.parse import unquote
 
 from scrapy import Request
 from scrapy.crawler import Crawler
@@ -13,14 +14,13 @@ from twisted.python.failure import Failure
 
 from crawlsuite.directory.areas import Page
 from crawlsuite.directory.ledger import DirectoryLedger
+from crawlsuite.directory.merging import corrected
 from crawlsuite.directory.planner import Planner
+from crawlsuite.directory.roll_call import RollCall
 from crawlsuite.directory.roster import Roster
-from crawlsuite.directory.sources.listings import read_listing, uuid_in
-from crawlsuite.directory.sources.profiles import read_profile
 from crawlsuite.directory.summary import describe_skips
 from crawlsuite.directory.thresholds import ThresholdPlanner
 from crawlsuite.directory.verified import VerifiedPlanner
-from crawlsuite.extract.urls import site_of
 from crawlsuite.items import Attorney, Sightings
 from crawlsuite.middlewares.errors import Duplicate, FetchError
 from crawlsuite.runs import arguments
@@ -30,14 +30,13 @@ from crawlsuite.storage.timestamps import timestamp
 from spiders.cities.index import CityIndexSpider
 
 PLANNERS = {"verified": VerifiedPlanner, "complete": Planner, "fast": ThresholdPlanner}
-PAGE_SIZE = 25
 LOOKAHEAD = 1.5  # Requests beyond the connections, so that a retry's pause leaves none idle.
 
 Output = Iterator[Request | Attorney]
 
 
 class CitySpider(CityIndexSpider):
-    """A city declares `name` and `place`."""
+    """A city declares `name` and `place`, and `source` if it is another directory's."""
 
     _window: int
     _thresholds: list[float]
@@ -49,6 +48,7 @@ class CitySpider(CityIndexSpider):
         max_results: str | None = None,
         coverage: str = "verified",
         profiles: str = "0",
+        accept_shrink: str = "0",
         force: str = "0",
         base_url: str | None = None,
     ) -> None:
@@ -60,10 +60,18 @@ class CitySpider(CityIndexSpider):
         self.profiles = arguments.flag("profiles", profiles)
         self.force = arguments.flag("force", force)
         self.lock_name = f"attorneys of {self.city.label}"
+        if self.source.name != CityIndexSpider.source.name:
+            self.lock_name = f"{self.source.name} {self.lock_name}"
         if not self.max_results:
             self.make_resumable(self.base_url, self.asked_areas, self.coverage, self.profiles)
         self.roster = Roster(self.max_results)
         self.planner = Planner([])
+        self.roll = RollCall(
+            self.roster.uuids,
+            has_all_areas=not self.asked_areas,
+            accepts_shrink=arguments.flag("accept_shrink", accept_shrink),
+        )
+        self._linked_pages: dict[tuple[str, int], str | None] = {}
         self._gone: dict[tuple[str, int], BaseException | None] = {}
         self._gone_profiles: dict[str, BaseException | None] = {}
         self._mopping_up = self._steps = 0
@@ -78,7 +86,7 @@ class CitySpider(CityIndexSpider):
         spider.suggest("CONCURRENT_REQUESTS", 2 * at_once)
         spider._window = ceil(LOOKAHEAD * at_once)
         if spider.max_results:
-            spider._window = min(spider._window, ceil(spider.max_results / PAGE_SIZE))
+            spider._window = min(spider._window, ceil(spider.max_results / spider.source.page_size))
         spider._thresholds = [
             arguments.share(name, settings[name])
             for name in ("PA_SKIP_OVERLAP_THRESHOLD", "GLOBAL_DEDUP_THRESHOLD")
@@ -86,45 +94,53 @@ class CitySpider(CityIndexSpider):
         return spider
 
     def open_ledger(self, run: Run) -> DirectoryLedger:
-        return DirectoryLedger(run, self.roster)
+        return DirectoryLedger(run, self.source.name, self.city.label, self.roster, self.roll)
 
     async def start(self) -> AsyncIterator[Any]:
         index = self.run.done.get("index")
-        for output in self.found_areas(**index) if index else [self.index_request()]:
+        for output in self.found_areas(**index) if index else self.index_requests():
             yield output
 
     def found_areas(self, city_slug: str, areas: list[str]) -> Output:
         self.run.checkpoint("index", {"city_slug": city_slug, "areas": areas})
-        self._city_path = f"{self.city.state}/{city_slug}"
+        self._place = self.spelled(city_slug)
         self.planner = PLANNERS[self.coverage](areas, *self._thresholds)
         for key, step in sorted(self.run.done.items()):
-            if "page" in step:
-                self._steps = int(key.split()[1])
-                self.planner.add(step["area"], step["number"], Page(*step["page"]))
+            if "page" not in step:
+                continue
+            self._steps, slug, number = int(key.split()[1]), step["area"], step["number"]
+            if slug in self.planner.areas:
+                self.planner.add(slug, number, Page(*step["page"]))
+                self.roll.resumed_pages.append((slug, number))
+                self._linked_pages[slug, number + 1] = step.get("next_url")
         resumed = self.roster.release(list(self.planner.areas_of))
         yield from self._advance()
         yield from self._complete(resumed)
 
     def parse_listing(self, response: Response) -> Output:
         slug, number = response.meta["listing"]
-        area, listing = self.planner.areas[slug], read_listing(html_of(response), response.url)
+        area = self.planner.areas[slug]
+        listing = self.directory.read_listing(html_of(response), response.url)
         results = tuple(card.uuid for card in listing.cards if not card.sponsored)
-        page = Page(results, listing.page_count, listing.total, listing.has_next)
+        has_next = listing.has_next or bool(listing.next_url)
+        page = Page(results, listing.page_count, listing.total, has_next)
         should_list = listing.total != 0 and number <= (listing.page_count or area.promised or 1)
         if should_list and not results:
             yield from self._recover(response.request, Unreadable("the page lists nobody"))
             return
-        landed = urlsplit(response.url).path.split("/")
-        if slug not in landed and not is_moved_for_good(response):
+        if _has_strayed(response, slug):
             yield from self._recover(response.request, Unreadable("it leads to another listing"))
             return
         self._settled(response.meta)
-        self.planner.add(slug, number, page)
         ready, drafts = self.roster.read(listing.cards, timestamp())
+        self.planner.add(slug, number, page)
+        self._linked_pages[slug, number + 1] = listing.next_url
         uuids = list(dict.fromkeys(card.uuid for card in listing.cards if card.uuid in self.roster))
         drafts, final = (drafts + ready, []) if self.profiles else (drafts, ready)
-        self.run.writer.add(Sightings(self.city.label, slug, uuids, drafts))
+        listed = [uuid for uuid in results if uuid in self.roster]
+        self.run.writer.add(Sightings(slug, uuids, listed, drafts))
         step = {"area": slug, "number": number, "page": page, "uuids": uuids}
+        step["next_url"] = listing.next_url
         self._steps += 1  # A page may be read more than once, and the order matters.
         self.run.checkpoint(f"page {self._steps:09}", step, final)
         yield from self._advance()
@@ -132,13 +148,13 @@ class CitySpider(CityIndexSpider):
 
     def parse_profile(self, response: Response) -> Output:
         listed: Attorney = response.meta["person"]
-        person = read_profile(html_of(response), response.url, listed.uuid)
-        if person is None or uuid_in(response.url) not in (None, listed.uuid):
+        person = self.directory.read_profile(html_of(response), response.url, listed)
+        if person is None or self.directory.uuid_at(response.url) not in (None, listed.uuid):
             yield from self._recover(response.request, Unreadable("the page is not their profile"))
             return
         self._settled(response.meta)
         person.scraped_at, person.profile_url = timestamp(), listed.profile_url
-        person = person.merged_into(listed)
+        person = corrected(listed, person)
         self.run.checkpoint(person.uuid, {}, [person])
         yield person
 
@@ -167,6 +183,8 @@ class CitySpider(CityIndexSpider):
         if not areas or self.run.is_trial:
             return
         account.pages["skipped"] += sum(area.skipped_pages for area in areas)
+        for note, count in self.directory.notes.items():
+            account.note(f"{note}: {count}.")
         for line in describe_skips(self.planner):
             account.note(line)
         for (slug, number), error in self._gone.items():
@@ -181,12 +199,25 @@ class CitySpider(CityIndexSpider):
                 account.problem(cause, self._listing_url(area.slug, 1))
             if area.is_endless:
                 account.problem("the listing never ends", self._listing_url(area.slug, 1))
+        for doubt in self.roll.close(self.planner):
+            account.problem(doubt)
+            self.retry_failures = False  # Resuming would only replay the same answers.
+        if not (self.asked_areas or self.roll.departed) and (missing := self.roll.missing):
+            account.note(f"People who were not seen, but may still be listed: {len(missing)}.")
+
+    def _next_pages(self) -> list[tuple[str, int]]:
+        if self.roster.is_full:
+            return []
+        pages = self.planner.take(self._window - self.planner.in_flight)
+        if self.planner.in_flight:
+            return pages
+        self.roll.search(self.planner)
+        return self.planner.take(self._window)
 
     def _advance(self) -> Output:
-        room = 0 if self.roster.is_full else self._window - self.planner.in_flight
         requests = [
             self.request(self._listing_url(*page), self.parse_listing, priority=1, listing=page)
-            for page in self.planner.take(room)
+            for page in self._next_pages()
         ]
         last_people = [] if self.planner.in_flight else self.roster.release()
         yield from requests
@@ -198,9 +229,7 @@ class CitySpider(CityIndexSpider):
             if not (self.profiles and person.profile_url) or person.uuid in self.run.done:
                 yield person
                 continue
-            url = person.profile_url
-            if self.base_url and site_of(url).endswith("superlawyers.com"):
-                url = self.base_url + urlsplit(url).path
+            url = self.directory.profile_url(person.profile_url)
             yield self.request(url, self.parse_profile, person=person, dedup_key=person.uuid)
 
     def _recover(self, request: Request | None, error: BaseException | None) -> Output:
@@ -210,8 +239,8 @@ class CitySpider(CityIndexSpider):
         slug, number = meta.get("listing", (None, 0))
         if isinstance(error, Duplicate) and slug:
             self.planner.withdraw(slug, number)
-        elif slug and is_gone(error) and number > max(1, self.planner.areas[slug].promised):
-            self.planner.add(slug, number, Page(()))  # We asked in order to find the end.
+        elif slug and self._is_past_the_end(slug, number, error):
+            self.planner.add(slug, number, Page(()))
         elif slug and is_gone(error):
             self._gone[slug, number] = error
             self.planner.fail(slug, number, is_gone=True)
@@ -227,9 +256,16 @@ class CitySpider(CityIndexSpider):
         else:
             self.run.missed(meta["asked"], meta.get("cause", error))
             if slug:
+                self.roll.has_lost_a_page = True
                 self.planner.fail(slug, number)
         self._settled(meta)
         yield from self._advance() if slug else [meta["person"]]
+
+    def _is_past_the_end(self, slug: str, number: int, error: BaseException | None) -> bool:
+        """Whether we asked only to find a listing's end, or whether it is still there at all."""
+        if number == 1:
+            return slug in self.roll.unlinked and (is_gone(error) or isinstance(error, Unreadable))
+        return is_gone(error) and number > self.planner.areas[slug].promised
 
     def _browser_may_help(self, request: Request, error: BaseException | None) -> bool:
         """Not with a FetchError: it is final, and a challenge has been to the browser already."""
@@ -240,7 +276,15 @@ class CitySpider(CityIndexSpider):
         self._mopping_up -= "cause" in meta
 
     def _listing_url(self, slug: str, number: int) -> str:
-        return f"{self.site}/{slug}/{self._city_path}/" + (f"?page={number}" if number > 1 else "")
+        linked = self._linked_pages.get((slug, number))
+        return linked or self.directory.listing_url(self._place, slug, number)
+
+
+def _has_strayed(response: Response, area: str) -> bool:
+    """Whether a passing redirect has led away from the area's listing."""
+    if response.url == response.meta["asked"] or is_moved_for_good(response):
+        return False
+    return area not in re.split("[/?&=]", unquote(response.url))
 
 
 class Unreadable(IgnoreRequest):

@@ -1,11 +1,13 @@
 import random
 from pathlib import Path
 
-from crawlsuite.directory.sources.listings import read_areas, read_cities, read_listing
+from crawlsuite.directory.source import Place
+from crawlsuite.directory.sources.superlawyers import SuperLawyers
 from crawlsuite.items import Attorney
 
 HTML = (Path(__file__).parents[2] / "fixtures/directory/listing.html").read_text()
 URL = "https://directory.example/tax/ohio/dayton/?page=2"
+read_listing = SuperLawyers().read_listing
 
 
 def test_cards_are_people_in_page_order():
@@ -52,6 +54,11 @@ def test_a_basic_card_takes_nothing_from_below_it():
     assert cy.selection_type == "Super Lawyers"
 
 
+def test_the_city_that_a_card_serves_is_not_its_office():
+    for line, city in [("Serving Dayton, OH (Xenia, OH)", "Xenia"), ("Serving Dayton, OH", None)]:
+        assert read_listing(HTML.replace("Xenia, OH", line), URL).cards[2].attorney().city == city
+
+
 def test_a_page_cut_anywhere_gives_only_its_own_people():
     uuids = [card.uuid for card in read_listing(HTML, URL).cards]
     for cut in random.Random(1).sample(range(len(HTML)), 300):
@@ -69,5 +76,6 @@ def test_indexes():
         "/ohio/akron/",
     ]
     html = "".join(f'<a href="{path}">Label</a>' for path in paths)
-    assert read_areas(html, "ohio", "dayton") == {"tax": "Label", "wills": "Label"}
-    assert read_cities(html, "ohio") == ["akron"]
+    site, dayton = SuperLawyers(), Place("dayton", "ohio", "OH")
+    assert site.read_areas(html, dayton) == {"tax": "Label", "wills": "Label"}
+    assert site.read_cities(html, dayton) == ["akron"]

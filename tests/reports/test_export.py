@@ -14,6 +14,7 @@ from crawlsuite.loading.queries.benchmarks import save_benchmarks
 from crawlsuite.reports import workbook
 from crawlsuite.reports.export import WRITERS, write_export
 from crawlsuite.reports.queries import exports
+from crawlsuite.reports.queries.attorneys import attorneys as export_attorneys
 from crawlsuite.reports.queries.exports import Export
 from crawlsuite.runs.account import Account
 from crawlsuite.runs.queries import finish_run, start_run
@@ -48,23 +49,23 @@ def records(export):
 def test_command(work, attorneys):
     work.run("export", "attorneys", "-o", "a.json", "--city=los angeles ca", "--area=Family Law")
     expected = Attorney("a", "=Zoë", zip_code="02110", languages=["Thai", "Urdu"])
-    assert work.feed("a.json") == [asdict(expected)]
+    assert work.feed("a.json") == [asdict(expected) | {"last_seen_at": None, "unlisted_at": None}]
 
 
 def test_filters(attorneys):
     area = "Estate Planning & Probate"
-    assert [row[0] for row in exports.attorneys("Los Angeles, CA", area).rows] == ["b"]
-    assert [row[0] for row in exports.attorneys(area=area).rows] == ["a", "b"]
+    assert [row[0] for row in export_attorneys("Los Angeles, CA", area).rows] == ["b"]
+    assert [row[0] for row in export_attorneys(area=area).rows] == ["a", "b"]
     with pytest.raises(CrawlsuiteError, match="nearest: family-law"):
-        exports.attorneys(area="famly")
+        export_attorneys(area="famly")
 
 
 def test_text_stays_text(folder, attorneys):
-    write_export(exports.attorneys(), folder / "a.csv")
+    write_export(export_attorneys(), folder / "a.csv")
     text = (folder / "a.csv").read_text("utf-8")
     row = next(csv.DictReader(text.splitlines()))
     assert (row["\ufeffuuid"], row["name"], row["languages"]) == ("a", "'=Zoë", "Thai ; Urdu")
-    write_export(exports.attorneys(), folder / "a.xlsx")
+    write_export(export_attorneys(), folder / "a.xlsx")
     cells = [cell for cell in load_workbook(folder / "a.xlsx").active[2] if cell.value]
     assert [cell.value for cell in cells] == ["a", "=Zoë", "02110", "Thai ; Urdu"]
     assert {cell.data_type for cell in cells} == {"s"}

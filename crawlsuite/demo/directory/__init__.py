@@ -1,6 +1,7 @@
-"""A model attorney directory, marked up like Super Lawyers. Everyone in it is invented."""
+"""Model attorney directories. `City` is marked up like Super Lawyers. Everyone is invented."""
 
 from crawlsuite.demo.directory.areas import KINDS, population
+from crawlsuite.demo.directory.bar import Bar
 from crawlsuite.demo.directory.city import City
 
-__all__ = ["KINDS", "City", "population"]
+__all__ = ["KINDS", "Bar", "City", "population"]

@@ -1,1 +1,1 @@
-"""The directories that can be crawled."""
+"""The directories that can be crawled, one file each."""

@@ -3,17 +3,13 @@
 import json
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import fields
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from crawlsuite.articles.queries import ArticleRow
 from crawlsuite.articles.reading.markdown import cut
-from crawlsuite.directory.queries import LIST_COLUMNS, AttorneyRow, Sighting
 from crawlsuite.errors import CrawlsuiteError
-from crawlsuite.extract.cells import LIST_SEPARATOR
-from crawlsuite.items import Attorney
 from crawlsuite.loading.queries.currencies import PRODUCT_CURRENCY
 from crawlsuite.runs.account import ITEM_OUTCOMES, PAGE_OUTCOMES
 from crawlsuite.runs.queries import RunRecord
@@ -46,28 +42,6 @@ class Export(NamedTuple):
     notes: Sequence[str] = ()
     add_sheet: Callable[[Any], None] | None = None  # Given the workbook, after the rows are in it.
     is_verbatim: bool = False  # The CSV file is for a program that takes each cell as it stands.
-
-
-def attorneys(city: str | None = None, area: str | None = None) -> Export:
-    """Those who were listed under this city and area, wherever their office is."""
-    columns = [field.name for field in fields(Attorney)]
-    query = AttorneyRow.select(*(getattr(AttorneyRow, name) for name in columns))
-    filters = [
-        column == _stored(column, wanted, noun)
-        for column, wanted, noun in [(Sighting.city, city, "city"), (Sighting.area, area, "area")]
-        if wanted is not None
-    ]
-    if filters:
-        query = query.where(AttorneyRow.uuid.in_(Sighting.select(Sighting.uuid).where(*filters)))
-    lists = [columns.index(name) for name in LIST_COLUMNS]
-
-    def rows() -> Iterator[Row]:
-        for row in map(list, db.execute(query.order_by(AttorneyRow.uuid))):
-            for i in lists:
-                row[i] = row[i].split(LIST_SEPARATOR) if row[i] else []
-            yield row
-
-    return Export(columns, rows())
 
 
 def articles(max_length: int | None = None, since: str | None = None) -> Export:
@@ -151,7 +125,7 @@ def chosen_stores(name: str | None, hub: int | None) -> Any:
         return in_hub
     named = Store.selector == name
     if not Store.select().where(named).exists():
-        named = Store.name == _stored(Store.name, name, "store")
+        named = Store.name == stored_name(Store.name, name, "store")
     hubs = sorted(Store.select(Store.hub_id).where(named, in_hub).distinct().scalars())
     if len(hubs) != 1:
         where = f"hubs {', '.join(map(str, hubs))}. Give --hub" if hubs else "another hub"
@@ -189,7 +163,7 @@ def _images(product_ids: list[int]) -> dict[int, list[str]]:
     return images
 
 
-def _stored(column: Any, wanted: str, noun: str) -> str:
+def stored_name(column: Any, wanted: str, noun: str) -> str:
     """The column's value that `wanted` names, whatever its case and punctuation."""
     values: list[str] = sorted(filter(None, column.model.select(column).distinct().scalars()))
     if wanted in values:

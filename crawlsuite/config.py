@@ -9,6 +9,8 @@ from typing import Any
 import yaml
 from dotenv import dotenv_values
 
+HUBS_OWN = {"ZMQ_CRAWLERS_PUB"}  # The hub application may share the YAML files.
+
 
 def read_overrides(names: Collection[str], folder: Path = Path()) -> dict[str, Any]:
     """Later wins: default.yaml, {APP_ENV}.yaml, .env, the environment.
@@ -20,8 +22,8 @@ def read_overrides(names: Collection[str], folder: Path = Path()) -> dict[str, A
     overrides: dict[str, Any] = {}
     for stem in ("default", environment.get("APP_ENV") or "local"):
         for key, value in read_yaml(folder / "config" / f"{stem}.yaml").items():
-            name = str(key).upper()
-            overrides[f"APP_{name}" if f"APP_{name}" in names else name] = value
+            if (name := str(key).upper()) not in HUBS_OWN:
+                overrides[f"APP_{name}" if f"APP_{name}" in names else name] = value
     return overrides | {name: environment[name] for name in names if environment.get(name)}
 
 

@@ -36,6 +36,8 @@ def test_bad_yaml_is_named(tmp_path):
 
 def test_a_mistyped_setting_or_command_is_named(work):
     (work.folder / "config").mkdir()
+    hubs = "zmq_crawlers_pub: tcp://127.0.0.1:5551\nzmq_crawlers_sub: tcp://127.0.0.1:5550"
+    (work.folder / "config" / "default.yaml").write_text(hubs)
     assert "warning" not in work.run("load", "--help") + work.run("status")
     (work.folder / "config" / "default.yaml").write_text("databse_url: mine.db")
     assert "Did you mean APP_DATABASE_URL?" in work.run("status")

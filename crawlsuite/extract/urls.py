@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from urllib.parse import parse_qsl, unquote, urlencode, urlsplit
 
+from pydantic_core import Url
 from w3lib.url import safe_url_string
 
 _BARE_HOST = re.compile(
@@ -18,7 +19,9 @@ _NEEDS_A_QUERY = re.compile(r"(?<!/index)\.(php|aspx?|jsp|cfm)$|/(produ[ci]t|ite
 
 
 def is_web_url(text: str) -> bool:
+    """By Python's rules and by the URL Standard's, with which the hub reads every address."""
     try:
+        Url(text)
         parts = urlsplit(text)
         return parts.scheme in ("http", "https") and bool(parts.hostname) and parts.port != 0
     except ValueError:

@@ -5,7 +5,7 @@ from dataclasses import fields, replace
 from itertools import count
 
 from crawlsuite.extract.units import in_latin
-from crawlsuite.extract.urls import home_of
+from crawlsuite.extract.urls import home_of, is_web_url
 from crawlsuite.items import Product
 from crawlsuite.shops.judge.ruling import DETAILS, Ruling, Write, is_many
 from crawlsuite.shops.rows import GONE, LISTED, ON_SALE, UNLISTED, Row, Stored
@@ -34,7 +34,7 @@ class Values:
         key = old.key if old and old.status else self._new_key(product)
         status = self._status(found, old)
         if old is None:
-            return Write(Row(key, product, status))
+            return Write(Row(key, _fit_for_the_hub(product), status))
         was, now = old.product, replace(product)
         if old.status != GONE and self._is_still_at(old, found):
             _, mark, fragment = (now if shows_all else was).url.partition("#")
@@ -43,6 +43,7 @@ class Values:
                 now.category = was.category or now.category
         if self._keep_details:
             self._inherit(now, old)
+        now = _fit_for_the_hub(now)
         row = Row(key, now, status, old.id)
         if old.status in (None, GONE):
             return Write(row, old)
@@ -95,6 +96,12 @@ class Values:
             self._had[detail] += 1
             self._lost[detail] += not is_given
         return not is_given
+
+
+def _fit_for_the_hub(product: Product) -> Product:
+    """One image address that it cannot parse would break its whole list of products."""
+    images = list(filter(is_web_url, product.images))
+    return product if images == product.images else replace(product, images=images)
 
 
 def _stock_event(old: Row, now: Product) -> str | None:

@@ -1,6 +1,7 @@
 """Turns a message into an order, or says what is wrong with it."""
 
 import json
+import logging
 from collections.abc import Callable
 from typing import Any
 
@@ -8,14 +9,17 @@ from scrapy.exceptions import UsageError
 from scrapy.settings import BaseSettings
 from scrapy.spiderloader import get_spider_loader
 
-from crawlsuite.extract.urls import belongs_to, is_web_url
+from crawlsuite.extract.urls import as_typed, belongs_to, is_web_url
 from crawlsuite.jobs.queries.jobs import BENCHMARK, CATEGORIES, CRAWL, REFRESH, Order
 from crawlsuite.runs.spider import RunSpider
 from crawlsuite.storage.models import LARGEST_ID
 
+logger = logging.getLogger("bridge")
+
 MAX_BYTES = 32 * 1024 * 1024
 NOT_FOR_MESSAGES = {"base_url", "selectors"}
 ANY_STORE = "store"
+MOST_NAMED = 5  # Of the addresses that a message loses.
 
 
 class BadMessage(ValueError):
@@ -83,16 +87,15 @@ class MessageReader:
         arguments = {key: _text(key, value) for key, value in given.items() if key != "urls"}
         store = arguments.get("store", name)
         address = self._address_of(store) or getattr(self._spiders.get(store), "home", None)
-        urls = [arguments["url"]] if "url" in arguments else []
-        if name == ANY_STORE and "store" in given and not (address or urls or "urls" in given):
+        is_placed = address or given.keys() & {"url", "urls"}
+        if name == ANY_STORE and "store" in given and not is_placed:
             raise BadMessage(f"there is no store {store[:80]!r}, so it needs a url")
+        if "url" in arguments and (fault := _fault(arguments["url"], store, address)):
+            raise BadMessage(fault)
         if "urls" in given:
-            if not (listed := _urls(given["urls"])):
+            if not (urls := _usable(_list(given["urls"]), store, address)):
                 return None
-            urls, arguments["urls"] = urls + listed, json.dumps(listed)
-        for url in _urls(urls):
-            if address and not belongs_to(url, address):
-                raise BadMessage(f"{url[:200]} does not belong to {store}, at {address}")
+            arguments["urls"] = json.dumps(urls)
         try:
             lock_name = spidercls(**arguments).lock_name
         except (UsageError, ValueError) as error:
@@ -118,7 +121,7 @@ def _text(name: str, value: Any) -> str:
     return str(int(value) if isinstance(value, bool) else value)
 
 
-def _urls(value: Any) -> list[str]:
+def _list(value: Any) -> list[Any]:
     """Never a file's path, which `-a urls=` would take."""
     if isinstance(value, str):
         try:
@@ -127,7 +130,30 @@ def _urls(value: Any) -> list[str]:
             raise BadMessage("urls is not a JSON list") from None
     if not isinstance(value, list):
         raise BadMessage("urls must be a list")
-    for url in value:
-        if not (isinstance(url, str) and url.isprintable() and is_web_url(url)):
-            raise BadMessage(f"{str(url)[:200]!r} is not an http(s) address")
-    return list(dict.fromkeys(value))
+    return value
+
+
+def _usable(urls: list[Any], store: str, address: str | None) -> list[str]:
+    """The hub sends whatever people have uploaded, so a bad address costs only itself."""
+    usable, faults = [], []
+    for url in urls:
+        if fault := _fault(url, store, address):
+            faults.append(fault)
+        else:
+            usable.append(url)
+    if faults:
+        causes = "; ".join(faults[:MOST_NAMED] + ["…"] * (len(faults) > MOST_NAMED))
+        if not usable:
+            raise BadMessage(causes)
+        logger.warning(
+            "Skipped %d of %d addresses for %s: %s", len(faults), len(urls), store, causes
+        )
+    return list(dict.fromkeys(usable))
+
+
+def _fault(url: Any, store: str, address: str | None) -> str | None:
+    if not (isinstance(url, str) and url.isprintable() and is_web_url(url) and as_typed(url)):
+        return f"{str(url)[:200]!r} is not an http(s) address"
+    if address and not belongs_to(url, address):
+        return f"{url[:200]} does not belong to {store}, at {address}"
+    return None

@@ -7,28 +7,17 @@ from importlib.resources import files
 import pytest
 import zmq
 
+from crawlsuite.demo.hub import make_hub_database
 from crawlsuite.demo.webshop import WebShop
 from crawlsuite.jobs.messages import MAX_BYTES
 
 CRAWL = {"Crawler": {"Selector": "gutenberg"}}
 BENCHMARKS = files("crawlsuite.demo") / "benchmarks.csv"
 FLAGS = "SELECT processing FROM crawlers UNION SELECT processing FROM benchmarks"
-# What the hub adds to the tables that it shares.
-FULL_TEXT = """
-CREATE VIRTUAL TABLE products_fts USING fts5(name, content='products', content_rowid='id');
-CREATE TRIGGER added AFTER INSERT ON products BEGIN
-  INSERT INTO products_fts(rowid, name) VALUES (new.id, new.name); END;
-CREATE TRIGGER removed AFTER DELETE ON products BEGIN
-  INSERT INTO products_fts(products_fts, rowid, name) VALUES ('delete', old.id, old.name); END;
-CREATE TRIGGER changed AFTER UPDATE ON products BEGIN
-  INSERT INTO products_fts(products_fts, rowid, name) VALUES ('delete', old.id, old.name);
-  INSERT INTO products_fts(rowid, name) VALUES (new.id, new.name); END;
-"""
 
 
 def test_the_hubs_four_messages_on_the_hubs_own_database(work, hub):
-    tables = (files("crawlsuite.storage.migrations") / "0001_hub.sql").read_text()
-    work.script(tables.format(id="INTEGER PRIMARY KEY", blob="BLOB") + FULL_TEXT)
+    make_hub_database(work.database)
     shared = "SELECT name, sql FROM sqlite_master WHERE tbl_name IN ('products', 'crawlers')"
     before = work.sql(shared)
     shop = hub.open_shop()
@@ -46,7 +35,7 @@ def test_the_hubs_four_messages_on_the_hubs_own_database(work, hub):
     record = shop.products[0]
     record.name, record.price = "Чай Габа Алишань", 777
     work.sql("UPDATE benchmarks SET name = 'Габа Алишань' WHERE id = 8")
-    urls = [shop.address + record.path]
+    urls = ["https://elsewhere.test/tea", shop.address + record.path, "tea"]
     hub.send({"Crawler": {"SelectorProducts": ["gutenberg", urls]}}, {"ProductCategoryMatch": 1})
     hub.settle(5)
     work.run("send", '{"Benchmark": 8}')
@@ -59,6 +48,7 @@ def test_the_hubs_four_messages_on_the_hubs_own_database(work, hub):
     assert len(work.sql("SELECT * FROM products_fts WHERE name MATCH 'Алишань'")) == 1
     work.sql("INSERT INTO products_fts(products_fts, rank) VALUES ('integrity-check', 1)")
     assert work.sql(shared) == before
+    assert "Skipped 2 of 3 addresses for gutenberg" in hub.log()
     assert work.column(FLAGS) == [0]
     assert json.loads(work.run("status", "--json"))["job_counts"] == {"done": 6, "failed": 1}
     assert "6 done, 1 failed" in work.run("status")

@@ -46,6 +46,20 @@ def test_an_empty_list_asks_for_nothing_and_a_long_one_fits():
 
 
 @pytest.mark.parametrize(
+    "odd",
+    [
+        *("https://shop.test/a", "ftp://teanadin.ru/a", "https://teanadin.ru:x/a", "a", "", None),
+        *("https://a b.teanadin.ru/", "https://teanadin.ru/a\n", "https://teanadin.ru/\ud800"),
+    ],
+    ids=ascii,
+)
+def test_an_odd_address_is_named_and_the_rest_are_updated(odd, caplog):
+    good = ["https://teanadin.ru/a", "https://teanadin.ru/b#1"]
+    assert read(products(good[0], odd, good[1])) == read(products(*good))
+    assert "Skipped 1 of 3 addresses for teanadin" in caplog.text
+
+
+@pytest.mark.parametrize(
     ("message", "cause"),
     [
         ({"Benchmark": True}, "whole number"),

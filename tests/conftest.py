@@ -9,6 +9,7 @@ import sys
 import time
 from contextlib import ExitStack, closing, suppress
 from pathlib import Path
+from types import SimpleNamespace
 
 import psutil
 import pytest
@@ -99,6 +100,22 @@ def work(tmp_path):
     workspace = Workspace(tmp_path)
     with workspace.cleanup:
         yield workspace
+
+
+@pytest.fixture
+def between_turns(work, monkeypatch):
+    """Makes long writes give way after every step, to a function that is given the workspace."""
+
+    def run(function):
+        clock = SimpleNamespace(monotonic=time.monotonic, sleep=lambda _: function(work))
+        monkeypatch.setattr("crawlsuite.storage.database.TURN_SECONDS", 0)
+        monkeypatch.setattr("crawlsuite.storage.database.time", clock)
+
+    return run
+
+
+def crash(work):
+    raise KeyboardInterrupt
 
 
 def free_port():

@@ -1,17 +1,23 @@
 """A verdict as a person gives it: by our SKU and their address, and answered with both names."""
 
+from collections.abc import Iterator
 from urllib.parse import unquote, urlsplit
 
 from crawlsuite.errors import CrawlsuiteError
 from crawlsuite.extract.urls import as_typed, page_key
 from crawlsuite.jobs.queries import pairs
 from crawlsuite.jobs.stores import coverage_of
+from crawlsuite.matching.choices import Ids
 from crawlsuite.matching.entries import pack_size, same_size
 from crawlsuite.matching.matcher import Matcher
+from crawlsuite.matching.queries.benchmarks import benchmarks_by_hub
+from crawlsuite.matching.queries.verdicts import learn_from_hub, verdict_rows
 from crawlsuite.reports.alerts.wording import one_line
 from crawlsuite.shops.homes import shop_key
 from crawlsuite.shops.queries.stores import store_at
+from crawlsuite.storage.database import in_turns, transaction
 from crawlsuite.storage.models import Benchmark
+from crawlsuite.storage.pairs import HUB, REVIEW, Verdict
 
 VERDICTS = {"confirm": True, "reject": False, "undo": None}
 OUTCOMES = {
@@ -19,15 +25,51 @@ OUTCOMES = {
     "reject": "will not be matched",
     "undo": "are left to their score",
 }
+ORIGINS = {HUB: " in the hub", REVIEW: " by review", None: ""}
 
 
 def give_verdict(matcher: Matcher, verdict: str, benchmark_id: int, product_id: int) -> str:
-    matcher.review(benchmark_id, product_id, VERDICTS[verdict])
+    deletions = matcher.review(benchmark_id, product_id, VERDICTS[verdict])
     ours, [theirs] = Benchmark.get_by_id(benchmark_id), pairs.describe_products([product_id])
     name, sku, their_name, store = map(
         one_line, (ours.name, ours.sku, theirs["name"], theirs["store"])
     )
-    return f'Our "{name}" ({sku}) and "{their_name}" at {store} {OUTCOMES[verdict]}.'
+    outcome = f'Our "{name}" ({sku}) and "{their_name}" at {store} {OUTCOMES[verdict]}.'
+    return " ".join([outcome, *deletions.sentences()])
+
+
+def list_verdicts(hub_id: int | None) -> Iterator[str]:
+    """A line for each, which begins with the two ids that `review undo` takes."""
+    for verdicts in _current_verdicts(hub_id).values():
+        described = pairs.describe_products(product_id for _, product_id in verdicts)
+        products = {product["product_id"]: product for product in described}
+        for (benchmark_id, product_id), verdict in verdicts.items():
+            theirs = products[product_id]
+            what = "confirmed" if verdict.is_same else "rejected"
+            yield f"{benchmark_id} {product_id}  " + one_line(
+                f"{what}{ORIGINS[verdict.origin]} on {str(verdict.decided_at)[:10]}: "
+                f'our "{verdict.benchmark_name}" ({verdict.benchmark_sku}) '
+                f'and "{theirs["name"]}" at {theirs["store"]}'
+            )
+
+
+def undo_removals(matcher: Matcher, hub_id: int | None) -> str:
+    """Take back every rejection that was inferred from a removal in the hub."""
+    count = 0
+    for hub, verdicts in _current_verdicts(hub_id).items():
+        if removed := [p for p, one in verdicts.items() if one.origin == HUB and not one.is_same]:
+            matcher.review_all(hub, removed, None)
+            count += len(removed)
+    return f"Rejections taken back: {count}. Those pairs are left to their score."
+
+
+def _current_verdicts(hub_id: int | None) -> dict[int, dict[Ids, Verdict]]:
+    """By hub, with what people have done there since the last match."""
+    hubs = [hub for hub in benchmarks_by_hub() if hub_id in (None, hub)]
+    with transaction():
+        for hub in in_turns(hubs):
+            learn_from_hub(hub)
+    return {hub: verdict_rows(hub) for hub in hubs}
 
 
 def benchmark_with_sku(sku: str, hub_id: int | None = None) -> Benchmark:

@@ -1,6 +1,6 @@
 """Loads a file of benchmarks, products or categories, and accounts for each of its rows.
 
-The good rows are saved in one transaction, and the others are named in the summary.
+The good rows are saved once the whole file has been read, and the others are named in the summary.
 """
 
 from collections.abc import Callable, Iterable

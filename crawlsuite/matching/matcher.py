@@ -8,13 +8,14 @@ from dataclasses import dataclass, field
 from scrapy.settings import BaseSettings
 
 from crawlsuite.errors import CrawlsuiteError
-from crawlsuite.matching.choices import Limits
+from crawlsuite.matching.choices import Ids, Limits
+from crawlsuite.matching.deletions import Deletions
 from crawlsuite.matching.queries.benchmarks import processing
 from crawlsuite.matching.queries.embeddings import benchmarks_of, products_on_sale
 from crawlsuite.matching.queries.matched import record_matched
 from crawlsuite.matching.queries.matches import replace_matches, store_ids
 from crawlsuite.matching.queries.scores import claimants, is_scored
-from crawlsuite.matching.queries.verdicts import decide, forget_pair, hub_of_pair, learn_from_hub
+from crawlsuite.matching.queries.verdicts import decide, forget_pairs, hub_of_pair, learn_from_hub
 from crawlsuite.matching.scorer import Scorer
 from crawlsuite.matching.vectors import Vectors
 from crawlsuite.storage.database import lock, transaction
@@ -35,15 +36,17 @@ class MatchSummary:
     products: int = 0
     embedded: int = 0
     pairs: Counter[str] = field(default_factory=Counter)
+    deletions: Deletions = field(default_factory=Deletions)
 
     def __str__(self) -> str:
         if not self.benchmarks:
             return f"Hub {self.hub_id} has no benchmarks to match."
-        return (
+        counts = (
             f"Hub {self.hub_id}: benchmarks {self.benchmarks}, products {self.products}, "
             f"newly embedded {self.embedded}, matches {self.pairs[MATCH]}, "
             f"in other sizes {self.pairs[OTHER_SIZE]}, to review {self.pairs[NEAR_MISS]}."
         )
+        return " ".join([counts, *self.deletions.sentences()])
 
 
 class Matcher:
@@ -68,23 +71,26 @@ class Matcher:
                     summary.products += len(products)
                     self._scorer.update(ours, store_id, products, flag)
                 summary.embedded = self.vectors.embedded - embedded_before
-                summary.pairs = replace_matches(hub_id, wanted, self._limits)
+                summary.pairs, summary.deletions = replace_matches(hub_id, wanted, self._limits)
                 record_matched(hub_id, ours.snapshot, wanted)
         return summary
 
-    def review(self, benchmark_id: int, product_id: int, is_same: bool | None) -> None:
+    def review(self, benchmark_id: int, product_id: int, is_same: bool | None) -> Deletions:
         """Record a person's verdict, or with None take it back. The stored scores do the rest."""
         hub_id = hub_of_pair(benchmark_id, product_id)
-        affected = {benchmark_id, *claimants(product_id)}
+        return self.review_all(hub_id, [(benchmark_id, product_id)], is_same)
+
+    def review_all(self, hub_id: int, pairs: Collection[Ids], is_same: bool | None) -> Deletions:
+        ours = {benchmark_id for benchmark_id, _ in pairs}
+        affected = ours | claimants(product_id for _, product_id in pairs)
         with transaction():
-            learn_from_hub(hub_id)
-            decide(hub_id, {(benchmark_id, product_id): is_same})
+            deletions = learn_from_hub(hub_id)
+            decide(hub_id, dict.fromkeys(pairs, is_same))
             if not is_same:
-                forget_pair(benchmark_id, product_id)
-            if is_scored(hub_id):
-                replace_matches(hub_id, affected, self._limits)
-                return
-        self.match(hub_id, [benchmark_id])
+                forget_pairs(pairs)
+        if is_scored(hub_id):
+            return deletions + replace_matches(hub_id, affected, self._limits)[1]
+        return deletions + self.match(hub_id, ours).deletions
 
 
 def _limits(settings: BaseSettings) -> Limits:

@@ -52,12 +52,17 @@ class News:
 
 
 def news_since(
-    hub_id: int, since: str, percent: float = 0, policy: Policy | None = None, after_id: int = 0
+    hub_id: int,
+    since: str,
+    percent: float = 0,
+    policy: Policy | None = None,
+    after_id: int = 0,
+    last_id: int | None = None,
 ) -> list[News]:
     """The largest first. A move of under `percent` is news only if it undercuts us."""
     in_hub = Store.hub_id == hub_id
     histories: dict[Place, list[Change]] = defaultdict(list)
-    for change in price_changes(since, in_hub, after_id=after_id, matched=True):
+    for change in price_changes(since, in_hub, after_id=after_id, last_id=last_id, matched=True):
         histories[change.place].append(change)
     if not histories:
         return []

@@ -159,7 +159,7 @@ class Routes:
         was = (await call(verdicts, self._hub_id)).get((benchmark_id, product_id))
         undo = next(word for word, is_same in reviews.VERDICTS.items() if is_same is was)
         message = await call(reviews.give_verdict, self._matcher, verdict, benchmark_id, product_id)
-        revised = await self.board.revise({benchmark_id, *await call(claimants, product_id)})
+        revised = await self.board.revise({benchmark_id, *await call(claimants, [product_id])})
         return _answer(message=message, revised=revised, undo=pair | {"verdict": undo})
 
     def _details(self, benchmark_id: int) -> Values:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from crawlsuite.extract.urls import belongs_to
+from crawlsuite.extract.urls import belongs_to, is_web_url
 from crawlsuite.shops.collector import Collector, Reading
 from crawlsuite.shops.discovery.addresses import FIRST, place_of, worth_visiting
 from crawlsuite.shops.discovery.frontier import Frontier
@@ -138,8 +138,25 @@ class ShopCrawl:
         is_listed = self._survey.key(lead.url) in self._survey.listed
         return lead.is_check and self._survey.is_whole_shop and not is_listed
 
-    def why_no_product(self, url: str) -> str | None:
-        """For a page that the user has named. A stored product's is for the judge to decide."""
+    def without_product(self, urls: Iterable[str]) -> tuple[dict[str, str], list[str]]:
+        """Of the pages that the user has named: those that fail, with the cause, and notes.
+
+        The hub names every matched row each time, and cannot delete one. So a row that stays
+        without its page, having been uploaded or matched by hand, is no failure.
+        """
+        causes = {u: cause for u in urls if self.is_ours(u) and (cause := self._why_no_product(u))}
+        rows = (*self._stored.rows, *self._stored.uploads.values()) if causes else ()
+        pages = filter(is_web_url, (row.page for row in rows if row.id))
+        kept = {self._survey.key(page) for page in pages if self.is_ours(page)}
+        failed = {url: cause for url, cause in causes.items() if self._survey.key(url) not in kept}
+        count = len(causes) - len(failed)
+        note = (
+            f"{count} loaded or hand-matched products have no page. Their rows stay as they were."
+        )
+        return failed, [note] * bool(count)
+
+    def _why_no_product(self, url: str) -> str | None:
+        """A stored product's page is for the judge to decide."""
         outcome = self._survey.outcome(self._survey.key(url))
         if self.collector.is_stored(url) or not (outcome or url in self._detours):
             return None

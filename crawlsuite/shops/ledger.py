@@ -7,14 +7,16 @@ from crawlsuite.runs.ledger import Ledger
 from crawlsuite.runs.run import Run
 from crawlsuite.shops.errand import Errand
 from crawlsuite.shops.judge.judge import judge
+from crawlsuite.shops.judge.parts import Part, parts_of
 from crawlsuite.shops.judge.ruling import Ruling
 from crawlsuite.shops.pinned.watch import SelectorWatch
-from crawlsuite.shops.queries import products, signals, stores, tracking
+from crawlsuite.shops.queries import products, signals, stores, takeover, tracking
 from crawlsuite.shops.queries.rulings import carry_out
 from crawlsuite.shops.rows import UNPRICED
 from crawlsuite.shops.signals.lessons import learn
 from crawlsuite.shops.signals.notes import SMALL_SHOP
 from crawlsuite.shops.survey import Found, Survey
+from crawlsuite.storage.database import unlocked
 
 
 def filed_as(name: str | None, url: str | None, hub_id: int | None) -> tuple[str, int] | None:
@@ -41,9 +43,15 @@ class ShopLedger(Ledger):
         self.survey = Survey(errand.identity, is_whole_shop=errand.is_whole_shop)
         self._store_id, self.hub_to_match = store.id, store.hub_id
         self.address = errand.address or store.url
-        self.stored = products.load_store(store.id)
-        self.stored.notebook = signals.load_notebook(store.id)
-        self.stored.watched = signals.watched_products(store.id)
+        with unlocked():
+            self.stored = stored = products.load_store(store.id)
+            stored.notebook = signals.load_notebook(store.id)
+            stored.watched = signals.watched_products(store.id)
+            inherited = takeover.find_inherited(store.id, stored, (store.url, self.address))
+        if inherited:
+            takeover.take_over(store.id, stored, inherited, self.survey.key)
+            self._account.note(f"Took over {len(inherited)} rows that another program had written.")
+        stores.flag_as_crawled(store.id)
 
     def write(self, items: list[Any]) -> None:
         """A refresh waits for the ruling. A first crawl has nothing to damage, and need not."""
@@ -52,28 +60,35 @@ class ShopLedger(Ledger):
             batch = Survey(self._errand.identity, is_whole_shop=False)
             batch.key = self.survey.key
             batch.found = [Found(i.url, [i]) for i in items if i.url not in self._saved]
-            self._carry_out(judge(self.stored, batch))
+            ruling = judge(self.stored, batch)
+            self._carry_out(ruling, self._unsaved_parts(ruling))
 
     def end(self, finished: bool) -> None:
-        account, survey = self._account, self.survey
-        survey.is_finished = finished
-        survey.has_gap |= bool(finished and self.watch.is_listing_broken())
-        survey.keep_only(self._passed)
-        ruling = judge(self.stored, survey, self._errand.accepted)
-        self._carry_out(ruling)
+        account, survey, notebook = self._account, self.survey, self.stored.notebook
+        with unlocked():
+            survey.is_finished = finished
+            survey.has_gap |= bool(finished and self.watch.is_listing_broken())
+            survey.keep_only(self._passed)
+            ruling = judge(self.stored, survey, self._errand.accepted)
+            parts = self._unsaved_parts(ruling)
+            is_large = notebook.notes or sum(len(f.products) for f in survey.found) >= SMALL_SHOP
+            learnt = learn(notebook, survey) if is_large else None
+        self._carry_out(ruling, parts)
         products.remember(self._store_id, ruling.sources, ruling.dead)
-        if self.stored.notebook.notes or sum(len(f.products) for f in survey.found) >= SMALL_SHOP:
-            notebook = self.stored.notebook
-            signals.save_notebook(self._store_id, notebook, learn(notebook, survey))
+        if learnt:
+            signals.save_notebook(self._store_id, notebook, learnt)
         self._report(ruling, finished)
         if not account.problems and self._errand.keeps_address and self._saved:
             stores.set_address(self._store_id, self.address)
         stores.close_store(self._store_id, refreshed=finished and not account.problems)
 
-    def _carry_out(self, ruling: Ruling) -> None:
+    def _unsaved_parts(self, ruling: Ruling) -> list[Part]:
         ruling.writes = [w for w in ruling.writes if w.row.product.url not in self._saved]
+        return parts_of(self.stored, ruling)
+
+    def _carry_out(self, ruling: Ruling, parts: list[Part]) -> None:
         self._saved.update(write.row.product.url for write in ruling.writes)
-        carry_out(self._store_id, self.stored, ruling)
+        carry_out(self._store_id, parts)
         self._account.items.update(new=0, changed=0, unchanged=0)
         self._account.items.update(write.outcome for write in ruling.writes)
         self._account.items.update(gone=len(ruling.removals), held=ruling.held.total())

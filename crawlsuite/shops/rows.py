@@ -1,6 +1,8 @@
 """What is stored of a shop, as the judge sees it."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
+from itertools import count
 
 from crawlsuite.items import Product
 from crawlsuite.shops.signals.notes import Notebook
@@ -35,3 +37,12 @@ class Stored:
     dead: set[str] = field(default_factory=set)  # Listed pages known to be gone, or unpriced.
     notebook: Notebook = field(default_factory=Notebook)
     watched: set[int] = field(default_factory=set)  # The ids of those matched, or in review.
+
+
+def free_key(url: str, key_of: Callable[[str], str], taken: set[str]) -> str:
+    """A `Row.key` for the product at this address, which is then taken too."""
+    page, mark, fragment = url.partition("#")
+    keys = (f"{key_of(page)}{f' {n}' * (n > 1)}{mark}{fragment}" for n in count(1))
+    key = next(key for key in keys if key not in taken)
+    taken.add(key)
+    return key

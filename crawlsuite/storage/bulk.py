@@ -3,13 +3,15 @@
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 from operator import itemgetter
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from peewee import Model, __exception_wrapper__  # type: ignore[attr-defined]
 
-from crawlsuite.storage.database import db
+from crawlsuite.storage.database import db, give_way
+from crawlsuite.storage.engines import Engine
 
 MAX_VALUES = 30_000  # SQLite takes 32,766 in a statement.
+DELETED_AT_ONCE = 5000
 
 T = TypeVar("T")
 
@@ -48,3 +50,11 @@ def execute_many(statement: str, rows: Sequence[Sequence[Any]]) -> int:
     with __exception_wrapper__:  # peewee has no executemany, nor a public way to its errors.
         cursor.executemany(statement.replace("?", db.param), rows)
     return int(cursor.rowcount)
+
+
+def delete_in_turns(table: str, condition: str, *values: Any) -> None:
+    """For any number of rows. The condition has a `?` mark for each value."""
+    address = cast(Engine, db).row_address
+    some = f"SELECT {address} FROM {table} WHERE {condition} LIMIT {DELETED_AT_ONCE}"
+    while execute_many(f"DELETE FROM {table} WHERE {address} IN ({some})", [values]):
+        give_way()

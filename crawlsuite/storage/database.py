@@ -1,12 +1,13 @@
 """The process's one database, SQLite or PostgreSQL: opening it, transactions and locks."""
 
 import hashlib
+import threading
 import time
-from collections.abc import Iterator
-from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, contextmanager, nullcontext, suppress
 from math import inf
 from pathlib import Path
-from typing import cast
+from typing import TypeVar, cast
 
 from peewee import Database, DatabaseProxy, PeeweeException
 
@@ -15,8 +16,21 @@ from crawlsuite.redact import redact
 from crawlsuite.storage.engines import Engine, SqliteSnapshot, engine_for
 from crawlsuite.storage.migrations import migrate
 
+T = TypeVar("T")
+
+TURN_SECONDS = 0.5
+PAUSE_SECONDS = 0.12  # A writer that waits for SQLite tries again every 0.1 s.
+
 _proxy = DatabaseProxy()
 db = cast(Database, _proxy)
+
+
+class _Turn(threading.local):
+    depth = 0  # Of this thread's transactions.
+    began = 0.0  # When it took the write lock.
+
+
+_turn = _Turn()
 
 
 class Busy(CrawlsuiteError):
@@ -50,9 +64,56 @@ def side_folder() -> Path:
     return _engine().side_folder
 
 
-def transaction() -> AbstractContextManager[object]:
-    """Writers take turns, so what a transaction has read stays true until it ends."""
-    return _engine().writing()
+@contextmanager
+def transaction() -> Iterator[None]:
+    """Writers take turns, so what a transaction has read stays true until it ends or gives way."""
+    with _engine().writing():
+        if not _turn.depth:
+            _turn.began = time.monotonic()
+        _turn.depth += 1
+        try:
+            yield
+        finally:
+            _turn.depth -= 1
+
+
+@contextmanager
+def unlocked() -> Iterator[None]:
+    """Commit, and let others write while this reads or thinks. Then the transaction goes on.
+
+    Within a nested transaction it does nothing, since the outer one must stay whole.
+    """
+    if _turn.depth != 1:
+        yield
+        return
+    db.commit()
+    try:
+        yield
+        _engine().resume_writing()
+    except BaseException:
+        with suppress(PeeweeException):
+            db.begin()  # For the transaction to roll back.
+        raise
+    _turn.began = time.monotonic()
+
+
+def give_way() -> bool:
+    """Let others write, if this transaction has had its turn. True if they could.
+
+    Call it only where the tables make sense as they are, for a crash may leave them so.
+    """
+    if _turn.depth != 1 or time.monotonic() - _turn.began < TURN_SECONDS:
+        return False
+    with unlocked():
+        time.sleep(PAUSE_SECONDS)
+    return True
+
+
+def in_turns(steps: Iterable[T]) -> Iterator[T]:
+    """For a long write whose steps each stand alone. It gives way between them."""
+    for step in steps:
+        yield step
+        give_way()
 
 
 @contextmanager

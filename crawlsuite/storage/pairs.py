@@ -21,6 +21,7 @@ from crawlsuite.storage.models import HAND_MADE, Benchmark, Match, ProductRow, T
 from crawlsuite.storage.timestamps import timestamp
 
 MATCH, OTHER_SIZE, NEAR_MISS = "match", "other_size", "near_miss"
+HUB, REVIEW = "hub", "review"
 
 
 class Pair(Table):
@@ -66,6 +67,7 @@ class Verdict(Table):
     product_sku = TextField()  # Empty when it could lead to a sibling, such as another size.
     is_same = BooleanField()
     decided_at = DateTimeField(default=timestamp)
+    origin = TextField(null=True)  # HUB or REVIEW. Release 0.1 did not record it.
 
     class Meta:
         table_name = "crawlsuite_verdicts"

@@ -20,6 +20,7 @@ SUITES = (
     "recordings",
     "refresh",
     "tables",
+    "write_lock",
     "interfaces",
 )
 

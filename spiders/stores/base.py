@@ -30,6 +30,7 @@ from crawlsuite.shops.errand import read_errand
 from crawlsuite.shops.ledger import ShopLedger, filed_as
 from crawlsuite.shops.survey import VALIDATORS, Found
 from crawlsuite.shops.visit import Visit
+from crawlsuite.storage.database import unlocked
 from crawlsuite.storage.locks import store_lock
 
 Output = Request | Product
@@ -188,11 +189,14 @@ class StoreSpider(RunSpider):
         return self._items(self.shop.collector.settle())
 
     def conclude(self) -> None:
-        for note in self.shop.conclude():
-            self.run.account.note(note)
-        for url in filter(self.shop.is_ours, self.urls or ()):
-            if cause := self.shop.why_no_product(url):
-                self.run.account.problem(cause, url)
+        account = self.run.account
+        with unlocked():
+            notes = self.shop.conclude()
+            causes, more_notes = self.shop.without_product(self.urls or ())
+        for note in (*notes, *more_notes):
+            account.note(note)
+        for url, cause in causes.items():
+            account.problem(cause, url)
 
     def _own_pages(self) -> Iterator[str]:
         """Products are known by their paths, so another site's page could overwrite one."""

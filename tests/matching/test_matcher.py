@@ -13,9 +13,11 @@ from crawlsuite.matching.choices import AFTER_REJECTION, Limits, Score, choose
 from crawlsuite.matching.embedder import SMALL_MODEL, Embedder
 from crawlsuite.matching.matcher import Matcher
 from crawlsuite.matching.model_files import cache_folder
+from crawlsuite.matching.queries.scores import basis_of, save_scores
 from crawlsuite.storage.database import db, open_database
 from crawlsuite.storage.models import Benchmark, CrawledProduct, Match, ProductRow, Store
 from crawlsuite.storage.pairs import MATCH, NEAR_MISS, OTHER_SIZE, Pair
+from tests.conftest import crash
 
 TEAS = [
     "Чай чёрный листовой Ассам Мокалбари",
@@ -262,22 +264,67 @@ def test_one_deleted_match_is_a_verdict_and_a_wipe_is_not(store):
     after = matches()
     assert after.keys() == {(2, 2), (2, 9), (3, 3), (4, 4), (5, 5)}
     Match.delete().execute()
-    match_hub(settings(), 1)
+    assert "All 5 matches had gone at once" in str(match_hub(settings(), 1))
     assert matches() == after
     Match.delete().where(Match.product_id == 9).execute()
     match_hub(settings(), 1)
     assert (2, 9) not in matches()
 
 
-def test_all_of_one_benchmarks_matches_going_is_no_verdict(store):
-    for name in TEAS[:4]:
+@pytest.mark.parametrize(
+    "removed",
+    [Match.benchmark_id == 1, Match.product_id <= 10, Match.product_id != 20],
+    ids=["a benchmark's", "a store's", "all but one"],
+)
+def test_each_removal_is_a_rejection_while_any_match_is_left(store, removed):
+    second = add_store("second")
+    for name in TEAS:
         add_benchmark(name)
-    add_product(add_store("second"), TEAS[0])
+        add_product(second, name)
     match_hub(settings(), 1)
-    before = matches()
+    count, left = Match.delete().where(removed).execute(), matches()
+    assert f"taken as rejections: {count}." in str(match_hub(settings(), 1))
+    assert "rejections" not in str(match_hub(settings(), 1))
+    assert matches() == left
+
+
+def test_removals_in_the_hub_are_listed_and_can_be_undone(store, work):
+    for name in TEAS[:5]:
+        add_benchmark(name)
+    match_hub(settings(), 1)
+    assert "no verdicts" in work.run("review", "list")
     Match.delete().where(Match.benchmark_id == 1).execute()
+    assert "taken as rejections: 1." in work.run("review", "reject", 2, 2)
+    Match.delete().where(Match.benchmark_id == 3).execute()
+    lines = work.run("review", "list").splitlines()
+    assert [line.partition(" on ")[0] for line in lines] == [
+        "1 1  rejected in the hub",
+        "2 2  rejected by review",
+        "3 3  rejected in the hub",
+    ]
+    assert TEAS[0] in lines[0]
+    assert "taken back: 2." in work.run("review", "undo", "--removed")
+    assert matches().keys() == {(1, 1), (3, 3), (4, 4), (5, 5)}
+
+
+def test_a_removal_between_two_turns_of_a_match_is_kept(store, monkeypatch, between_turns):
+    for name in TEAS[:3]:
+        add_benchmark(name)
     match_hub(settings(), 1)
-    assert matches() == before
+    monkeypatch.setattr("crawlsuite.matching.queries.matches.BENCHMARKS_AT_ONCE", 1)
+    between_turns(lambda work: work.sql("DELETE FROM product_benchmark WHERE benchmark_id = 3"))
+    assert matcher.replace_matches(1, {1, 2, 3}, Limits(10, 0.8))[1].rejected == 1
+    assert matches().keys() == {(1, 1), (2, 2)}
+
+
+def test_scores_whose_saving_was_cut_short_are_made_again(store, between_turns):
+    add_benchmark(TEAS[0])
+    match_hub(settings(), 1)
+    between_turns(crash)
+    with pytest.raises(KeyboardInterrupt):
+        save_scores(store.id, basis_of(store.id), None, [])
+    between_turns(lambda work: None)
+    assert match_hub(settings(), 1).pairs == {MATCH: 1}
 
 
 def test_a_warm_matcher_sees_edits(store):

@@ -15,6 +15,7 @@ from crawlsuite.reports.alerts import report_changes
 from crawlsuite.reports.alerts.wording import fit
 from crawlsuite.reports.price_exports import changes, prices
 from crawlsuite.runs.queries import RunRecord, start_run
+from crawlsuite.shops.judge.parts import parts_of
 from crawlsuite.shops.judge.ruling import Ruling
 from crawlsuite.shops.queries.products import load_store
 from crawlsuite.shops.queries.rulings import carry_out
@@ -104,7 +105,10 @@ def rival(name, price, kind="match", our_name=None, **facts):
 
 def remove(name):
     stored = load_store(1)
-    carry_out(1, stored, Ruling(removals=[row for row in stored.rows if row.product.name == name]))
+    carry_out(
+        1,
+        parts_of(stored, Ruling(removals=[row for row in stored.rows if row.product.name == name])),
+    )
 
 
 def report(*urls, troubles=(), since=LONG_AGO, **settings):

@@ -10,7 +10,7 @@ from crawlsuite.items import Product
 from crawlsuite.loading.queries.benchmarks import save_benchmarks
 from crawlsuite.loading.queries.product_uploads import save_products
 from crawlsuite.matching.matcher import Matcher
-from crawlsuite.matching.queries.verdicts import decide, forget_pair, verdicts
+from crawlsuite.matching.queries.verdicts import decide, forget_pairs, verdicts
 from crawlsuite.reports.prices import compare
 from crawlsuite.storage.database import db, open_database
 from crawlsuite.storage.models import HAND_MADE, Match, ProductRow
@@ -78,7 +78,7 @@ def test_a_loaded_row_that_becomes_another_product(place, is_removed_first, name
     save_products("a", 1, [SENCHA | place])
     confirm()
     if is_removed_first:
-        forget_pair(1, 1)
+        forget_pairs([(1, 1)])
         ProductRow.delete().execute()
     save_products("a", 1, [SENCHA | place | {"name": name}])
     assert bool(verdicts(1)) == stays

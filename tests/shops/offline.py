@@ -23,6 +23,7 @@ from crawlsuite.middlewares.errors import Duplicate
 from crawlsuite.runs.account import Account
 from crawlsuite.runs.run import Run
 from crawlsuite.shops.judge.judge import judge
+from crawlsuite.shops.judge.parts import parts_of
 from crawlsuite.shops.judge.ruling import HOLDS
 from crawlsuite.shops.queries.products import load_store
 from crawlsuite.shops.queries.rulings import carry_out
@@ -153,4 +154,4 @@ def store_pages(store_id, *products, is_finished=False):
     for product in products:
         survey.add(Found(product.url, [product]))
     stored = load_store(store_id)
-    carry_out(store_id, stored, judge(stored, survey, HOLDS))
+    carry_out(store_id, parts_of(stored, judge(stored, survey, HOLDS)))

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import Any, cast
 
+from crawlsuite.storage.bulk import chunked
 from crawlsuite.storage.database import db
 from crawlsuite.storage.models import Benchmark, ProductRow, Store
 
@@ -35,6 +36,7 @@ def describe_products(product_ids: Iterable[int]) -> list[dict[str, Any]]:
     query = (
         ProductRow.select(ProductRow.id.alias("product_id"), Store.name.alias("store"), *columns)
         .join(Store, on=Store.id == ProductRow.crawler_id)
-        .where(ProductRow.id.in_(list(product_ids)))
+        .order_by(ProductRow.id)
     )
-    return list(cast(Any, query.order_by(ProductRow.id).dicts()))
+    chunks = (query.where(ProductRow.id.in_(ids)) for ids in chunked(sorted(set(product_ids))))
+    return [row for chunk in chunks for row in cast(Any, chunk.dicts())]

@@ -5,24 +5,25 @@ from typing import Any, NamedTuple
 
 from crawlsuite.jobs.queries.jobs import Job
 from crawlsuite.loading.queries.currencies import LoadedCurrency
-from crawlsuite.matching.queries.embeddings import Digest
+from crawlsuite.loading.queries.removals import delete_products
 from crawlsuite.runs.queries import Checkpoint, RunRecord
 from crawlsuite.shops.queries.stores import find_store
 from crawlsuite.shops.queries.tables import Memory
 from crawlsuite.shops.rows import GONE
-from crawlsuite.storage.database import db
+from crawlsuite.storage.bulk import delete_in_turns
+from crawlsuite.storage.database import db, give_way
 from crawlsuite.storage.locks import store_lock
 from crawlsuite.storage.models import (
     CrawledProduct,
     Match,
     PriceEvent,
-    ProductImage,
     ProductRow,
     Store,
 )
-from crawlsuite.storage.pairs import Verdict, count_matches
+from crawlsuite.storage.pairs import Verdict
 
 NARROWING = {"urls", "max_results"}  # The arguments that keep a crawl from the whole shop.
+REMOVED_AT_ONCE = 500
 
 
 class Holdings(NamedTuple):
@@ -87,28 +88,27 @@ def was_crawled_whole(store: Store) -> bool:
 
 
 def delete_store(store: Store) -> None:
-    """Ids are reused, so whatever stayed behind would pass to the next store."""
-    products, locks = _products(store), locks_of(store)
-    benchmark_ids = set(_matches(store).scalars())
-    Match.delete().where(Match.product_id.in_(products)).execute()
-    ProductImage.delete().where(ProductImage.product_id.in_(products)).execute()
-    Digest.delete().where(
-        Digest.owner == ProductRow.__name__, Digest.row_id.in_(products)
-    ).execute()
-    LoadedCurrency.delete().where(
-        LoadedCurrency.owner == "store", LoadedCurrency.owner_id == store.id
-    ).execute()
-    for table in (*_own_tables_by_store(), ProductRow._meta.table_name):
-        db.execute_sql(f"DELETE FROM {table} WHERE crawler_id = {db.param}", [store.id])
-    for resume_key in list(Checkpoint.select(Checkpoint.resume_key).distinct().scalars()):
-        if resume_key.rpartition(" ")[0] in locks:
-            Checkpoint.delete().where(Checkpoint.resume_key == resume_key).execute()
+    """Ids are reused, so whatever stayed behind would pass to the next store.
+
+    Its own row goes last, so a removal that is cut short can be made again.
+    """
+    locks = locks_of(store)
     Job.update(status="cancelled", outcome="its store was removed").where(
         Job.lock_name.in_(locks), Job.status.in_(["waiting", "running", "cancelling"])
     ).execute()
+    for resume_key in list(Checkpoint.select(Checkpoint.resume_key).distinct().scalars()):
+        if resume_key.rpartition(" ")[0] in locks:
+            delete_in_turns(Checkpoint._meta.table_name, "task = ?", resume_key)
+    while ids := list(_products(store).limit(REMOVED_AT_ONCE).scalars()):
+        delete_products(ids)
+        give_way()
+    for table in _own_tables_by_store():
+        delete_in_turns(table, "crawler_id = ?", store.id)
+    LoadedCurrency.delete().where(
+        LoadedCurrency.owner == "store", LoadedCurrency.owner_id == store.id
+    ).execute()
     RunRecord.delete().where(RunRecord.subject.in_(locks)).execute()
     Store.delete().where(Store.id == store.id).execute()
-    count_matches(benchmark_ids)
 
 
 def _own_tables_by_store() -> list[str]:

@@ -6,7 +6,7 @@ from crawlsuite.extract.units import PIECE, is_cyrillic
 from crawlsuite.loading.queries.currencies import keep_currency
 from crawlsuite.loading.queries.removals import remove_benchmarks
 from crawlsuite.loading.queries.uploads import Saved, Upload
-from crawlsuite.storage.database import transaction
+from crawlsuite.storage.database import lock, transaction
 from crawlsuite.storage.models import Benchmark
 from crawlsuite.storage.pairs import Pair
 
@@ -23,15 +23,17 @@ def save_benchmarks(
     """Add or update by SKU, leaving alone the columns that a row lacks."""
     rows = list(rows) if isinstance(rows, Iterator) else rows
     blank = {**PLACEHOLDERS, "price": 0.0, "units": PIECE.name(_is_in_cyrillic(rows))}
-    with transaction():
-        keep_currency("hub", hub_id, currency)
-        # A new row may get the id of a deleted one, whose lost matches would read as rejections.
-        Pair.delete().where(Pair.benchmark_id.not_in(Benchmark.select(Benchmark.id))).execute()
-        upload = Upload(Benchmark, "hub_id", hub_id, blank)
-        for _ in upload.save(rows, replace):
-            pass
-        for gone in upload.left_out():
-            remove_benchmarks([row["id"] for row in gone])
+    upload = Upload(Benchmark, "hub_id", hub_id, blank)
+    with lock(f"the benchmarks of hub {hub_id}", wait=True):
+        targets = upload.plan(rows, replace)
+        with transaction():
+            keep_currency("hub", hub_id, currency)
+            # A new row may get a deleted one's id, whose lost matches would read as rejections.
+            Pair.delete().where(Pair.benchmark_id.not_in(Benchmark.select(Benchmark.id))).execute()
+            for _ in upload.save(rows, targets):
+                pass
+            for gone in upload.left_out():
+                remove_benchmarks([row["id"] for row in gone])
     return upload.saved
 
 

@@ -1,7 +1,6 @@
 """What a store's file means for its offers: which are confirmed, and which are other products."""
 
 from collections.abc import Iterator
-from functools import cached_property
 
 from crawlsuite.loading.identity import Row, size_of
 from crawlsuite.loading.queries.uploads import Batch
@@ -10,8 +9,8 @@ from crawlsuite.shops.identity.names import Names
 from crawlsuite.storage.bulk import upsert
 from crawlsuite.storage.database import db
 from crawlsuite.storage.details import IDENTIFIERS
-from crawlsuite.storage.models import PriceEvent, PriceLoad, ProductRow, Store
-from crawlsuite.storage.pairs import Verdict, end_matches
+from crawlsuite.storage.models import Match, PriceEvent, PriceLoad, ProductRow, Store
+from crawlsuite.storage.pairs import Pair, Verdict, end_matches
 from crawlsuite.storage.timestamps import timestamp
 
 _SAME_PRODUCT = 0.8  # The likeness of two names. A new title only adds or drops words.
@@ -23,6 +22,11 @@ class Consequences:
     def __init__(self, store: Store) -> None:
         self._store, self._now = store, timestamp()
         self._removed = list(_removed_with_verdicts(store.id))
+        # Weighing every name takes long, so it is done before the write lock is taken.
+        self._names: Names | None = None
+        if _has_matches_or_verdicts(store.id):
+            names = ProductRow.select(ProductRow.name).where(ProductRow.crawler_id == store.id)
+            self._names = Names([*names.scalars(), *(row["name"] for row in self._removed)])
 
     def draw(self, batch: Batch) -> None:
         loads = ({"product_id": id_, "loaded_at": self._now} for id_ in batch.priced_ids)
@@ -31,20 +35,28 @@ class Consequences:
         if not (batch.new or changes):
             return
         forget_matched(self._store.hub_id)
+        if not self._names:
+            return
         newcomers = {row[key]: row for row in batch.new for key in ("sku", "url") if row[key]}
         for old in self._removed:
             if row := newcomers.get(old["url"]) or newcomers.get(old["sku"]):
                 changes.append((old, row))
-        ended = (old for old, row in changes if self._is_another(old["name"], row["name"]))
+        ended = (old for old, row in changes if _is_another(self._names, old["name"], row["name"]))
         end_matches(self._store.id, [(old["id"], old["url"], old["sku"]) for old in ended])
 
-    def _is_another(self, old: str, new: str) -> bool:
-        return old != new and self._names.likeness(old, new) < _SAME_PRODUCT
 
-    @cached_property
-    def _names(self) -> Names:
-        query = ProductRow.select(ProductRow.name).where(ProductRow.crawler_id == self._store.id)
-        return Names(query.scalars())
+def _is_another(names: Names, old: str, new: str) -> bool:
+    return old != new and names.likeness(old, new) < _SAME_PRODUCT
+
+
+def _has_matches_or_verdicts(store_id: int) -> bool:
+    its_ids = ProductRow.select(ProductRow.id).where(ProductRow.crawler_id == store_id)
+    queries = (
+        Verdict.select().where(Verdict.crawler_id == store_id),
+        Pair.select().where(Pair.crawler_id == store_id),
+        Match.select().where(Match.product_id.in_(its_ids)),
+    )
+    return any(query.exists() for query in queries)
 
 
 def _evidence(row: Row) -> tuple[object, ...]:

@@ -37,32 +37,35 @@ def save_products(
     """Add or update a store's products, and add the store if it is new."""
     store = _find_store(name, hub_id)
     lock_name = store_lock(store.selector, store.hub_id) if store else store_lock(name, hub_id)
-    with lock(lock_name), transaction():
-        store = _find_store(name, hub_id) or Store.create(
-            hub_id=hub_id or DEFAULT_HUB, name=name, selector=name, url=_home(rows)
-        )
-        keep_currency("store", store.id, currency)
+    with lock(lock_name):
+        with transaction():
+            store = _find_store(name, hub_id) or Store.create(
+                hub_id=hub_id or DEFAULT_HUB, name=name, selector=name, url=_home(rows)
+            )
         upload = Upload(ProductRow, "crawler_id", store.id, dict.fromkeys(OPTIONAL) | {"price": 0})
-        records, consequences = _Records(store.id), Consequences(store)
+        records, consequences = _Records(store.id, currency), Consequences(store)
         upload.fixed_urls = set(records.key_of)
-        for batch in upload.save(rows, replace):
-            records.correct_crawled(batch)
-            records.add_prices(batch)
-            consequences.draw(batch)
-        for gone in upload.left_out():
-            records.add_events("gone", gone)
-            remove_products(store.id, {row["id"]: records.key(row) for row in gone})
-        count = ProductRow.select().where(upload.is_its).count()
-        # A crawled store dates from its crawl.
-        fresh = {} if records.key_of else {"updated_at": timestamp()}
-        Store.update(num_products=count, **fresh).where(Store.id == store.id).execute()
+        targets = upload.plan(rows, replace)
+        with transaction():
+            keep_currency("store", store.id, currency)
+            for batch in upload.save(rows, targets):
+                records.correct_crawled(batch)
+                records.add_prices(batch)
+                consequences.draw(batch)
+            for gone in upload.left_out():
+                records.add_events("gone", gone)
+                remove_products(store.id, {row["id"]: records.key(row) for row in gone})
+            count = ProductRow.select().where(upload.is_its).count()
+            # A crawled store dates from its crawl.
+            fresh = {} if records.key_of else {"updated_at": timestamp()}
+            Store.update(num_products=count, **fresh).where(Store.id == store.id).execute()
     return upload.saved
 
 
 class _Records:
     """What is kept of a store's products beside their rows: crawled facts and price history."""
 
-    def __init__(self, store_id: int) -> None:
+    def __init__(self, store_id: int, currency: str | None) -> None:
         self.store_id, self.in_store = store_id, CrawledProduct.crawler_id == store_id
         query = CrawledProduct.select(
             CrawledProduct.url, CrawledProduct.key, OWN_FIELDS["currency"]
@@ -70,7 +73,7 @@ class _Records:
         crawled = db.execute(query.where(self.in_store)).fetchall()
         self.key_of = {url: key for url, key, _ in crawled}
         self.currencies = {url: currency for url, _, currency in crawled}
-        self.loaded_currency = loaded_currency("store", store_id)
+        self.loaded_currency = currency or loaded_currency("store", store_id)
 
     def key(self, row: Row) -> str:
         return str(self.key_of.get(row["url"]) or row["url"] or row["sku"])

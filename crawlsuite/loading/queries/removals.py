@@ -26,8 +26,11 @@ def remove_benchmarks(ids: list[int]) -> None:
 
 def remove_products(store_id: int, keys: dict[int, str]) -> None:
     """`keys` holds each product's key in the price history, by its id."""
-    ids = list(keys)
     remember_matches(store_id, keys, hand_made_too=True)
+    delete_products(list(keys))
+
+
+def delete_products(ids: list[int]) -> None:
     matched = set(Match.select(Match.benchmark_id).where(Match.product_id.in_(ids)).scalars())
     for table in Match, Pair, ProductImage:
         table.delete().where(table.product_id.in_(ids)).execute()

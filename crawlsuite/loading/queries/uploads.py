@@ -13,7 +13,7 @@ from crawlsuite.loading.targets import Targets
 from crawlsuite.matching.queries.verdicts import follow_sku
 from crawlsuite.shops.queries.products import STAND_IN
 from crawlsuite.storage.bulk import chunked, upsert
-from crawlsuite.storage.database import db
+from crawlsuite.storage.database import db, in_turns
 from crawlsuite.storage.details import (
     BENCHMARK_DETAILS,
     PLATFORM_DETAILS,
@@ -27,7 +27,7 @@ from crawlsuite.storage.details import (
 from crawlsuite.storage.models import Benchmark, ProductRow
 from crawlsuite.storage.timestamps import timestamp
 
-BATCH = 2000
+BATCH = 1000
 
 
 @dataclass
@@ -51,7 +51,7 @@ class Batch(NamedTuple):
 
 
 class Upload:
-    """One file's rows against a hub's benchmarks or a store's products, inside a transaction."""
+    """One file's rows against a hub's benchmarks or a store's products."""
 
     def __init__(
         self, table: type[Benchmark | ProductRow], owner: str, owner_id: int, blank: Given
@@ -67,14 +67,18 @@ class Upload:
         self.saved = Saved()
         self._left_out: list[int] = []
 
-    def save(self, rows: Iterable[Given], replace: bool = False) -> Iterator[Batch]:
-        """Yields each batch once it is written. It goes through `rows` several times."""
+    def plan(self, rows: Iterable[Given], replace: bool = False) -> Targets:
+        """Writes nothing, so it needs no transaction. It goes through `rows` several times."""
         targets = Targets(rows, self._stored)
         self.saved.refused, self.saved.repeated = targets.refused, targets.repeated
         if replace and not (targets.refused or targets.repeated):
             self._find_left_out(targets)
+        return targets
+
+    def save(self, rows: Iterable[Given], targets: Targets) -> Iterator[Batch]:
+        """Yields each batch once it is written. What the caller adds is committed with it."""
         wanted = (entry for entry in enumerate(rows) if entry[0] not in targets.dropped)
-        for chunk in chunked(wanted, BATCH):
+        for chunk in in_turns(chunked(wanted, BATCH)):
             ids = [targets.ids[place] for place, _ in chunk if place in targets.ids]
             stored = {row["id"]: row for row in self._whole_rows(ids)}
             batch = Batch([], [], [])
@@ -85,7 +89,7 @@ class Upload:
 
     def left_out(self) -> Iterator[list[Row]]:
         """After a save that replaces: the loaded rows that the file lacks, for removal."""
-        for ids in chunked(() if self.saved.refused else self._left_out):
+        for ids in in_turns(chunked(() if self.saved.refused else self._left_out)):
             rows = self._whole_rows(ids)
             self.saved.removed += [row["name"] for row in rows]
             yield rows

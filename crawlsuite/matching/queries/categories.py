@@ -7,7 +7,7 @@ from peewee import JOIN
 
 from crawlsuite.matching.queries.embeddings import EVIDENCE, Row
 from crawlsuite.storage.bulk import chunked, execute_many
-from crawlsuite.storage.database import db, transaction
+from crawlsuite.storage.database import db, in_turns, transaction
 from crawlsuite.storage.models import (
     ITS_ROW,
     OWN_FIELDS,
@@ -52,8 +52,8 @@ def assign_categories(
         f"AND category_assignment_source = '{AUTOMATIC}' AND coalesce(category_id, 0) != ?"
     )
     changed = 0
-    for batch in chunked(choices, 5000):
-        with transaction():
+    with transaction():
+        for batch in in_turns(chunked(choices)):
             kept = {id_ for id_, _ in categories.items() & categories_of(hub_id).items()}
             rows = [(c, i, name, c) if c in kept else (None, i, name, 0) for i, name, c in batch]
             changed += execute_many(update, rows)

@@ -7,7 +7,7 @@ from peewee import SQL, CompositeKey, IntegerField, TextField
 
 from crawlsuite.shops.rows import ON_SALE as SELLING
 from crawlsuite.storage.bulk import chunked, execute_many, upsert
-from crawlsuite.storage.database import db, transaction
+from crawlsuite.storage.database import db, in_turns, transaction
 from crawlsuite.storage.details import (
     BENCHMARK_DETAILS,
     IDENTIFIERS,
@@ -77,8 +77,8 @@ def stored_vectors(owner: Owner, ids: Iterable[int]) -> Iterator[tuple[int, byte
 def save_vectors(owner: Owner, rows: Iterable[Embedded]) -> None:
     """A row that was renamed since it was read is passed over."""
     update = f"UPDATE {owner._meta.table_name} SET embedding = ? WHERE id = ? AND name = ?"
-    for batch in chunked(rows):
-        with transaction():
+    with transaction():
+        for batch in in_turns(chunked(rows)):
             execute_many(update, [(row.vector, row.id, row.name) for row in batch])
             digests = ({"owner": owner.__name__, "row_id": r.id, "digest": r.digest} for r in batch)
             upsert(Digest, digests, key=["owner", "row_id"])

@@ -1,18 +1,19 @@
 """Brings a hub's matches in line with the scores, under what people have decided."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 from peewee import JOIN
 
 from crawlsuite.matching.choices import Choice, Ids, Limits, Score, choose
+from crawlsuite.matching.deletions import Deletions
 from crawlsuite.matching.entries import pack_size, same_size
 from crawlsuite.matching.queries.embeddings import ON_SALE
 from crawlsuite.matching.queries.scores import ScoreRow
-from crawlsuite.matching.queries.verdicts import learn_from_hub, verdicts
-from crawlsuite.storage.bulk import chunked, execute_many, upsert
-from crawlsuite.storage.database import db, transaction
+from crawlsuite.matching.queries.verdicts import delete_pairs, learn_from_hub, verdicts
+from crawlsuite.storage.bulk import chunked, upsert
+from crawlsuite.storage.database import db, give_way, transaction
 from crawlsuite.storage.models import (
     HAND_MADE,
     ITS_ROW,
@@ -25,7 +26,7 @@ from crawlsuite.storage.models import (
 from crawlsuite.storage.pairs import MATCH, OTHER_SIZE, Pair, count_matches
 
 _ABOUT = ("benchmark_sku", "product_sku", "crawler_id")
-_FEW = 500  # More benchmarks are sooner read by their hub than by their ids.
+BENCHMARKS_AT_ONCE = 250
 
 
 def store_ids(hub_id: int) -> list[int]:
@@ -36,19 +37,34 @@ def hubs_of(benchmark_ids: Iterable[int]) -> dict[int, int]:
     return {id_: row.owner_id for id_, row in _rows(Benchmark, benchmark_ids).items()}
 
 
-def replace_matches(hub_id: int, benchmark_ids: set[int], limits: Limits) -> Counter[str]:
-    """Replace these benchmarks' pairs in one transaction, and count them by kind."""
+def replace_matches(
+    hub_id: int, benchmark_ids: set[int], limits: Limits
+) -> tuple[Counter[str], Deletions]:
+    """Replace these benchmarks' pairs, each one's all at once, and count them by kind."""
+    kinds, deletions, decisions = Counter[str](), Deletions(), None
     with transaction():
-        learn_from_hub(hub_id)
-        decided, about = verdicts(hub_id), dict[Ids, tuple[Any, ...]]()
-        confirmed = _confirmed([pair for pair in decided if decided[pair]], about)
-        taken = {product for (_, product), choice in confirmed.items() if choice.kind == MATCH}
-        choices = choose(_scores(hub_id, benchmark_ids, about), decided, taken, limits)
-        choices |= {pair: one for pair, one in confirmed.items() if pair[0] in benchmark_ids}
-        _write_pairs(hub_id, benchmark_ids, {p: (*one, *about[p]) for p, one in choices.items()})
-        matches = {pair: one.score for pair, one in choices.items() if one.kind == MATCH}
-        _write_matches(hub_id, benchmark_ids, matches)
-    return Counter(choice.kind for choice in choices.values())
+        for ids in chunked(sorted(benchmark_ids), BENCHMARKS_AT_ONCE):
+            if not decisions or give_way():  # People may have worked in the hub meanwhile.
+                deletions += learn_from_hub(hub_id)
+                decisions = _Decisions(hub_id)
+            kinds.update(choice.kind for choice in _replace(set(ids), decisions, limits))
+    return kinds, deletions
+
+
+class _Decisions:
+    def __init__(self, hub_id: int) -> None:
+        self.verdicts, self.about = verdicts(hub_id), dict[Ids, tuple[Any, ...]]()
+        self.confirmed = _confirmed([p for p, same in self.verdicts.items() if same], self.about)
+        self.taken = {product for (_, product), one in self.confirmed.items() if one.kind == MATCH}
+
+
+def _replace(ids: set[int], decisions: _Decisions, limits: Limits) -> Iterable[Choice]:
+    about = decisions.about
+    choices = choose(_scores(ids, about), decisions.verdicts, decisions.taken, limits)
+    choices |= {pair: one for pair, one in decisions.confirmed.items() if pair[0] in ids}
+    _write_pairs(ids, {pair: (*one, *about[pair]) for pair, one in choices.items()})
+    _write_matches(ids, {pair: one.score for pair, one in choices.items() if one.kind == MATCH})
+    return choices.values()
 
 
 class _Row(NamedTuple):
@@ -59,7 +75,7 @@ class _Row(NamedTuple):
     owner_id: int  # A product's store, or a benchmark's hub.
 
 
-def _scores(hub_id: int, ids: set[int], about: dict[Ids, tuple[Any, ...]]) -> Iterator[Score]:
+def _scores(ids: set[int], about: dict[Ids, tuple[Any, ...]]) -> Iterator[Score]:
     """Those that still hold. `about` gets each pair's SKUs and store."""
     is_same_product = (ProductRow.id == ScoreRow.product_id) & (
         ProductRow.name == ScoreRow.product_name
@@ -72,7 +88,7 @@ def _scores(hub_id: int, ids: set[int], about: dict[Ids, tuple[Any, ...]]) -> It
         .where(Benchmark.name == ScoreRow.benchmark_name, ON_SALE)
         .where(ProductRow.crawler_id == ScoreRow.crawler_id)
     )
-    for *values, our_sku, their_sku in _of(query, ScoreRow, hub_id, ids, at=1):
+    for *values, our_sku, their_sku in _of(query, ScoreRow, ids):
         score = Score(*values)
         about[score.benchmark_id, score.product_id] = our_sku, their_sku, score.crawler_id
         yield score
@@ -94,19 +110,19 @@ def _confirmed(pairs: list[Ids], about: dict[Ids, tuple[Any, ...]]) -> dict[Ids,
     return choices
 
 
-def _write_pairs(hub_id: int, ids: set[int], pairs: dict[Ids, tuple[Any, ...]]) -> None:
+def _write_pairs(ids: set[int], pairs: dict[Ids, tuple[Any, ...]]) -> None:
     columns = ("benchmark_id", "product_id", *Choice._fields, *_ABOUT)
     query = Pair.select(*(getattr(Pair, name) for name in columns))
-    old = {row[:2]: row[2:] for row in _of(query, Pair, hub_id, ids)}
-    _delete("crawlsuite_pairs", old.keys() - pairs.keys())
+    old = {row[:2]: row[2:] for row in _of(query, Pair, ids)}
+    delete_pairs(Pair, old.keys() - pairs.keys())
     changed = ((*pair, *values) for pair, values in pairs.items() if values != old.get(pair))
     upsert(Pair, (dict(zip(columns, row, strict=True)) for row in changed), key=columns[:2])
 
 
-def _write_matches(hub_id: int, ids: set[int], scores: dict[Ids, float]) -> None:
+def _write_matches(ids: set[int], scores: dict[Ids, float]) -> None:
     query = Match.select(Match.benchmark_id, Match.product_id, Match.distance)
-    old = {row[:2]: row[2] for row in _of(query, Match, hub_id, ids)}
-    _delete("product_benchmark", [p for p in old.keys() - scores.keys() if old[p] != HAND_MADE])
+    old = {row[:2]: row[2] for row in _of(query, Match, ids)}
+    delete_pairs(Match, [p for p in old.keys() - scores.keys() if old[p] != HAND_MADE])
     changed = (
         {"benchmark_id": pair[0], "product_id": pair[1], "distance": score}
         for pair, score in scores.items()
@@ -116,15 +132,10 @@ def _write_matches(hub_id: int, ids: set[int], scores: dict[Ids, float]) -> None
     count_matches(ids)
 
 
-def _of(query: Any, table: Any, hub_id: int, ids: set[int], at: int = 0) -> Iterator[Any]:
-    """The query's rows for these benchmarks, whose id is the column `at`."""
+def _of(query: Any, table: Any, ids: set[int]) -> Any:
+    """The query's rows for these benchmarks."""
     query = query.join_from(table, Benchmark, on=Benchmark.id == table.benchmark_id)
-    among = Benchmark.id.in_(list(ids)) if len(ids) <= _FEW else Benchmark.hub_id == hub_id
-    return (row for row in db.execute(query.where(among)) if row[at] in ids)
-
-
-def _delete(table: str, pairs: Collection[Ids]) -> None:
-    execute_many(f"DELETE FROM {table} WHERE benchmark_id = ? AND product_id = ?", list(pairs))
+    return db.execute(query.where(Benchmark.id.in_(list(ids))))
 
 
 def _rows(owner: type[Benchmark | ProductRow], ids: Iterable[int]) -> dict[int, _Row]:

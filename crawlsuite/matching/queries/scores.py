@@ -1,5 +1,6 @@
 """The model's scores, and the rows that they were made from."""
 
+from collections import defaultdict
 from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
@@ -8,7 +9,7 @@ from peewee import BlobField, BooleanField, CompositeKey, FloatField, IntegerFie
 from crawlsuite.matching.choices import Score
 from crawlsuite.matching.snapshots import Snapshot
 from crawlsuite.storage.bulk import chunked, upsert
-from crawlsuite.storage.database import db, transaction
+from crawlsuite.storage.database import db, in_turns, transaction
 from crawlsuite.storage.models import Store, Table
 
 
@@ -65,10 +66,11 @@ def scored_pairs(store_id: int) -> list[tuple[int, int]]:
     return list(db.execute(query.where(ScoreRow.crawler_id == store_id)))
 
 
-def claimants(product_id: int) -> list[int]:
-    """The benchmarks that the product is a candidate for."""
-    query = ScoreRow.select(ScoreRow.benchmark_id).where(ScoreRow.product_id == product_id)
-    return list(query.scalars())
+def claimants(product_ids: Iterable[int]) -> set[int]:
+    """The benchmarks that any of the products is a candidate for."""
+    query = ScoreRow.select(ScoreRow.benchmark_id)
+    chunks = (query.where(ScoreRow.product_id.in_(ids)) for ids in chunked(product_ids))
+    return {id_ for chunk in chunks for id_ in chunk.scalars()}
 
 
 def save_scores(
@@ -78,17 +80,20 @@ def save_scores(
     scores: Iterable[tuple[Score, str, str]],
 ) -> None:
     """Replace these benchmarks' scores, or all. Each comes with the names that were scored."""
-    rows = [
-        score._asdict() | {"benchmark_name": ours, "product_name": theirs}
-        for score, ours, theirs in scores
-    ]
+    rows = defaultdict(list)
+    for score, ours, theirs in scores:
+        names = {"benchmark_name": ours, "product_name": theirs}
+        rows[score.benchmark_id].append(score._asdict() | names)
+    if benchmark_ids is None:
+        benchmark_ids = {benchmark_id for benchmark_id, _ in scored_pairs(store_id)}
     snapshots = {"benchmarks": basis.benchmarks.dump(), "products": basis.products.dump()}
     with transaction():
+        # Should this be cut short, the next match scores everything again.
+        BasisRow.update(recipe="").where(BasisRow.crawler_id == store_id).execute()
         old = ScoreRow.delete().where(ScoreRow.crawler_id == store_id)
-        if benchmark_ids is None:
-            old.execute()
-        for ids in chunked(benchmark_ids or ()):
+        for ids in in_turns(chunked(sorted({*benchmark_ids, *rows}))):
             old.where(ScoreRow.benchmark_id.in_(ids)).execute()
-        upsert(ScoreRow, rows, key=["benchmark_id", "product_id"])
+            new = (row for id_ in ids for row in rows[id_])
+            upsert(ScoreRow, new, key=["benchmark_id", "product_id"])
         saved = basis._asdict() | snapshots | {"crawler_id": store_id}
         upsert(BasisRow, [saved], key=["crawler_id"])

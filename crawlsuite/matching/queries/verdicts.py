@@ -1,18 +1,21 @@
 """People's decisions."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from typing import Any
 
-from peewee import JOIN, fn
+from peewee import fn
 
 from crawlsuite.errors import CrawlsuiteError
 from crawlsuite.matching.choices import Ids
-from crawlsuite.matching.deletions import Written, removed_by_hand
-from crawlsuite.storage.bulk import chunked
+from crawlsuite.matching.deletions import Deletions, is_wipe
+from crawlsuite.storage.bulk import chunked, execute_many, upsert
 from crawlsuite.storage.database import db
 from crawlsuite.storage.models import HAND_MADE, Benchmark, Match, ProductRow, Store
-from crawlsuite.storage.pairs import MATCH, Pair, Verdict, current_pairs
+from crawlsuite.storage.pairs import HUB, MATCH, REVIEW, Pair, Verdict, current_pairs
+from crawlsuite.storage.timestamps import timestamp
+
+_KEYS_AT_ONCE = 10_000  # No index covers SKUs, so each look-up reads the store.
 
 
 def hub_of_pair(benchmark_id: int, product_id: int) -> int:
@@ -26,46 +29,45 @@ def hub_of_pair(benchmark_id: int, product_id: int) -> int:
     return int(benchmark.hub_id)
 
 
-def decide(hub_id: int, decisions: dict[Ids, bool | None]) -> None:
+def decide(hub_id: int, decisions: dict[Ids, bool | None], origin: str = REVIEW) -> None:
     """Replace the verdicts on these pairs. None leaves a pair to its score again."""
     if not decisions:
         return
     outdated = [id_ for id_, pair, _ in _resolved(hub_id) if pair in decisions]
     for chunk in chunked(outdated):
         Verdict.delete().where(Verdict.id.in_(chunk)).execute()
-    keys = _keys_of(product_id for _, product_id in decisions)
-    for (benchmark_id, product_id), is_same in decisions.items():
-        if is_same is not None:
-            benchmark = Benchmark.get_by_id(benchmark_id)
-            Verdict.create(
-                hub_id=hub_id,
-                benchmark_sku=benchmark.sku,
-                benchmark_name=benchmark.name,
-                is_same=is_same,
-                **keys[product_id],
-            )
+    given = {pair: is_same for pair, is_same in decisions.items() if is_same is not None}
+    theirs = _keys_of(product_id for _, product_id in given)
+    query = Benchmark.select(Benchmark.id, Benchmark.sku, Benchmark.name)
+    ours = {
+        id_: {"benchmark_sku": sku, "benchmark_name": name}
+        for chunk in chunked({benchmark_id for benchmark_id, _ in given})
+        for id_, sku, name in db.execute(query.where(Benchmark.id.in_(chunk)))
+    }
+    shared = {"hub_id": hub_id, "origin": origin, "decided_at": timestamp()}
+    upsert(Verdict, (ours[b] | theirs[p] | shared | {"is_same": v} for (b, p), v in given.items()))
 
 
 def verdicts(hub_id: int) -> dict[Ids, bool]:
     return {pair: is_same for _, pair, is_same in _resolved(hub_id)}
 
 
-def learn_from_hub(hub_id: int) -> None:
+def verdict_rows(hub_id: int) -> dict[Ids, Verdict]:
+    """Those whose benchmark and product are stored, the oldest first."""
+    rows = {row.id: row for row in Verdict.select().where(Verdict.hub_id == hub_id)}
+    return {pair: rows[id_] for id_, pair, _ in _resolved(hub_id) if id_ in rows}
+
+
+def learn_from_hub(hub_id: int) -> Deletions:
     """Turn the matches that people have added or removed in the hub into verdicts."""
     in_hub = Benchmark.hub_id == hub_id
     its_row = (Match.benchmark_id == Pair.benchmark_id) & (Match.product_id == Pair.product_id)
-    written = (
-        current_pairs(Pair.benchmark_id, Pair.product_id, Pair.crawler_id, Match.distance.is_null())
-        .join_from(Pair, Match, JOIN.LEFT_OUTER, on=its_row)
-        .where(in_hub, Pair.kind == MATCH)
-    )
-    is_written = fn.EXISTS(Match.select(Match.product_id).where(its_row))
-    is_any_gone = Pair.select().where(Pair.kind == MATCH, ~is_written).exists()  # Seldom.
-    rows = [Written(*row) for row in db.execute(written)] if is_any_gone else []
-    decisions: dict[Ids, bool | None] = {row[:2]: False for row in removed_by_hand(rows)}
-    for row in rows:
-        if row.is_gone:  # Judged once, while the extent of the loss can still be seen.
-            forget_pair(row.benchmark_id, row.product_id)
+    written = current_pairs(Pair.benchmark_id, Pair.product_id).where(in_hub, Pair.kind == MATCH)
+    is_gone = ~fn.EXISTS(Match.select(Match.product_id).where(its_row))
+    is_any_gone = Pair.select().where(Pair.kind == MATCH, is_gone).exists()  # Seldom.
+    gone = db.execute(written.where(is_gone)).fetchall() if is_any_gone else []
+    rejected = [] if not gone or is_wipe(len(gone), written.count()) else gone
+    forget_pairs(gone)  # Judged once, while the extent of the loss can still be seen.
     resolved = _resolved(hub_id)
     _follow_products(hub_id, {id_: product_id for id_, (_, product_id), _ in resolved})
     known = {pair: is_same for _, pair, is_same in resolved}
@@ -74,15 +76,20 @@ def learn_from_hub(hub_id: int) -> None:
         .join(Benchmark, on=Benchmark.id == Match.benchmark_id)
         .where(in_hub, Match.distance == HAND_MADE)
     )
+    decisions: dict[Ids, bool | None] = dict.fromkeys(rejected, False)
     decisions |= {pair: True for pair in db.execute(hand_made) if not known.get(pair)}
-    decide(hub_id, decisions)
+    decide(hub_id, decisions, HUB)
+    return Deletions(rejected=len(rejected), wiped=len(gone) - len(rejected))
 
 
-def forget_pair(benchmark_id: int, product_id: int) -> None:
+def forget_pairs(pairs: Collection[Ids]) -> None:
     for table in (Match, Pair):
-        table.delete().where(
-            table.benchmark_id == benchmark_id, table.product_id == product_id
-        ).execute()
+        delete_pairs(table, pairs)
+
+
+def delete_pairs(table: type[Match | Pair], pairs: Collection[Ids]) -> None:
+    statement = f"DELETE FROM {table._meta.table_name} WHERE benchmark_id = ? AND product_id = ?"
+    execute_many(statement, list(pairs))
 
 
 def follow_sku(owner: dict[str, int], old: str, new: str) -> None:
@@ -144,7 +151,7 @@ def _resolved(hub_id: int) -> list[tuple[int, Ids, bool]]:
 def _products_by(column: Any, keys: set[tuple[int, Any]]) -> dict[tuple[int, Any], list[int]]:
     found = defaultdict(list)
     stores = list({store_id for store_id, _ in keys})
-    for values in chunked({value for _, value in keys if value}):
+    for values in chunked({value for _, value in keys if value}, _KEYS_AT_ONCE):
         query = ProductRow.select(ProductRow.crawler_id, column, ProductRow.id)
         for store_id, value, id_ in db.execute(
             query.where(ProductRow.crawler_id.in_(stores), column.in_(values))

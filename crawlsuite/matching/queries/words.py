@@ -4,8 +4,8 @@ from collections.abc import Iterable
 
 from peewee import BlobField, CompositeKey, TextField
 
-from crawlsuite.storage.bulk import chunked, upsert
-from crawlsuite.storage.database import db, transaction
+from crawlsuite.storage.bulk import chunked, delete_in_turns, upsert
+from crawlsuite.storage.database import db, in_turns, transaction
 from crawlsuite.storage.models import Table
 
 
@@ -28,6 +28,7 @@ def stored_words(model: str, texts: Iterable[str]) -> dict[str, bytes]:
 def save_words(model: str, vectors: dict[str, bytes]) -> None:
     """Those of any other model go."""
     with transaction():
-        Word.delete().where((Word.model < model) | (Word.model > model)).execute()
+        delete_in_turns(Word._meta.table_name, "model < ? OR model > ?", model, model)
         rows = ({"model": model, "text": text, "vector": v} for text, v in vectors.items())
-        upsert(Word, rows, key=["model", "text"])
+        for chunk in in_turns(chunked(rows)):
+            upsert(Word, chunk, key=["model", "text"])

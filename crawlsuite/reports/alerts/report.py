@@ -27,11 +27,13 @@ def report_changes(
     addresses, percent = split_addresses(settings["APP_NOTIFY_URLS"]), alert_percent(settings)
     policy = Policy.from_settings(settings)
     with lock(f"the alerts of hub {hub_id}", wait=True):
+        since, after_id = outbox.reported_until(hub_id) or (since, 0)
+        with transaction():  # So that no crawl is in the middle of writing history.
+            now, last_id = outbox.end_of_history()
+        news = news_since(hub_id, since, percent, policy, after_id, last_id)
+        entries = wording.entries(news, troubles)
         with transaction():
-            since, after_id = outbox.reported_until(hub_id) or (since, 0)
-            news = news_since(hub_id, since, percent, policy, after_id)
-            entries = wording.entries(news, troubles)
-            outbox.mark_reported(hub_id)
+            outbox.mark_reported(hub_id, now, last_id)
             todays_id = outbox.post(hub_id, entries) if entries and addresses else None
         caught_up, failures = _deliver(hub_id, addresses, todays_id) if addresses else ([], [])
     text = "\n".join([wording.fit(entries), *caught_up]).strip()

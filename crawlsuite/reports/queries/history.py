@@ -60,19 +60,25 @@ class Pairing(NamedTuple):
 
 
 def price_changes(
-    since: str | None = None, stores: Any = None, *, after_id: int = 0, matched: bool = False
+    since: str | None = None,
+    stores: Any = None,
+    *,
+    after_id: int = 0,
+    last_id: int | None = None,
+    matched: bool = False,
 ) -> Iterator[Change]:
     """The oldest first. `stores` is a condition on `Store`.
 
-    Of the changes in the very second of `since`, those up to `after_id` are left out.
+    Of the changes in the very second of `since`, those up to `after_id` are left out. So are any
+    after `last_id`.
     """
     earlier, last = PriceEvent.alias(), PriceEvent.alias()
-    last_id = earlier.select(fn.MAX(earlier.id)).where(
+    previous_id = earlier.select(fn.MAX(earlier.id)).where(
         earlier.crawler_id == PriceEvent.crawler_id,
         earlier.key == PriceEvent.key,
         earlier.id < PriceEvent.id,
     )
-    old_id = Case(None, [(PriceEvent.event == "repriced", last_id)])
+    old_id = Case(None, [(PriceEvent.event == "repriced", previous_id)])
     about = "event", "sku", "url", "crawler_id", "key"
     query = (
         PriceEvent.select(PriceEvent.seen_at, *(getattr(PriceEvent, name) for name in about))
@@ -86,6 +92,8 @@ def price_changes(
     if since:
         is_later = (PriceEvent.seen_at > since) | (PriceEvent.id > after_id)
         query = query.where(PriceEvent.seen_at >= since, is_later)
+    if last_id is not None:
+        query = query.where(PriceEvent.id + 0 <= last_id)
     if matched:
         former, other_sizes, matches = _paired()
         place = Tuple(PriceEvent.crawler_id + 0, PriceEvent.key)

@@ -47,9 +47,12 @@ def reported_until(hub_id: int) -> tuple[str, int] | None:
     return (row.until, row.event_id) if row else None
 
 
-def mark_reported(hub_id: int) -> None:
-    last = PriceEvent.select(fn.MAX(PriceEvent.id)).scalar() or 0
-    upsert(Reported, [{"hub_id": hub_id, "until": timestamp(), "event_id": last}], key=["hub_id"])
+def end_of_history() -> tuple[str, int]:
+    return timestamp(), PriceEvent.select(fn.MAX(PriceEvent.id)).scalar() or 0
+
+
+def mark_reported(hub_id: int, until: str, event_id: int) -> None:
+    upsert(Reported, [{"hub_id": hub_id, "until": until, "event_id": event_id}], key=["hub_id"])
 
 
 def post(hub_id: int, entries: list[str]) -> int:

@@ -44,7 +44,7 @@ def check_completeness(stored: Stored, survey: Survey, ruling: Ruling) -> bool:
     )
     _check_promises(stored, survey, ruling)
     _check_priced(stored, survey, ruling)
-    if not stored.rows:
+    if not any(row.checked_at or row.product.currency for row in stored.rows):
         _check_one_currency(survey, ruling)
     return is_listing_whole
 
@@ -109,7 +109,7 @@ def _check_priced(stored: Stored, survey: Survey, ruling: Ruling) -> None:
 
 
 def _check_one_currency(survey: Survey, ruling: Ruling) -> None:
-    """A first crawl has no stored prices to show that the shop changed its market midway."""
+    """A first crawl has no stored currency to show that the shop changed its market midway."""
     shown = [found.products[0] for found in survey.found if found.products[0].price]
     counts = Counter(product.currency for product in shown)
     if not is_many(counts[None], len(shown), 0.1):

@@ -2,13 +2,12 @@
 
 from collections import Counter
 from dataclasses import fields, replace
-from itertools import count
 
 from crawlsuite.extract.units import in_latin
 from crawlsuite.extract.urls import home_of, is_web_url
 from crawlsuite.items import Product
 from crawlsuite.shops.judge.ruling import DETAILS, Ruling, Write, is_many
-from crawlsuite.shops.rows import GONE, LISTED, ON_SALE, UNLISTED, Row, Stored
+from crawlsuite.shops.rows import GONE, LISTED, ON_SALE, UNLISTED, Row, Stored, free_key
 from crawlsuite.shops.survey import Found, Survey
 
 _FIELDS = tuple(field.name for field in fields(Product))
@@ -31,7 +30,7 @@ class Values:
     def write(self, found: Found, product: Product, old: Row | None, shows_all: bool) -> Write:
         """Unless `shows_all`, the page may merely have failed to tell of its variants."""
         old = old or self._stored.uploads.get(product.url)
-        key = old.key if old and old.status else self._new_key(product)
+        key = old.key if old and old.status else free_key(product.url, self._survey.key, self._keys)
         status = self._status(found, old)
         if old is None:
             return Write(Row(key, _fit_for_the_hub(product), status))
@@ -58,14 +57,6 @@ class Values:
                 what = f"{lost} products no longer give their {detail}"
                 ruling.holds(DETAILS, what, "they keep the old one")
                 ruling.lost_details.append(detail)
-
-    def _new_key(self, product: Product) -> str:
-        page, mark, fragment = product.url.partition("#")
-        stem = self._survey.key(page)
-        keys = (f"{stem}{f' {n}' * (n > 1)}{mark}{fragment}" for n in count(1))
-        key = next(key for key in keys if key not in self._keys)
-        self._keys.add(key)
-        return key
 
     def _status(self, found: Found, old: Row | None) -> str:
         if old is None or not self._survey.listed.isdisjoint(found.addresses):

@@ -6,8 +6,8 @@ from dataclasses import asdict, replace
 
 from peewee import JOIN
 
-from crawlsuite.shops.identity.usurpers import usurped
-from crawlsuite.shops.judge.ruling import Ruling, Write
+from crawlsuite.shops.judge.parts import Part
+from crawlsuite.shops.judge.ruling import Write
 from crawlsuite.shops.queries.products import (
     record_prices,
     save_products,
@@ -16,9 +16,9 @@ from crawlsuite.shops.queries.products import (
     values_of,
 )
 from crawlsuite.shops.queries.tables import Removed
-from crawlsuite.shops.rows import GONE, RETIRED, Row, Stored
+from crawlsuite.shops.rows import GONE, RETIRED, Row
 from crawlsuite.storage.bulk import chunked, execute_many, upsert
-from crawlsuite.storage.database import db
+from crawlsuite.storage.database import db, in_turns
 from crawlsuite.storage.models import (
     HAND_MADE,
     Category,
@@ -40,19 +40,22 @@ from crawlsuite.storage.pairs import (
 MANUAL = "manual"
 
 
-def carry_out(store_id: int, stored: Stored, ruling: Ruling) -> None:
-    record_prices(store_id, "gone", map(values_of, ruling.removals))
-    set_status(store_id, ruling.marks | dict.fromkeys(ruling.removals, GONE))
-    successors = {write.old: write.row for write in ruling.writes if write.old}
-    ended = usurped(stored.rows, successors)
-    end_matches(store_id, [(row.id, row.product.url, row.product.sku) for row in ended])
-    gone = [row for row in stored.rows if row.status == GONE and row not in successors]
-    retired = _retire(store_id, [*gone, *ruling.removals], ruling.writes)
-    doubles = {row: write.row for row, write in ruling.doubles.items()}
-    _follow_verdicts(store_id, successors | retired | doubles)
-    _delete(store_id, [retired.get(row, row) for row in (*gone, *ruling.removals) if row.id])
-    _merge(store_id, doubles)
-    save_products(store_id, ruling.writes)
+def carry_out(store_id: int, parts: list[Part]) -> None:
+    for part in in_turns(parts):
+        _carry_out(store_id, part)
+
+
+def _carry_out(store_id: int, part: Part) -> None:
+    record_prices(store_id, "gone", map(values_of, part.removals))
+    set_status(store_id, part.marks | dict.fromkeys(part.removals, GONE))
+    successors = {write.old: write.row for write in part.writes if write.old}
+    end_matches(store_id, [(row.id, row.product.url, row.product.sku) for row in part.usurped])
+    gone = [*part.gone, *part.removals]
+    retired = _retire(store_id, gone, part.writes)
+    _follow_verdicts(store_id, successors | retired | part.doubles)
+    _delete(store_id, [retired.get(row, row) for row in gone if row.id])
+    _merge(store_id, part.doubles)
+    save_products(store_id, part.writes)
     _welcome_back(store_id, [new for old, new in successors.items() if not old.id])
     for keys in chunked(old.key for old in successors if old.status == GONE):
         FormerMatch.delete().where(
@@ -85,6 +88,8 @@ def _follow_verdicts(store_id: int, successors: dict[Row, Row]) -> None:
         for old, new in successors.items()
         if (old.product.url, old.product.sku) != (new.product.url, new.product.sku)
     }
+    if not changed:
+        return
     verdicts = Verdict.select(Verdict.id, Verdict.product_url, Verdict.product_sku)
     for id_, url, sku in db.execute(verdicts.where(Verdict.crawler_id == store_id)).fetchall():
         if url in changed:

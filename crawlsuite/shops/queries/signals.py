@@ -6,7 +6,7 @@ from dataclasses import asdict
 from crawlsuite.shops.queries.tables import Memory, NoteRow
 from crawlsuite.shops.signals.notes import Note, Notebook, Trust
 from crawlsuite.storage.bulk import chunked, upsert
-from crawlsuite.storage.database import db
+from crawlsuite.storage.database import db, in_turns
 from crawlsuite.storage.models import Match, ProductRow
 from crawlsuite.storage.pairs import Pair
 
@@ -21,14 +21,15 @@ def load_notebook(store_id: int) -> Notebook:
 def save_notebook(store_id: int, old: Notebook, new: Notebook) -> None:
     trust = json.dumps(asdict(new.trust))
     Memory.update(trust=trust).where(Memory.crawler_id == store_id).execute()
-    for keys in chunked(old.notes.keys() - new.notes.keys()):
+    for keys in in_turns(chunked(old.notes.keys() - new.notes.keys())):
         NoteRow.delete().where(NoteRow.crawler_id == store_id, NoteRow.key.in_(keys)).execute()
     rows = (
         {"crawler_id": store_id, "key": key, "note": json.dumps(_values(note))}
         for key, note in new.notes.items()
         if note is not old.notes.get(key)
     )
-    upsert(NoteRow, rows, key=["crawler_id", "key"])
+    for chunk in in_turns(chunked(rows)):
+        upsert(NoteRow, chunk, key=["crawler_id", "key"])
 
 
 def watched_products(store_id: int) -> set[int]:

@@ -67,19 +67,22 @@ def hub_to_match(subject: str) -> int | None:
 
 
 def open_store(selector: str, url: str, hub_id: int | None = None) -> Store:
-    """Find or add the store, and flag it as being crawled. The caller holds its lock."""
+    """Find or add the store. The caller holds its lock."""
     store = find_store(selector, hub_id)
     if not (url or store):
         raise CrawlsuiteError(f"there is no store {selector!r} yet. Give its address as -a url=")
     store = store or Store.create(
         hub_id=hub_id or DEFAULT_HUB, name=selector, selector=selector, url=url
     )
-    Store.update(processing=True).where(Store.id == store.id).execute()
     deleted_in_the_hub = ~fn.EXISTS(ProductRow.select(ProductRow.id).where(ITS_ROW))
     CrawledProduct.delete().where(
         CrawledProduct.crawler_id == store.id, deleted_in_the_hub
     ).execute()
     return store
+
+
+def flag_as_crawled(store_id: int) -> None:
+    Store.update(processing=True).where(Store.id == store_id).execute()
 
 
 def set_address(store_id: int, url: str) -> None:

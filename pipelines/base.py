@@ -1,6 +1,7 @@
 """What the pipelines share: the run, and a way to read any kind of item."""
 
 from dataclasses import fields
+from operator import attrgetter
 from typing import Any, Self
 
 from itemadapter import ItemAdapter
@@ -15,7 +16,8 @@ class RunPipeline:
 
     def __init__(self, run: Run) -> None:
         self.run = run
-        self._fields = frozenset(field.name for field in fields(run.ledger.item_type))
+        names = [field.name for field in fields(run.ledger.item_type)]
+        self._fields, self._values_of = frozenset(names), attrgetter(*names)
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
@@ -25,8 +27,11 @@ class RunPipeline:
 
     def valid_record(self, item: Any) -> Any:
         """A copy of the item as the job's dataclass, less any field that a pipeline has added."""
-        values = {name: value for name, value in ItemAdapter(item).items() if name in self._fields}
-        record = self.run.ledger.item_type(**values)
+        item_type = self.run.ledger.item_type
+        if type(item) is item_type:  # As most are, and an adapter is slow to go through.
+            record = item_type(*self._values_of(item))
+        else:
+            record = item_type(**{k: v for k, v in ItemAdapter(item).items() if k in self._fields})
         if hasattr(record, "fault") and (fault := record.fault()):
             raise DropItem(fault)
         return record

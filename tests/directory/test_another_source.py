@@ -1,6 +1,5 @@
 """The manual's second directory, run as it is printed."""
 
-import os
 import re
 from pathlib import Path
 
@@ -9,7 +8,7 @@ import pytest
 from crawlsuite.demo.directory import Bar, City
 
 MANUAL = (Path(__file__).parents[2] / "docs/directory.md").read_text()
-[EXAMPLE] = re.findall(r"`bar.py`:\s+```python\n(.*?)```", MANUAL, re.DOTALL)
+[EXAMPLE] = re.findall(r"spiders/bar.py`.*?```python\n(.*?)```", MANUAL, re.DOTALL)
 BY_TOKEN = """
 
 class TokenBar(ModelBar):
@@ -25,17 +24,16 @@ Members.source = TokenBar
 
 @pytest.fixture
 def bar(work):
-    (work.folder / "bar.py").write_text(EXAMPLE)
-    work.env["PYTHONPATH"] = os.pathsep.join([work.env.get("PYTHONPATH", ""), "."])
-    bar = Bar()
+    (work.folder / "spiders").mkdir()
+    (work.folder / "spiders/bar.py").write_text(EXAMPLE)
+    bar = Bar(scale=0.15)
     bar.address = work.serve(bar)
     return bar
 
 
 def crawl(work, bar, status=0, city="Los Angeles, CA", **arguments):
     bar.hits.clear()
-    words = "crawl", "members", "-s", "SPIDER_MODULES=bar", "-O", "out.json"
-    words += "-s", "RETRY_TIMES=0", "-s", "BROWSERS=0"
+    words = "crawl", "members", "-O", "out.json", "-s", "RETRY_TIMES=0", "-s", "BROWSERS=0"
     return work.run(*words, status=status, city=city, base_url=bar.address, **arguments)
 
 
@@ -58,7 +56,7 @@ def test_it_resumes(work, bar, has_tokens):
     area = max(bar.areas, key=lambda slug: len(bar.areas[slug]))
     bar.has_tokens, third = has_tokens, "start=40"
     if has_tokens:
-        (work.folder / "bar.py").write_text(EXAMPLE + BY_TOKEN)
+        (work.folder / "spiders/bar.py").write_text(EXAMPLE + BY_TOKEN)
         third = f"after={bar.areas[area][39]:x}"
     page = f"/CA/los-angeles?field={area}&{third}"
     bar.faults[page] = 500

@@ -218,6 +218,13 @@ def test_a_sponsored_card_does_not_correct_a_result(work, city):
     assert work.column("SELECT phone FROM attorneys WHERE uuid = ?", advertiser) == [phone]
 
 
+def test_a_record_that_waited_does_not_replace_a_later_one(work, city):
+    crawl(work, city, practice_areas="tax")
+    work.sql("UPDATE attorneys SET firm_name = 'Later PC', scraped_at = datetime('now', '1 hour')")
+    crawl(work, city, practice_areas="tax")
+    assert set(work.column("SELECT firm_name FROM attorneys")) == {"Later PC"}
+
+
 def test_a_redesigned_profile_is_no_failure(work, city):
     city.rewrite = lambda html: html.replace("attorney_name", "title")
     assert "read from their JSON-LD: 20" in crawl(work, city, practice_areas="tax", profiles=1)

@@ -58,6 +58,9 @@ def test_a_product_delisted_before_the_switch_is_removed(shop, work):
     assert not Match.select().exists()
     changes = {c.event: (c.old.price, c.new and c.new.price) for c in price_changes("2021-01-01")}
     assert changes == {"gone": (11.5, None), "repriced": (12.5, 13.5)}
+    assert work.column("SELECT DISTINCT currency FROM crawlsuite_prices WHERE price > 12") == [
+        "EUR"
+    ]
     assert "Took over" not in Crawl(shop).said
 
 

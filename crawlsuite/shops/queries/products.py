@@ -92,6 +92,7 @@ def save_products(store_id: int, writes: Sequence[Write]) -> None:
     rows = (_pick(v, own) | store | {"checked_at": now} for v in values.values())
     upsert(CrawledProduct, rows, key=["crawler_id", "key"])
     _save_images(store_id, [w.row for w in other if not _has_its_images(w)])
+    _name_currencies(store_id, other)
     for event in ("new", "repriced", "out_of_stock", "back_in_stock"):
         products = (v for w, v in values.items() if event in (w.event, w.stock_event))
         record_prices(store_id, event, products)
@@ -151,6 +152,20 @@ def _vacate(store_id: int, moving: Sequence[Row]) -> None:
     rows = [(f"#moving-{row.id}", store_id, row.product.url) for row in moving if row.id]
     for table in ("products", "crawlsuite_products"):
         execute_many(f"UPDATE {table} SET url = url || ? WHERE crawler_id = ? AND url = ?", rows)
+
+
+def _name_currencies(store_id: int, writes: Sequence[Write]) -> None:
+    """A row that was taken over has no currency in its history until its page is first read."""
+    rows = [
+        (w.row.product.currency, store_id, w.row.key)
+        for w in writes
+        if w.old and w.old.id and w.old.status and not (w.old.checked_at or w.old.product.currency)
+    ]
+    execute_many(
+        "UPDATE crawlsuite_prices SET currency = ? "
+        "WHERE crawler_id = ? AND key = ? AND currency IS NULL",
+        rows,
+    )
 
 
 def _images(store_id: int) -> dict[int, list[str]]:

@@ -72,11 +72,12 @@ def test_text_stays_text(folder, attorneys):
 
 
 def test_products_and_runs(folder):
+    images = ["https://two.example/x.jpg", "https://two.example/y.jpg"]
     for name in ("one", "two"):
-        item = Product(f"http://{name}.test/p", name, price=2.5, images=["x", "y"])
+        item = Product(f"http://{name}.test/p", name, price=2.5, images=images)
         store_pages(open_store(name, item.url).id, item)
     [row] = records(exports.products("TWO"))
-    assert (row["store"], row["price"], row["images"]) == ("two", 2.5, ["x", "y"])
+    assert (row["store"], row["price"], row["images"]) == ("two", 2.5, images)
     account = Account(problems={"blocked": []})
     account.pages["fetched"] = 3
     finish_run(start_run("store", "one"), "incomplete", json.dumps(account.as_record()))

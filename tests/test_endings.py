@@ -140,7 +140,7 @@ def test_a_workbook_that_fails_as_it_is_packed(work):
     work.run("status")
     with closing(sqlite3.connect(work.database)) as hub:  # So that opening it writes nothing.
         hub.execute("SELECT 1 FROM products")
-        lines = on_a_full_disk(work, "export", "benchmarks", "-o", "new.xlsx", room=4000)
+        lines = on_a_full_disk(work, "export", "benchmarks", "-o", "new.xlsx", room=10)
     assert lines == ["error: Cannot write new.xlsx: File too large."]
 
 

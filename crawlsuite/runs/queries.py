@@ -6,7 +6,8 @@ from typing import Any
 
 from peewee import AutoField, CompositeKey, DateTimeField, TextField
 
-from crawlsuite.storage.bulk import upsert
+from crawlsuite.storage.bulk import delete_in_turns, upsert
+from crawlsuite.storage.database import unlocked
 from crawlsuite.storage.models import Table
 from crawlsuite.storage.timestamps import timestamp
 
@@ -59,7 +60,8 @@ def load_checkpoints(resume_key: str, within: timedelta | None) -> dict[str, Any
     is_idle = within and not saved.where(Checkpoint.saved_at >= timestamp(ago=within)).exists()
     if is_idle or saved.where(Checkpoint.saved_at < timestamp(ago=STALE_AFTER)).exists():
         clear_checkpoints(resume_key)
-    return {key: json.loads(value) for key, value in saved.tuples().iterator()}
+    with unlocked():
+        return {key: json.loads(value) for key, value in saved.tuples().iterator()}
 
 
 def save_checkpoints(resume_key: str, checkpoints: dict[str, Any]) -> None:
@@ -72,7 +74,7 @@ def save_checkpoints(resume_key: str, checkpoints: dict[str, Any]) -> None:
 
 
 def clear_checkpoints(resume_key: str) -> None:
-    Checkpoint.delete().where(Checkpoint.resume_key == resume_key).execute()
+    delete_in_turns(Checkpoint._meta.table_name, "task = ?", resume_key)
 
 
 def count_checkpoints(lock_name: str) -> int:

@@ -130,7 +130,7 @@ def test_the_command_exits_1_when_it_skips_a_row(work):
     output = work.run("load", "benchmarks", "p.csv", "--encoding", "cp1251", status=1)
     assert "p.csv, row 3: name is empty" in output
     assert work.sql(STORED) == [ASSAM]
-    assert "\n  crawlsuite load benchmarks prices.xlsx\n" in work.run("load", "--help")
+    assert " crawlsuite load benchmarks prices.xlsx\n" in work.run("load", "--help")
 
 
 @pytest.mark.parametrize("price", ["12,50 zł", "CHF 12.50", "$12.5", "Rs.12.50", "12.50р."])

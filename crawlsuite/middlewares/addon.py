@@ -6,6 +6,7 @@ import string
 from typing import Any
 
 from scrapy.settings import BaseSettings
+from scrapy.utils.misc import load_object
 
 from crawlsuite.errors import CrawlsuiteError
 from crawlsuite.middlewares.proxy import clean_proxy_url
@@ -88,6 +89,10 @@ def _wrap_own_handlers(settings: BaseSettings) -> None:
     handlers = settings["DOWNLOAD_HANDLERS"]
     for scheme in ("http", "https"):
         if (own := handlers.get(scheme)) and own != _HANDLER:
+            try:
+                load_object(own)  # Scrapy would fail each request instead, and still exit 0.
+            except (ImportError, NameError, ValueError) as error:
+                raise CrawlsuiteError(f"DOWNLOAD_HANDLERS cannot load {own}: {error}") from None
             settings["DOWNLOAD_HANDLERS_BY_NAME"].set(f"own-{scheme}", own, "addon")
             handlers.set(scheme, _HANDLER, handlers.getpriority(scheme))
 

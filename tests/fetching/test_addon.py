@@ -76,3 +76,10 @@ def test_another_reactor_is_refused(run_example):
     _, done = run_example(teas, "TWISTED_REACTOR=twisted.internet.selectreactor.SelectReactor")
     assert done.returncode == 1
     assert "The fetching add-on needs TWISTED_REACTOR" in done.stderr
+
+
+@pytest.mark.parametrize("handler", ["absent.Mine", "mine.Absent"])
+def test_a_handler_that_cannot_be_loaded_is_refused(run_example, handler):
+    _, done = run_example(teas, WITH_OWN_HANDLER.replace("mine.Mine", handler))
+    assert done.returncode == 1
+    assert f"DOWNLOAD_HANDLERS cannot load {handler}" in done.stderr

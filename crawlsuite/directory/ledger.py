@@ -1,13 +1,16 @@
 """Stores a run's people and where they were seen, and restores those of the run it resumes."""
 
 from collections.abc import Iterable
+from dataclasses import asdict
 
 from crawlsuite.directory import queries
 from crawlsuite.directory.merging import corrected, filled, has_changed_firm, has_moved
+from crawlsuite.directory.revisions import Revisions
 from crawlsuite.directory.roll_call import RollCall
 from crawlsuite.directory.roster import Roster
 from crawlsuite.items import Attorney, Sightings
 from crawlsuite.runs.ledger import Ledger
+from crawlsuite.runs.queries import save_checkpoints
 from crawlsuite.runs.run import Run
 from crawlsuite.storage.timestamps import timestamp
 
@@ -17,27 +20,37 @@ class DirectoryLedger(Ledger):
 
     item_type = Attorney
 
-    def __init__(self, run: Run, source: str, city: str, roster: Roster, roll: RollCall) -> None:
+    def __init__(
+        self, run: Run, source: str, city: str, roster: Roster, roll: RollCall, revisions: Revisions
+    ) -> None:
         self._run = run
         self._source, self._city = source, city
-        self._roster, self._roll = roster, roll
+        self._roster, self._roll, self._revisions = roster, roll, revisions
         self._outcomes: dict[str, str] = {}
         self._finals: set[str] = set()
         self._is_result: dict[str, bool] = {}  # Of everybody seen. The rest were only sponsored.
 
     def begin(self) -> None:
         seen_before = {uuid for step in self._run.done.values() for uuid in step.get("uuids", ())}
-        self._roster.restore(queries.stored_attorneys(seen_before).values())
+        people = queries.stored_attorneys(seen_before)
+        for uuid, stored in people.items():
+            if waiting := self._run.done.get(f"waiting {uuid}"):
+                people[uuid] = self._updated(stored, Attorney(**waiting))
+        self._roster.restore(people.values())
         self._roll.expected = queries.listed_people(self._source, self._city)
 
     def write(self, items: list[Attorney | Sightings]) -> None:
         pages = [item for item in items if isinstance(item, Sightings)]
         finals = [item for item in items if isinstance(item, Attorney)]
         self._mark_seen(pages)
-        self._merge([draft for page in pages for draft in page.drafts], finals)
+        drafts = [draft for page in pages for draft in page.drafts]
+        stored = queries.stored_attorneys({person.uuid for person in (*drafts, *finals)})
+        self._merge(stored, drafts, self._set_revisions_aside(stored, finals))
 
     def end(self, finished: bool) -> None:
         account = self._run.account
+        if finished:
+            self._settle_revisions()
         if self._roll.departed:
             queries.mark_unlisted(self._city, self._roll.departed)
             account.items["gone"] += len(self._roll.departed)
@@ -60,11 +73,37 @@ class DirectoryLedger(Ledger):
         queries.save_sightings(self._city, pages)
         queries.mark_seen(self._source, self._city, news)
 
-    def _merge(self, drafts: list[Attorney], finals: list[Attorney]) -> None:
-        stored = queries.stored_attorneys({person.uuid for person in (*drafts, *finals)})
-        merged, now = dict(stored), timestamp()
+    def _set_revisions_aside(
+        self, stored: dict[str, Attorney], finals: list[Attorney]
+    ) -> list[Attorney]:
+        """Returns the other records. These go with the checkpoints, for a run that resumes this."""
+        others, waiting, now = [], {}, timestamp()
         for final in finals:
             final.scraped_at = final.scraped_at or now
+            older = None if self._outcomes.get(final.uuid) == "new" else stored.get(final.uuid)
+            if older and self._revisions.must_wait(older, final, self._updated(older, final)):
+                waiting[f"waiting {final.uuid}"] = asdict(final)
+            else:
+                others.append(final)
+        if resume_key := self._run.spider.resume_key:
+            save_checkpoints(resume_key, waiting)
+        return others
+
+    def _settle_revisions(self) -> None:
+        account, waiting = self._run.account, self._revisions.waiting
+        for note in self._revisions.notes():
+            account.note(note)
+        if doubt := self._revisions.doubt():
+            account.problem(doubt)
+            self._run.spider.retry_failures = False  # Resuming would replay the same answers.
+        else:
+            self._merge(queries.stored_attorneys(waiting), [], list(waiting.values()))
+
+    def _merge(
+        self, stored: dict[str, Attorney], drafts: list[Attorney], finals: list[Attorney]
+    ) -> None:
+        merged = {p.uuid: stored[p.uuid] for p in (*drafts, *finals) if p.uuid in stored}
+        for final in finals:
             older = merged.get(final.uuid)
             merged[final.uuid] = self._updated(older, final) if older else final
             self._finals.add(final.uuid)
@@ -73,9 +112,11 @@ class DirectoryLedger(Ledger):
             merged[draft.uuid] = filled(older, draft) if older else draft
         queries.save_attorneys(merged.values())
         queries.save_moves(
-            older
-            for uuid, older in stored.items()
-            if self._outcomes.get(uuid) != "new" and has_moved(older, merged[uuid])
+            stored[uuid]
+            for uuid, person in merged.items()
+            if uuid in stored
+            and self._outcomes.get(uuid) != "new"
+            and has_moved(stored[uuid], person)
         )
         self._count(stored, merged.values())
 

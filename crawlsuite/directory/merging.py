@@ -1,6 +1,7 @@
 """Makes one record out of two of the same person."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import fields, replace
 from operator import attrgetter
 
@@ -36,14 +37,30 @@ def has_changed_firm(older: Attorney, newer: Attorney) -> bool:
     return _differ(older.firm_name, newer.firm_name)
 
 
+def replaced_fields(before: Attorney, after: Attorney, names: Iterable[str]) -> list[str]:
+    """Those of these text fields that are now empty, or say something else."""
+    tests = {"street": _is_other_street, "phone": _is_other_phone}
+    pairs = ((name, getattr(before, name), getattr(after, name)) for name in names)
+    return [name for name, old, new in pairs if not new or tests.get(name, _differ)(old, new)]
+
+
 def is_same_name(one: str | None, other: str | None) -> bool:
     return bool(one and other) and not _differ(one, other)
 
 
 def _has_changed_address(older: Attorney, newer: Attorney) -> bool:
+    return _differ(older.city, newer.city) or _is_other_street(older.street, newer.street)
+
+
+def _is_other_street(one: str | None, other: str | None) -> bool:
     """One page may leave out the floor or suite that another gives."""
-    streets = zip(_words(older.street), _words(newer.street), strict=False)
-    return _differ(older.city, newer.city) or any(old != new for old, new in streets)
+    return any(a != b for a, b in zip(_words(one), _words(other), strict=False))
+
+
+def _is_other_phone(one: str | None, other: str | None) -> bool:
+    """One page may leave out the country's code."""
+    shorter, longer = sorted(("".join(_words(one)), "".join(_words(other))), key=len)
+    return not longer.endswith(shorter)
 
 
 def _still_true(other: Attorney, leading: Attorney) -> Attorney:

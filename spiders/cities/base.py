@@ -16,6 +16,7 @@ from crawlsuite.directory.areas import Page
 from crawlsuite.directory.ledger import DirectoryLedger
 from crawlsuite.directory.merging import corrected
 from crawlsuite.directory.planner import Planner
+from crawlsuite.directory.revisions import Revisions
 from crawlsuite.directory.roll_call import RollCall
 from crawlsuite.directory.roster import Roster
 from crawlsuite.directory.summary import describe_skips
@@ -49,6 +50,7 @@ class CitySpider(CityIndexSpider):
         coverage: str = "verified",
         profiles: str = "0",
         accept_shrink: str = "0",
+        accept_changes: str = "0",
         force: str = "0",
         base_url: str | None = None,
     ) -> None:
@@ -71,6 +73,7 @@ class CitySpider(CityIndexSpider):
             has_all_areas=not self.asked_areas,
             accepts_shrink=arguments.flag("accept_shrink", accept_shrink),
         )
+        self.revisions = Revisions(are_accepted=arguments.flag("accept_changes", accept_changes))
         self._linked_pages: dict[tuple[str, int], str | None] = {}
         self._gone: dict[tuple[str, int], BaseException | None] = {}
         self._gone_profiles: dict[str, BaseException | None] = {}
@@ -94,7 +97,9 @@ class CitySpider(CityIndexSpider):
         return spider
 
     def open_ledger(self, run: Run) -> DirectoryLedger:
-        return DirectoryLedger(run, self.source.name, self.city.label, self.roster, self.roll)
+        return DirectoryLedger(
+            run, self.source.name, self.city.label, self.roster, self.roll, self.revisions
+        )
 
     async def start(self) -> AsyncIterator[Any]:
         index = self.run.done.get("index")

@@ -197,7 +197,7 @@ def test_a_newer_listing_corrects_a_profile_and_the_old_firm_is_left_behind(work
         return html.replace(" LLP", " Merged PC")
 
     city.rewrite = bare_cards_of_another_firm
-    crawl(work, city)
+    crawl(work, city, accept_changes=1)
     rows = export(work, "--since=1d")
     assert sorted(row["uuid"] for row in rows) == PAYING
     for row in rows:
@@ -205,6 +205,67 @@ def test_a_newer_listing_corrects_a_profile_and_the_old_firm_is_left_behind(work
         assert row["firm_name"].endswith("Merged PC")
         assert row["honors"]
         assert row["phone"] is row["street"] is row["firm_website_url"] is None
+
+
+@pytest.mark.parametrize(
+    ("field", "pattern", "misread", "arguments"),
+    [
+        ("firm_name", " LLP", " LLP Contact us", {}),
+        ("firm_name", " LLP", " LLP Contact us", {"profiles": 1}),
+        ("firm_name", " LLP", " LLP Contact us", {"max_results": 3}),
+        ("phone", r"213-?555-?01\d\d", "800-555-0100", {}),
+    ],
+)
+def test_a_change_to_nearly_everybody_is_held(work, city, field, pattern, misread, arguments):
+    city.areas = {"tax": PAYING + TAX}
+    crawl(work, city, profiles=1)
+    people = "SELECT uuid, firm_name, phone, street, firm_website_url FROM attorneys ORDER BY uuid"
+    before = work.sql(people)
+    city.rewrite = lambda html: re.sub(pattern, misread, html)
+    assert f"{field} would change for" in crawl(work, city, status=1, **arguments)
+    assert (work.sql(people), work.sql("SELECT * FROM crawlsuite_moves")) == (before, [])
+    city.rewrite = None
+    crawl(work, city, **arguments)
+    assert work.sql(people) == before
+
+
+def test_fuller_streets_and_phones_are_not_held(work, city):
+    city.areas = {"tax": PAYING}
+    crawl(work, city)
+    before = work.sql("SELECT street, phone FROM attorneys ORDER BY uuid")
+    work.sql("UPDATE attorneys SET street = substr(street, 1, instr(street, ' ') - 1)")
+    work.sql("UPDATE attorneys SET phone = '+1 ' || phone")
+    crawl(work, city)
+    assert work.sql("SELECT street, phone FROM attorneys ORDER BY uuid") == before
+
+
+def test_a_move_that_waits_outlasts_an_interruption(work, city):
+    city.areas = {"tax": PAYING + FAMILY[:40]}
+    crawl(work, city)
+    mover = person(PAYING[0])
+    city.rewrite = lambda html: html.replace(mover.street, "1 New Road")
+    city.latency = 0.2
+    street = "SELECT street FROM attorneys WHERE uuid = ?", mover.uuid
+    stop_early = "crawl", "attorneys", "-s", "CLOSESPIDER_ITEMCOUNT=1"
+    work.run(*stop_early, status=1, city="Los Angeles, CA", base_url=city.address)
+    assert work.column(*street) == [mover.street]
+    assert "Resuming" in crawl(work, city)
+    assert work.column(*street) == ["1 New Road"]
+
+
+def test_firms_that_can_no_longer_be_read_are_kept(work, city):
+    crawl(work, city, practice_areas="tax")
+    city.rewrite = lambda html: re.sub(r">[^<>]* LLP", ">", html).replace("ld+json", "")
+    assert "No page gave a firm_name" in crawl(work, city, practice_areas="tax")
+    assert work.last_run()["items"] == {"unchanged": len(TAX)}
+
+
+def test_sponsored_cards_do_not_make_up_for_no_results(work, city):
+    city.ad_only = 3
+    crawl(work, city)
+    leave(city, *city.people)
+    assert "no results" in crawl(work, city, status=1, accept_shrink=1)
+    assert unlisted(work) == []
 
 
 def test_a_sponsored_card_does_not_correct_a_result(work, city):

@@ -32,6 +32,7 @@ class MessageReader:
         loader = get_spider_loader(settings)
         spiders = {name: loader.load(name) for name in sorted(loader.list())}
         self._spiders = {name: cls for name, cls in spiders.items() if issubclass(cls, RunSpider)}
+        self._plain_spiders = spiders.keys() - self._spiders.keys()
         self._address_of = address_of
 
     def read(self, frame: bytes) -> Order | None:
@@ -74,6 +75,8 @@ class MessageReader:
         return self._crawl_order(ANY_STORE, arguments | {"store": selector})
 
     def _crawl_order(self, name: str, given: Any) -> Order | None:
+        if name in self._plain_spiders:
+            raise BadMessage(f"{name} is a plain Scrapy spider, which only `crawl` can run")
         if name not in self._spiders:
             raise BadMessage(f"there is no spider {name[:80]!r}, only {', '.join(self._spiders)}")
         if not isinstance(given, dict):

@@ -39,6 +39,15 @@ def test_good_messages(message, lock_name):
     assert read(message).lock_name == lock_name
 
 
+def test_a_plain_scrapy_spider_is_refused_as_such(tmp_path, monkeypatch):
+    source = "import scrapy\nclass Plain(scrapy.Spider):\n    name = 'plain'\n"
+    (tmp_path / "plain_spider.py").write_text(source)
+    monkeypatch.syspath_prepend(tmp_path)
+    reader = MessageReader(Settings({"SPIDER_MODULES": ["plain_spider"]}), lambda selector: None)
+    with pytest.raises(BadMessage, match="plain Scrapy spider"):
+        reader.read(json.dumps(spider("plain")).encode())
+
+
 def test_an_empty_list_asks_for_nothing_and_a_long_one_fits():
     assert read(products()) is None
     urls = [f"https://www.teanadin.ru/catalog/{'чай' * 20}/{n}/#sku" for n in range(50_000)]

@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 from crawlsuite.items import Availability, Product
 
+BRAND_PATHS = ("/brand", "/marke", "/marque", "/marca", "manufacturer", "hersteller")
+
 
 class Card(NamedTuple):
     """A block that stands for a product's page, as in a listing."""

@@ -1,7 +1,7 @@
 """One page that a shop has served. Each thing is read from it once, and only if it is asked for."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cached_property
 
@@ -45,6 +45,7 @@ class Visit:
     ) -> None:
         self.html, self.url, self.selectors = html, url, selectors
         self.use_platforms = use_platforms
+        self.whole: Callable[[], Visit] | None = None  # If `html` is without the shop's frame.
 
     @cached_property
     def document(self) -> Document:

@@ -27,6 +27,7 @@ from crawlsuite.shops.discovery.links import Links
 from crawlsuite.shops.discovery.way import Answer, Lead
 from crawlsuite.shops.discovery.ways import needs_browser, ways_for
 from crawlsuite.shops.errand import read_errand
+from crawlsuite.shops.frame import Frame, Reader
 from crawlsuite.shops.ledger import ShopLedger, filed_as
 from crawlsuite.shops.survey import VALIDATORS, Found
 from crawlsuite.shops.visit import Visit
@@ -61,6 +62,7 @@ class StoreSpider(RunSpider):
         self.force, self.errand = arguments.flag("force", force), read_errand(**given)
         self.store = getattr(self, "store", self.name)
         self._take_declarations()
+        self._frame = Frame()
         self._results = 0
         self._has_guest_session = self._is_home_asked = False
 
@@ -135,7 +137,10 @@ class StoreSpider(RunSpider):
         self.survey.is_shop_up |= not self._visit(response).says_outage
 
     def parse_page(self, response: Response) -> Iterator[Output]:
-        lead, visit = response.meta["lead"], self._visit(response)
+        lead, read = response.meta["lead"], self._reader(response)
+        visit = (
+            read(response.body) if lead.is_further_page else self._frame.visit(response.body, read)
+        )
         assert response.request
         if visit.best.needs_browser and (again := self._rendered(response)):
             yield again
@@ -251,6 +256,12 @@ class StoreSpider(RunSpider):
     def _visit(self, response: Response) -> Visit:
         use_platforms = self.settings.getbool("SHOP_PLATFORMS")
         return Visit(html_of(response), page_url(response.url), self.selectors, use_platforms)
+
+    def _reader(self, response: Response) -> Reader:
+        """Reads its body, or a part of that."""
+        return lambda body: self._visit(
+            response if body is response.body else response.replace(body=body)
+        )
 
     def _rendered(self, response: Response) -> Request | None:
         """The same request through the browser, unless it has been there or there is none."""

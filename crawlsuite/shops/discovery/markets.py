@@ -13,6 +13,7 @@ class Markets:
 
     def __init__(self, home: Visit, key: Callable[[str], str]) -> None:
         self._key = key
+        self._keys: dict[str, str | None] = {}  # Of each link. A menu's are on every page.
         links, folder = self._links(home), self._folder(home.url)
         inside = {path for path in links if path.startswith(f"{folder}/")}
         self._own = folder if 2 * len(inside) > len(links) else ""
@@ -24,8 +25,10 @@ class Markets:
     def see(self, visit: Visit) -> None:
         if (folder := self._folder(visit.url)) in self._seen:
             return
+        if folder == self._key(visit.url).partition("?")[0] and visit.best.is_product:
+            return  # That is the product's name, and no folder.
         self._seen.add(folder)
-        links = self._links(visit)
+        links = self._links(visit.whole() if visit.whole else visit)
 
         def repeats(under: str) -> int:
             return sum(under + path in links for path in self._menu)
@@ -42,4 +45,7 @@ class Markets:
 
     def _links(self, visit: Visit) -> set[str]:
         page = visit.document
-        return set(map(self._key, on_site(page.links(page.select("a[href]")), visit.url)))
+        links = page.links(page.select("a[href]"))
+        for link in set(links) - self._keys.keys():
+            self._keys[link] = next(map(self._key, on_site([link], visit.url)), None)
+        return set(filter(None, map(self._keys.get, links)))

@@ -9,6 +9,7 @@ from urllib.parse import unquote, urlsplit
 from selectolax.lexbor import LexborNode
 
 from crawlsuite.extract.markup import attribute, text_of
+from crawlsuite.shops.page import BRAND_PATHS
 from crawlsuite.shops.reading.claims import Claim
 from crawlsuite.shops.reading.embedded import Scripts, agreed
 from crawlsuite.shops.reading.labels import label, labelled
@@ -34,8 +35,7 @@ _LINK = re.compile(
     r"(?P<page>.+)",
     re.IGNORECASE,
 )
-_BRAND_PATHS = ("/brand", "/marke", "/marque", "/marca", "manufacturer", "hersteller")
-_BRAND_LINKS = "a:is({})".format(", ".join(f"[href*='{path}']" for path in _BRAND_PATHS))
+_BRAND_LINKS = "a:is({})".format(", ".join(f"[href*='{path}']" for path in BRAND_PATHS))
 _SEPARATOR = re.compile(r" [-|–—] ")
 _BYLINE = re.compile(r"^(?:(?:more|mehr) (?:from|by|von)|by|von|par) ", re.IGNORECASE)
 _STORE = re.compile(

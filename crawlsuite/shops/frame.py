@@ -1,0 +1,138 @@
+"""Learns what a shop's product pages repeat, so that it need not be parsed and searched again.
+
+The frame is the menus, scripts and footers, which are most of a page. A piece of it is left out
+only if sample pages read the same without it. A page that then reads unlike the samples is read
+again whole, and so is every fiftieth, as a check.
+"""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from typing import NamedTuple
+
+from crawlsuite.shops.page import BRAND_PATHS, ProductPage
+from crawlsuite.shops.visit import Visit
+
+Reader = Callable[[bytes], Visit]
+
+_SAMPLES = 3
+_SAMPLE_EVERY = 5  # Neighbours in a listing have more in common than the frame.
+_CHECK_EVERY = 50
+_SMALLEST_PIECE = 400  # Bytes.
+_MOST_PIECES = 200
+_OPENING = 120
+# Bytes around the title that stay, because a text is weighed by its distance from there.
+_BEFORE, _AFTER = 3000, 8000
+_TITLE = re.compile(rb"<h1\b", re.IGNORECASE)
+_DETAILS = ("price", "currency", "availability", "sku", "category", "description", "images")
+_TAG = re.compile(
+    rb"<!--.*?(?:-->|\Z)|<(script|style|textarea)\b.*?(?:</\1>|\Z)|<(/?)([a-z][\w-]*)[^<>]*>",
+    re.DOTALL | re.IGNORECASE,
+)
+# A menu of brands may tell the brand of a few products, and of no sample.
+_BRAND_LINK = re.compile(rf"href=[^<>]{{0,200}}?(?:{'|'.join(BRAND_PATHS)})".encode())
+
+
+class Sample(NamedTuple):
+    body: bytes
+    read: Reader
+    page: ProductPage
+
+
+class Frame:
+    def __init__(self) -> None:
+        self._samples: list[Sample] = []
+        self._pieces: list[bytes] = []  # In the order of the page.
+        self._usual: list[str] = []  # The details that every sample has.
+        self._products = 0
+
+    def visit(self, body: bytes, read: Reader) -> Visit:
+        """The page, without its frame if it is a product's like the samples."""
+        short = read(_without(self._pieces, body)) if self._pieces else None
+        if not (short and self._is_usual(short)):
+            return self._read_whole(body, read)
+        self._products += 1
+        if self._products % _CHECK_EVERY == 0 and not _agree(
+            short.page, (whole := read(body)).page
+        ):
+            self._pieces = []
+            return whole
+        short.whole = partial(read, body)
+        return short
+
+    def _read_whole(self, body: bytes, read: Reader) -> Visit:
+        visit = read(body)
+        if len(self._samples) < _SAMPLES and self._is_usual(visit):
+            self._products += 1
+            if self._products % _SAMPLE_EVERY == 0:
+                self._samples.append(Sample(body, read, visit.page))
+            if len(self._samples) == _SAMPLES:
+                self._learn()
+        return visit
+
+    def _is_usual(self, visit: Visit) -> bool:
+        page = visit.page
+        is_sure = page.is_product and page.is_kind_sure and not page.unmatched & {"name", "price"}
+        return is_sure and all(getattr(page.products[0], name) for name in ("price", *self._usual))
+
+    def _learn(self) -> None:
+        shown = [sample.page.products[0] for sample in self._samples]
+        self._usual = [name for name in _DETAILS if all(getattr(one, name) for one in shown)]
+        first, *others = (sample.body for sample in self._samples)
+        pieces = list(_repeated(first, others))
+        largest = set(sorted(pieces, key=len)[-_MOST_PIECES:])
+        self._adopt([piece for piece in pieces if piece in largest])
+
+    def _adopt(self, pieces: list[bytes]) -> None:
+        """As many of these as the samples can do without."""
+        tried = self._pieces + pieces
+        if all(
+            _agree(read(_without(tried, body)).page, page) for body, read, page in self._samples
+        ):
+            self._pieces = tried
+        elif len(pieces) > 1:
+            self._adopt(pieces[: len(pieces) // 2])
+            self._adopt(pieces[len(pieces) // 2 :])
+
+
+def _agree(one: ProductPage, other: ProductPage) -> bool:
+    said = ("products", "canonical", "unmatched", "is_product", "is_kind_sure", "is_price_sure")
+    return all(getattr(one, name) == getattr(other, name) for name in said)
+
+
+def _without(pieces: Sequence[bytes], body: bytes) -> bytes:
+    kept, end = [], 0
+    for piece in pieces:
+        start = body.find(piece[:_OPENING], end)
+        if start >= 0 and body.startswith(piece, start):
+            kept.append(body[end:start])
+            end = start + len(piece)
+    return b"".join([*kept, body[end:]])
+
+
+def _repeated(body: bytes, others: Sequence[bytes]) -> Iterator[bytes]:
+    """The outermost elements that the other pages have too, byte for byte."""
+    reached, titles = 0, [found.start() for found in _TITLE.finditer(body)]
+    for start, end in sorted(_elements(body)):
+        if start < reached or end - start < _SMALLEST_PIECE:
+            continue
+        piece = body[start:end]
+        is_near = not titles or any(start - _AFTER < at < end + _BEFORE for at in titles)
+        if is_near and not piece.startswith((b"<script", b"<style", b"<svg")):
+            continue
+        if all(piece in other for other in others) and not _BRAND_LINK.search(piece):
+            reached = end
+            yield piece
+
+
+def _elements(body: bytes) -> Iterator[tuple[int, int]]:
+    """Where each element that has an end tag starts and ends. The parser keeps no offsets."""
+    opened: dict[bytes, list[int]] = {}
+    for tag in _TAG.finditer(body):
+        raw_text, is_end, name = tag.groups()
+        if raw_text:
+            yield tag.span()
+        elif name and not is_end:
+            opened.setdefault(name.lower(), []).append(tag.start())
+        elif name and (starts := opened.get(name.lower())):
+            yield starts.pop(), tag.end()

@@ -1,0 +1,73 @@
+"""Product pages are read without what they all repeat, and to the same result."""
+
+import pytest
+
+from crawlsuite.extract.selectors import Selectors
+from crawlsuite.shops.frame import Frame
+from crawlsuite.shops.visit import Visit
+
+MENU = "".join(f'<li><a href="/topic/{n}">Topic {n}</a></li>' for n in range(60))
+SCRIPT = f"<script>{'track(); ' * 100}</script>"
+CURRENCY = f'<script>shop = {{"currency": "CAD"}}; {"wait(); " * 100}</script>'
+BRANDS = "".join(f'<a href="/brand/{n}">{n}</a>' for n in ("Hario", "Bodum")) + " " * 400
+
+
+def page(number, name="Kettle", heading="h1", extra=""):
+    return f"""<html><head><title>{name} {number}</title>{SCRIPT}{extra}</head>
+    <body><nav><ul>{MENU}</ul></nav><div>{" " * 3000}{number}</div>
+    <{heading}>{name} {number}</{heading}><p class="price">${number + 10}.50</p>
+    <p>SKU: K{number:04}</p><p class="stock">In stock</p><button>Add to cart</button>
+    <div>{" " * 8000}{number}</div><footer><ul>{MENU}</ul><p>{BRANDS}</p></footer></body></html>"""
+
+
+def reader(number):
+    return lambda body: Visit(body.decode(), f"https://shop.example/p/{number}", Selectors())
+
+
+def learnt(**options):
+    frame = Frame()
+    for number in range(15):
+        frame.visit(page(number, **options).encode(), reader(number))
+    return frame
+
+
+def read(frame, html):
+    visit = frame.visit(html.encode(), reader(99))
+    assert visit.page.products == reader(99)(html.encode()).page.products
+    return visit
+
+
+def test_menus_and_scripts_are_left_out():
+    visit = read(learnt(), page(99))
+    assert visit.page.products[0].price == 109.5
+    assert "Topic" not in visit.html
+    assert "track()" not in visit.html
+    assert "Topic" in visit.whole().html
+
+
+def test_a_piece_that_the_samples_need_stays():
+    visit = read(learnt(extra=CURRENCY), page(99, extra=CURRENCY))
+    assert visit.page.products[0].currency == "CAD"
+    assert "track()" not in visit.html
+
+
+def test_a_menu_of_brands_stays():
+    assert read(learnt(), page(99, "Hario kettle")).page.products[0].brand == "Hario"
+
+
+@pytest.mark.parametrize(
+    "html",
+    [page(99).replace("SKU: K0099", ""), page(99).replace("$109.50", "On request")],
+    ids=["no SKU", "no price"],
+)
+def test_a_page_unlike_the_samples_is_read_whole(html):
+    assert read(learnt(), html).html == html
+
+
+def test_a_check_that_fails_ends_the_shortcut():
+    def fussy(body):
+        return reader(99)(body.replace(b"Kettle", b"Pot") if b"Topic" in body else body)
+
+    frame, body = learnt(), page(99).encode()
+    names = [frame.visit(body, fussy).page.products[0].name for _ in range(60)]
+    assert (names[0], names[-1]) == ("Kettle 99", "Pot 99")

@@ -73,7 +73,9 @@ class Links(Way):
         is_known_listing = (
             lead.is_further_page and self._pagers.place(lead.url)[0] in self.survey.listings
         )
-        further = self._pagers.record(lead.url, visit, shelf) if shelf or is_known_listing else []
+        further: list[str] | None = []
+        if shelf or is_known_listing:
+            further = self._pagers.record(lead.url, visit, shelf, visit.stated_count)
         if lead.is_further_page and not shelf and self._is_repeat(visit):
             further = None
         depth = 1 if leads else lead.depth + 1

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 
 from crawlsuite.extract.urls import on_site, page_key
+from crawlsuite.shops.discovery.addresses import FIRST
 from crawlsuite.shops.discovery.paging import Pagers
 from crawlsuite.shops.discovery.sitemaps import Sitemaps
 from crawlsuite.shops.discovery.way import Answer, Home, Lead, Miss, Way
@@ -39,7 +40,9 @@ class PinnedListings(Way):
         for url in products:
             self.survey.mention(url, is_promise=True)
             yield Lead(url, is_product=True)
-        if self._pagers.record(lead.url, visit, products) is not None:
+        # Each page states the same count, and only the slow general reader can find it.
+        stated = visit.stated_count if self._pagers.place(lead.url)[1] == FIRST else None
+        if self._pagers.record(lead.url, visit, products, stated) is not None:
             yield from self._listings(pages)
 
     def miss(self, lead: Lead, miss: Miss) -> bool:

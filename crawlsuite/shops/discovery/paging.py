@@ -20,7 +20,9 @@ class Pagers:
     def place(self, url: str) -> tuple[ListingName, Place]:
         return self._labelled.get(self._survey.key(url)) or place_of(url, self._param)
 
-    def record(self, asked: str, visit: Visit, products: Iterable[str]) -> list[str] | None:
+    def record(
+        self, asked: str, visit: Visit, products: Iterable[str], stated_count: int | None
+    ) -> list[str] | None:
         """The listing's other pages that this one's controls lead to.
 
         None if it shows nothing, or only what another page of its listing does.
@@ -31,7 +33,7 @@ class Pagers:
         listing, shown = self._survey.listings[name], frozenset(map(self._survey.key, products))
         is_fresh = bool(shown) and shown not in listing.contents
         listing.contents.add(shown)
-        listing.pages[place] = ListingPage(asked, shown, visit.stated_count if shown else None)
+        listing.pages[place] = ListingPage(asked, shown, stated_count if shown else None)
         if not is_fresh:
             return None
         controls = read_controls(visit.document, visit.url)

@@ -26,7 +26,10 @@ def page_url(url: str, param: str, number: int) -> str:
 
 
 def other_pages(url: str, links: Iterable[str], page_param: str | None = None) -> list[str]:
-    """Every page up to the last one linked, spelled as the links spell them."""
+    """The pages up to the last one linked, spelled as the links spell them.
+
+    The first page gives them all. A later one gives its neighbours and those that it links to.
+    """
     own = _page_params(url, page_param)
     current = page_number(url, page_param)
     pagers: defaultdict[str, dict[int, str]] = defaultdict(dict)
@@ -45,7 +48,9 @@ def other_pages(url: str, links: Iterable[str], page_param: str | None = None) -
     for param, linked in pagers.items():
         last = max(linked)
         prefix = page_url(linked[last], param, 2).removesuffix("2")
-        numbers = range(max(2, last - MAX_PAGES), last + 1)
+        reach = _WINDOW if current > 1 else MAX_PAGES
+        near = range(max(2, current - reach), min(last, current + reach) + 1)
+        numbers = sorted({*near, *linked} - {1})
         if current > 1:
             pages.append(page_url(linked[last], param, 1))
         pages += [f"{prefix}{number}" for number in numbers if number != own.get(param)]

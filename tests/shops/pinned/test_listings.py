@@ -30,7 +30,7 @@ def test_a_base_element_is_obeyed():
     assert read_categories(html, URL, SELECTORS) == ["http://shop.test/green/"]
 
 
-def test_any_window_of_a_pager_gives_every_other_page():
+def test_any_window_of_a_pager_leads_on_and_the_first_gives_every_page():
     rng = random.Random(5)
     for _ in range(200):
         last, param = rng.randint(2, 60), f"PAGEN_{rng.randint(1, 12)}"
@@ -38,7 +38,8 @@ def test_any_window_of_a_pager_gives_every_other_page():
         others = [n for n in range(1, last + 1) if n != current]
         window = [n for n in others if n in (1, last) or abs(n - current) <= 2]
         found = listing(*pages(param, *window), "?SHOWALL_1=1", url=pages(param, current)[0])
-        assert found.pages == pages(param, *others)
+        due = [n for n in others if current == 1 or n in window or abs(n - current) <= 10]
+        assert found.pages == pages(param, *due)
         assert not found.pager_broken
 
 

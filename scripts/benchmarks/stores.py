@@ -2,6 +2,7 @@
 
 from crawlsuite.demo.server import serve
 from crawlsuite.demo.shops import Shop
+from crawlsuite.demo.webshop import WebShop
 from scripts.benchmarks.harness import Bench, crawlsuite, peer_spider, report
 
 PRODUCTS = 3000
@@ -23,10 +24,30 @@ def run(bench: Bench) -> None:
     print(f"  products stored: {ours.value(STORED)}, by plain Scrapy {plain.value(STORED)}")
     report("faster than plain Scrapy", plain.wall / ours.wall)
 
-    with serve(Shop("gutenberg", 10 * PRODUCTS, page_kb=PAGE_KB)) as address:
-        large = bench.time(f"crawlsuite, {10 * PRODUCTS} products", _crawl(address), repeat=1)
-    report("time for ten times the products", large.wall / ours.wall)
-    report("memory for ten times the products", large.megabytes / ours.megabytes)
+    _growth(bench)
+    _any_shop(bench)
+
+
+def _growth(bench: Bench) -> None:
+    """With few products a page, the larger shop's listings run to over 1,000 pages each."""
+    timings = []
+    for size in (PRODUCTS, 10 * PRODUCTS):
+        with serve(Shop("gutenberg", size, per_page=6)) as address:
+            timings.append(bench.time(f"long listings, {size} products", _crawl(address)))
+    small, large = timings
+    report("time for ten times the products", large.wall / small.wall)
+    report("memory for ten times the products", large.megabytes / small.megabytes)
+
+
+def _any_shop(bench: Bench) -> None:
+    for size in (PRODUCTS // 30, PRODUCTS):
+        with serve(WebShop("sitemap", size, page_kb=PAGE_KB)) as address:
+            peer = peer_spider("extruct_store", url=address)
+            plain = bench.time(f"Scrapy with extruct, {size} products", peer)
+            command = crawlsuite("crawl", "store", url=address)
+            ours = bench.time(f"crawlsuite, any shop, {size} products", command)
+        print(f"  variants stored: {ours.value(STORED)}, with extruct {plain.value(STORED)}")
+        report("faster than Scrapy with extruct", plain.wall / ours.wall)
 
 
 def _crawl(address: str) -> list[str]:

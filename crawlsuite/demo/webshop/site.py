@@ -5,6 +5,7 @@ from collections import Counter
 
 from aiohttp import web
 
+from crawlsuite.demo.shops.frame import filler
 from crawlsuite.demo.webshop import data, pages
 from crawlsuite.demo.webshop.stock import DEPARTMENTS, SHELVES, Ware, make_wares, title_of
 
@@ -25,13 +26,14 @@ _PLAIN_PAGES = ("/cart", "/search", "/account/login", "/contact", "/terms", "/bl
 class WebShop:
     """A `Site`. Changes to `products` and `has_feed` show in the next response."""
 
-    def __init__(self, kind: str, size: int = 100, seed: int = 0) -> None:
+    def __init__(self, kind: str, size: int = 100, seed: int = 0, page_kb: int = 0) -> None:
         self.kind = kind
         product_path, category_path = _PATHS[kind]
         with_variants = kind not in ("links", "shell")
         self.products = make_wares(size, seed, product_path, with_variants=with_variants)
         self.has_feed = kind in ("shopify", "woocommerce")
         self.hits: Counter[str] = Counter()
+        self._frame = filler(page_kb, "utf-8")
         self._paths = {
             shelf: category_path.format(shelf.rpartition("/")[2] if kind == "shopify" else shelf)
             for shelf in (*DEPARTMENTS, *SHELVES)
@@ -148,6 +150,8 @@ class WebShop:
         self, title: str, content: str, status: int = 200, ware: Ware | None = None
     ) -> web.Response:
         html = pages.document(self.kind, title, self._menu(*DEPARTMENTS), content, ware)
+        for end, extra in zip(("</head>", "</header>", "</footer>"), self._frame, strict=True):
+            html = html.replace(end, extra + end, 1)
         return web.Response(text=html, status=status, content_type="text/html")
 
 

@@ -54,8 +54,8 @@ def replacing(path: Path) -> Iterator[Path]:
 
 
 def _write_csv(export: Export, path: Path) -> None:
-    encoding = "utf-8" if export.is_verbatim else "utf-8-sig"  # Excel needs the BOM.
-    with path.open("w", encoding=encoding, newline="") as file:
+    with path.open("w", encoding="utf-8", newline="") as file:
+        file.write("" if export.is_verbatim else "\ufeff")  # For Excel. "utf-8-sig" is slow.
         writer = csv.writer(file)
         writer.writerow(export.columns)
         writer.writerows(export.rows if export.is_verbatim else map(_csv_row, export.rows))
@@ -64,7 +64,11 @@ def _write_csv(export: Export, path: Path) -> None:
 def _csv_row(row: Row) -> list[object]:
     """Most cells are plainly harmless, and a call for each would double the time."""
     return [
-        cell if cell is None or (type(cell) is str and cell[:1].isalnum()) else _csv_cell(cell)
+        _csv_number(cell)
+        if type(cell) is float
+        else cell
+        if cell is None or (type(cell) is str and cell[:1].isalnum())
+        else _csv_cell(cell)
         for cell in row
     ]
 

@@ -120,15 +120,37 @@ def _notes(hub: int, policy: Policy | None) -> list[str]:
 
 def _change(change: Change) -> Row:
     seen_at, shop, event, sku, url, _, old, new = change
-    percent = None
     if old and new and old[2:] == new[2:] and old.name == new.name:  # Nearly all: only the price.
-        percent = as_percent(difference(known_price(new.price), known_price(old.price)))
-    elif old and new:
+        name, price, currency, amount, units = new
+        size, (was, now, percent) = _size(name, amount, units), _move(old.price, price)
+        return (
+            seen_at,
+            shop,
+            event,
+            sku,
+            name,
+            url,
+            was,
+            currency,
+            size,
+            now,
+            currency,
+            size,
+            percent,
+        )
+    percent = None
+    if old and new:
         percent = as_percent(like_for_like(old, new))
         if old.units:  # Older history may be in the other script.
             old = old._replace(units=spelt(old.units, cyrillic=is_cyrillic(new.units, new.name)))
-    name = new.name if new else old and old.name
-    return seen_at, shop, event, sku, name, url, *_listing(old), *_listing(new), percent
+    title = new.name if new else old and old.name
+    return seen_at, shop, event, sku, title, url, *_listing(old), *_listing(new), percent
+
+
+@lru_cache(2**17)
+def _move(old: float, new: float) -> tuple[float | None, float | None, float | None]:
+    was, now = known_price(old), known_price(new)
+    return was, now, as_percent(difference(now, was))
 
 
 def _ours(ours: Comparison) -> Row:

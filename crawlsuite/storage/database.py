@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager, nullcontext, suppress
 from math import inf
 from pathlib import Path
-from typing import TypeVar, cast
+from typing import Any, TypeVar, cast
 
 from peewee import Database, DatabaseProxy, PeeweeException
 
@@ -114,6 +114,11 @@ def in_turns(steps: Iterable[T]) -> Iterator[T]:
     for step in steps:
         yield step
         give_way()
+
+
+def streamed(query: Any) -> Iterator[Any]:
+    """A query's rows as plain tuples, of which only a few are in memory at once."""
+    return _engine().stream(query)
 
 
 @contextmanager

@@ -5,6 +5,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, ClassVar
+from uuid import uuid4
 
 from filelock import FileLock, Timeout
 from peewee import OperationalError, PeeweeException, PostgresqlDatabase, SqliteDatabase
@@ -46,6 +47,9 @@ class Sqlite(SqliteDatabase):
 
     def resume_writing(self) -> None:
         self.begin("IMMEDIATE")
+
+    def stream(self, query: Any) -> Iterator[Any]:
+        yield from self.execute(query)
 
     def try_lock(self, key: int, held: ExitStack) -> bool:
         file_lock = FileLock(self.lock_file(key), 0, thread_local=False)
@@ -124,6 +128,17 @@ class Postgres(PostgresqlDatabase):
 
     def _await_turn(self) -> None:
         self.execute_sql("SELECT pg_advisory_xact_lock(%s)", [self._WRITERS_LOCK])
+
+    def stream(self, query: Any) -> Iterator[Any]:
+        """An ordinary cursor takes in all rows at once. A named one leaves them on the server."""
+        import psycopg
+
+        try:
+            with self.connection().cursor(f"rows_{uuid4().hex}", withhold=True) as cursor:
+                cursor.itersize = 2000
+                yield from cursor.execute(*self.get_sql_context().parse(query))
+        except psycopg.Error as error:
+            raise CrawlsuiteError(f"The database failed: {' '.join(str(error).split())}") from None
 
     def try_lock(self, key: int, held: ExitStack) -> bool:
         if is_ours := self.execute_sql("SELECT pg_try_advisory_lock(%s)", [key]).fetchone()[0]:

@@ -7,13 +7,21 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any
 
-from scripts.benchmarks.harness import Bench, Timing, crawlsuite, report
+from scripts.benchmarks.harness import Bench, Timing, crawlsuite, measure, report
 from scripts.benchmarks.matching import generate
 
 BENCHMARKS, PRODUCTS_FOR_EACH = 500, 10
 LONGEST = 499_000
 MATCH_ALL = f"""INSERT INTO product_benchmark
     SELECT id, (id - 1) / {PRODUCTS_FOR_EACH} + 1, 0.9 FROM products"""
+DAYS = 259
+# Each product is repriced on each day.
+REPRICE_ALL = f"""WITH RECURSIVE days(n) AS (SELECT 1 UNION SELECT n + 1 FROM days WHERE n < {DAYS})
+    INSERT INTO crawlsuite_prices
+        (crawler_id, key, event, url, name, sku, price, currency, amount, units, seen_at)
+    SELECT crawler_id, key, 'repriced', url, name, sku, price + (n * 7 + id) % 90, currency,
+        amount, units, datetime(seen_at, n || ' days')
+    FROM days, crawlsuite_prices ORDER BY n, id"""
 
 
 def run(bench: Bench) -> None:
@@ -21,6 +29,7 @@ def run(bench: Bench) -> None:
     for step, timing in large.items():
         report(f"{step}: time for ten times the rows", timing.wall / usual[step].wall)
     _time_longest(bench)
+    _time_history(bench)
 
 
 def _time_longest(bench: Bench) -> None:
@@ -32,6 +41,16 @@ def _time_longest(bench: Bench) -> None:
     command = crawlsuite("load", "products", "products.csv", "--store", "shop")
     for step in "load products", "load products again":
         bench.time(f"{step}, {LONGEST}", command, repeat=1, folder=folder)
+
+
+def _time_history(bench: Bench) -> None:
+    folder = Path(tempfile.mkdtemp(dir=bench.folder))
+    _write(folder / "products.csv", generate(10_000, "products"))
+    measure(crawlsuite("load", "products", "products.csv", "--store", "shop"), folder)
+    with closing(sqlite3.connect(folder / "app.db")) as connection, connection:
+        connection.execute(REPRICE_ALL)
+    command = crawlsuite("export", "changes", "-o", "changes.csv")
+    bench.time(f"export changes, {10_000 * (DAYS + 1)}", command, folder=folder)
 
 
 def _write(path: Path, rows: list[dict[str, Any]]) -> None:

@@ -2,10 +2,10 @@ import subprocess
 import sys
 
 import pytest
-from peewee import OperationalError
+from peewee import SQL, OperationalError, Select
 
 from crawlsuite.errors import CrawlsuiteError
-from crawlsuite.storage.database import db, open_database, transaction
+from crawlsuite.storage.database import db, open_database, streamed, transaction
 
 OPEN = "from crawlsuite.storage.database import *; input(); open_database('app.db')"
 
@@ -44,3 +44,16 @@ def test_a_full_disk_is_named_and_not_the_rollback_that_follows(work):
     with pytest.raises(OperationalError, match="disk is full"), transaction(), transaction():
         db.execute_sql("INSERT INTO notes VALUES (?)", ["tea" * 100_000])
     db.close()
+
+
+@pytest.mark.usefixtures("postgres")
+def test_postgresql_keeps_a_streamed_result_on_the_server(work, monkeypatch):
+    monkeypatch.chdir(work.folder)
+    open_database(work.env["APP_DATABASE_URL"])
+    with db.connection_context():
+        rows = streamed(Select(columns=[SQL("generate_series(1, 5000)")]))
+        assert next(rows) == (1,)
+        assert db.execute_sql("SELECT count(*) FROM pg_cursors").fetchone() == (1,)
+        assert list(rows)[-1] == (5000,)
+        with pytest.raises(CrawlsuiteError, match="division by zero"):
+            list(streamed(Select(columns=[SQL("1 / 0")])))

@@ -15,7 +15,7 @@ from crawlsuite.directory.queries import (
 )
 from crawlsuite.extract.cells import LIST_SEPARATOR
 from crawlsuite.reports.queries.exports import Export, Row, stored_name
-from crawlsuite.storage.database import db
+from crawlsuite.storage.database import streamed
 
 PERSON = (*COLUMNS, "last_seen_at", "unlisted_at")
 CHANGE = ("change", "changed_at", "previous_firm_name", "previous_address")
@@ -88,7 +88,7 @@ def _changes(people: Any, times: Any, since: str) -> Iterator[Any]:
 def _rows(queries: Iterable[Any]) -> Iterator[Row]:
     lists = [COLUMNS.index(name) for name in LIST_COLUMNS]
     for query in queries:
-        for row in map(list, db.execute(query)):
+        for row in map(list, streamed(query)):
             for i in lists:
                 row[i] = row[i].split(LIST_SEPARATOR) if row[i] else []
             yield row

@@ -14,7 +14,7 @@ from crawlsuite.loading.queries.currencies import PRODUCT_CURRENCY
 from crawlsuite.runs.account import ITEM_OUTCOMES, PAGE_OUTCOMES
 from crawlsuite.runs.queries import RunRecord
 from crawlsuite.storage.bulk import chunked
-from crawlsuite.storage.database import database_url, db
+from crawlsuite.storage.database import database_url, db, streamed
 from crawlsuite.storage.details import (
     BENCHMARK_DETAILS,
     PRODUCT_DETAILS,
@@ -52,7 +52,7 @@ def articles(max_length: int | None = None, since: str | None = None) -> Export:
 
     def rows() -> Iterator[Row]:
         chosen = query.where(ArticleRow.fetched_at >= since) if since else query
-        for row in map(list, db.execute(chosen)):
+        for row in map(list, streamed(chosen)):
             row[teaser] = bool(row[teaser])
             for column in cut_short:
                 row[column] = row[column] and cut(row[column], max_length or 0)
@@ -84,7 +84,7 @@ def products(store: str | None = None, hub: int | None = None) -> Export:
     )
 
     def rows() -> Iterator[Row]:
-        for chunk in chunked(db.execute(query)):
+        for chunk in chunked(streamed(query)):
             images = _images([row[0] for row in chunk])
             for row in chunk:
                 *released, size_known = row[:at_images]
@@ -100,7 +100,7 @@ def benchmarks(hub: int = DEFAULT_HUB) -> Export:
     notes = other_hubs(hub)
     columns = {name: getattr(Benchmark, name) for name in PRICE_LIST} | BENCHMARK_DETAILS
     query = select_benchmarks(*columns.values())
-    rows = db.execute(query.where(Benchmark.hub_id == hub).order_by(Benchmark.id))
+    rows = streamed(query.where(Benchmark.hub_id == hub).order_by(Benchmark.id))
     return Export(list(columns), rows, notes)
 
 
@@ -110,7 +110,7 @@ def runs() -> Export:
     counts = [("pages", name) for name in PAGE_OUTCOMES] + [("items", n) for n in ITEM_OUTCOMES]
 
     def rows() -> Iterator[Row]:
-        for *row, text in db.execute(query.order_by(RunRecord.id)):
+        for *row, text in streamed(query.order_by(RunRecord.id)):
             account = json.loads(text)  # Empty, unless the run came to an end.
             row += [account[kind].get(name, 0) if account else None for kind, name in counts]
             yield *row, list(account.get("problems", ())), account.get("notes", [])

@@ -8,7 +8,7 @@ from peewee import JOIN, Case, Tuple, Value, fn
 
 from crawlsuite.reports.queries.offers import CHECKED_AT, Ours
 from crawlsuite.runs.queries import RunRecord
-from crawlsuite.storage.database import db
+from crawlsuite.storage.database import db, streamed
 from crawlsuite.storage.locks import store_lock
 from crawlsuite.storage.models import (
     HISTORY_KEY,
@@ -98,7 +98,7 @@ def price_changes(
         former, other_sizes, matches = _paired()
         place = Tuple(PriceEvent.crawler_id + 0, PriceEvent.key)
         query = query.where(place.in_(former | other_sizes | matches))
-    for row in db.execute(query):
+    for row in streamed(query):
         seen_at, event, sku, url, store_id, key = row[:6]
         new: Listing | None = Listing._make(row[6:11])
         old = None if row[11] is None else Listing._make(row[11:])

@@ -1,5 +1,6 @@
 """`crawlsuite`: Scrapy's command line with this project's settings, from any folder."""
 
+import gc
 import os
 import sys
 from difflib import get_close_matches
@@ -12,9 +13,11 @@ from crawlsuite.cli.endings import one_line_on_stop
 
 @one_line_on_stop()
 def main() -> None:
+    gc.set_threshold(200_000)  # Imports leave no garbage, yet would start many collections.
     # These take long enough for a Ctrl-C to come meanwhile.
     import scrapy.commands
     from scrapy.cmdline import execute
+    from scrapy.utils.project import get_project_settings
 
     from crawlsuite.cli.help import overview
 
@@ -31,7 +34,11 @@ def main() -> None:
     if word not in names and (near := get_close_matches(word, names, 1, cutoff=0.75)):
         print(f"There is no command {word!r}. Did you mean {near[0]}?", file=sys.stderr)
         raise SystemExit(2)
-    execute()
+    settings = None
+    if word in ours:  # Scrapy would import every command, and all that each one uses.
+        settings = get_project_settings()
+        settings.set("COMMANDS_MODULE", f"{commands.__name__}.{word}", "project")
+    execute(settings=settings)
 
 
 if __name__ == "__main__":

@@ -14,11 +14,12 @@ from crawlsuite.shops.page import BRAND_PATHS, ProductPage
 from crawlsuite.shops.visit import Visit
 
 Reader = Callable[[bytes], Visit]
+Span = tuple[int, int]
 
 _SAMPLES = 3
 _SAMPLE_EVERY = 5  # Neighbours in a listing have more in common than the frame.
 _CHECK_EVERY = 50
-_SMALLEST_PIECE = 400  # Bytes.
+_SMALLEST_ELEMENT, _SMALLEST_PIECE = 40, 400  # Bytes.
 _MOST_PIECES = 200
 _OPENING = 120
 # Bytes around the title that stay, because a text is weighed by its distance from there.
@@ -44,12 +45,14 @@ class Frame:
         self._samples: list[Sample] = []
         self._pieces: list[bytes] = []  # In the order of the page.
         self._usual: list[str] = []  # The details that every sample has.
-        self._products = 0
+        self._products = self._misses = 0
 
     def visit(self, body: bytes, read: Reader) -> Visit:
         """The page, without its frame if it is a product's like the samples."""
-        short = read(_without(self._pieces, body)) if self._pieces else None
+        is_worth_trying = self._pieces and self._misses < self._products + _CHECK_EVERY
+        short = read(_without(self._pieces, body)) if is_worth_trying else None
         if not (short and self._is_usual(short)):
+            self._misses += bool(short)
             return self._read_whole(body, read)
         self._products += 1
         if self._products % _CHECK_EVERY == 0 and not _agree(
@@ -72,8 +75,10 @@ class Frame:
 
     def _is_usual(self, visit: Visit) -> bool:
         page = visit.page
-        is_sure = page.is_product and page.is_kind_sure and not page.unmatched & {"name", "price"}
-        return is_sure and all(getattr(page.products[0], name) for name in ("price", *self._usual))
+        is_sure = page.is_product and page.is_kind_sure and page.is_price_sure
+        if not is_sure or page.unmatched & {"name", "price"}:
+            return False
+        return all(getattr(page.products[0], name) for name in ("price", *self._usual))
 
     def _learn(self) -> None:
         shown = [sample.page.products[0] for sample in self._samples]
@@ -111,21 +116,37 @@ def _without(pieces: Sequence[bytes], body: bytes) -> bytes:
 
 
 def _repeated(body: bytes, others: Sequence[bytes]) -> Iterator[bytes]:
-    """The outermost elements that the other pages have too, byte for byte."""
+    """The runs of whole elements that the other pages have too, byte for byte."""
+    runs: list[list[Span]] = []
     reached, titles = 0, [found.start() for found in _TITLE.finditer(body)]
     for start, end in sorted(_elements(body)):
-        if start < reached or end - start < _SMALLEST_PIECE:
+        if start < reached or end - start < _SMALLEST_ELEMENT:
             continue
-        piece = body[start:end]
         is_near = not titles or any(start - _AFTER < at < end + _BEFORE for at in titles)
-        if is_near and not piece.startswith((b"<script", b"<style", b"<svg")):
+        if is_near and not body.startswith((b"<script", b"<style", b"<svg"), start):
             continue
-        if all(piece in other for other in others) and not _BRAND_LINK.search(piece):
+        if _is_shared(body[start:end], others):
+            # Only small ones are joined: one change to a run keeps all of it in the page.
+            is_small = runs and max(end - start, reached - runs[-1][-1][0]) < _SMALLEST_PIECE
+            if not is_small or body[reached:start].strip():
+                runs.append([])
+            runs[-1].append((start, end))
             reached = end
+    while runs:
+        run = runs.pop(0)
+        if len(piece := body[run[0][0] : run[-1][1]]) < _SMALLEST_PIECE:
+            continue
+        if _is_shared(piece, others):
             yield piece
+        else:
+            runs[:0] = run[: len(run) // 2], run[len(run) // 2 :]
 
 
-def _elements(body: bytes) -> Iterator[tuple[int, int]]:
+def _is_shared(piece: bytes, others: Sequence[bytes]) -> bool:
+    return all(piece in other for other in others) and not _BRAND_LINK.search(piece)
+
+
+def _elements(body: bytes) -> Iterator[Span]:
     """Where each element that has an end tag starts and ends. The parser keeps no offsets."""
     opened: dict[bytes, list[int]] = {}
     for tag in _TAG.finditer(body):

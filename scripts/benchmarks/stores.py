@@ -1,9 +1,11 @@
 """A store crawl: start-up, speed against plain Scrapy, and growth with the catalogue."""
 
+import os
+
 from crawlsuite.demo.server import serve
 from crawlsuite.demo.shops import Shop
 from crawlsuite.demo.webshop import WebShop
-from scripts.benchmarks.harness import Bench, crawlsuite, peer_spider, report
+from scripts.benchmarks.harness import PEERS, Bench, crawlsuite, peer_spider, report
 
 PRODUCTS = 3000
 PAGE_KB = 200
@@ -40,6 +42,7 @@ def _growth(bench: Bench) -> None:
 
 
 def _any_shop(bench: Bench) -> None:
+    os.environ["PYTHONPATH"] = str(PEERS.parents[2])  # The two peers share their pipeline.
     for size in (PRODUCTS // 30, PRODUCTS):
         with serve(WebShop("sitemap", size, page_kb=PAGE_KB)) as address:
             peer = peer_spider("extruct_store", url=address)

@@ -6,7 +6,7 @@ from crawlsuite.extract.selectors import Selectors
 from crawlsuite.shops.frame import Frame
 from crawlsuite.shops.visit import Visit
 
-MENU = "".join(f'<li><a href="/topic/{n}">Topic {n}</a></li>' for n in range(60))
+MENU = "".join(f'<li><a href="/topic/{n}">Topic number {n}</a></li>' for n in range(60))
 SCRIPT = f"<script>{'track(); ' * 100}</script>"
 CURRENCY = f'<script>shop = {{"currency": "CAD"}}; {"wait(); " * 100}</script>'
 BRANDS = "".join(f'<a href="/brand/{n}">{n}</a>' for n in ("Hario", "Bodum")) + " " * 400
@@ -71,3 +71,13 @@ def test_a_check_that_fails_ends_the_shortcut():
     frame, body = learnt(), page(99).encode()
     names = [frame.visit(body, fussy).page.products[0].name for _ in range(60)]
     assert (names[0], names[-1]) == ("Kettle 99", "Pot 99")
+
+
+def test_of_a_long_menu_by_the_title_only_the_near_end_stays():
+    def with_menu(number):
+        return page(number).replace("<h1>", f"<ul>{MENU.replace('Topic', 'Shelf') * 5}</ul><h1>")
+
+    frame = Frame()
+    for number in range(15):
+        frame.visit(with_menu(number).encode(), reader(number))
+    assert 40 < read(frame, with_menu(99)).html.count("Shelf") < 100

@@ -13,7 +13,7 @@ SYNTAXES = ["json-ld", "microdata", "opengraph"]
 class ExtructStore(SitemapSpider):
     name = "extruct_store"
     custom_settings = {  # noqa: RUF012
-        "ITEM_PIPELINES": {"plain_store.Save": 1},
+        "ITEM_PIPELINES": {"scripts.benchmarks.peers.plain_store.Save": 1},
         "CONCURRENT_REQUESTS_PER_DOMAIN": 5,
         "ROBOTSTXT_OBEY": True,
     }

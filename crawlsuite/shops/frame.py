@@ -1,8 +1,9 @@
 """Learns what a shop's product pages repeat, so that it need not be parsed and searched again.
 
 The frame is the menus, scripts and footers, which are most of a page. A piece of it is left out
-only if sample pages read the same without it. A page that then reads unlike the samples is read
-again whole, and so is every fiftieth, as a check.
+only if sample pages read the same without it. A page that then lacks something that they had is
+read again whole. So is, as a check, every fiftieth page and each that takes a value from a new kind
+of place. One difference ends the shortcut.
 """
 
 import re
@@ -10,7 +11,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from crawlsuite.shops.page import BRAND_PATHS, ProductPage
+from crawlsuite.shops.page import BRAND_PATHS, SHOWN_ONLY, ProductPage
 from crawlsuite.shops.visit import Visit
 
 Reader = Callable[[bytes], Visit]
@@ -25,6 +26,7 @@ _OPENING = 120
 # Bytes around the title that stay, because a text is weighed by its distance from there.
 _BEFORE, _AFTER = 3000, 8000
 _TITLE = re.compile(rb"<h1\b", re.IGNORECASE)
+_NEEDED = {"name", "price"}
 _DETAILS = ("price", "currency", "availability", "sku", "category", "description", "images")
 _TAG = re.compile(
     rb"<!--.*?(?:-->|\Z)|<(script|style|textarea)\b.*?(?:</\1>|\Z)|<(/?)([a-z][\w-]*)[^<>]*>",
@@ -45,6 +47,7 @@ class Frame:
         self._samples: list[Sample] = []
         self._pieces: list[bytes] = []  # In the order of the page.
         self._usual: list[str] = []  # The details that every sample has.
+        self._checked_sources: set[tuple[str, str]] = set()
         self._products = self._misses = 0
 
     def visit(self, body: bytes, read: Reader) -> Visit:
@@ -55,11 +58,12 @@ class Frame:
             self._misses += bool(short)
             return self._read_whole(body, read)
         self._products += 1
-        if self._products % _CHECK_EVERY == 0 and not _agree(
-            short.page, (whole := read(body)).page
-        ):
-            self._pieces = []
-            return whole
+        sources = short.page.sources.items()
+        if self._products % _CHECK_EVERY == 0 or not sources <= self._checked_sources:
+            if not _agree(short.page, (whole := read(body)).page):
+                self._pieces = []
+                return whole
+            self._checked_sources.update(sources)
         short.whole = partial(read, body)
         return short
 
@@ -75,8 +79,9 @@ class Frame:
 
     def _is_usual(self, visit: Visit) -> bool:
         page = visit.page
-        is_sure = page.is_product and page.is_kind_sure and page.is_price_sure
-        if not is_sure or page.unmatched & {"name", "price"}:
+        # Without the frame, a side box's sum comes nearer the title, and could pass for the price.
+        is_vouched = page.is_price_sure and page.sources.get("price") != SHOWN_ONLY
+        if not (page.is_product and page.is_kind_sure and is_vouched) or page.unmatched & _NEEDED:
             return False
         return all(getattr(page.products[0], name) for name in ("price", *self._usual))
 

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from crawlsuite.items import Availability, Product
 
+SHOWN_ONLY = "shown on the page"  # The source of a price that no markup or selector gives.
 BRAND_PATHS = ("/brand", "/marke", "/marque", "/marca", "manufacturer", "hersteller")
 
 

@@ -15,7 +15,8 @@ BRANDS = "".join(f'<a href="/brand/{n}">{n}</a>' for n in ("Hario", "Bodum")) + 
 def page(number, name="Kettle", heading="h1", extra=""):
     return f"""<html><head><title>{name} {number}</title>{SCRIPT}{extra}</head>
     <body><nav><ul>{MENU}</ul></nav><div>{" " * 3000}{number}</div>
-    <{heading}>{name} {number}</{heading}><p class="price">${number + 10}.50</p>
+    <{heading}>{name} {number}</{heading}>
+    <p class="price" itemprop="price" content="{number + 10}.50">${number + 10}.50</p>
     <p>SKU: K{number:04}</p><p class="stock">In stock</p><button>Add to cart</button>
     <div>{" " * 8000}{number}</div><footer><ul>{MENU}</ul><p>{BRANDS}</p></footer></body></html>"""
 
@@ -57,8 +58,8 @@ def test_a_menu_of_brands_stays():
 
 @pytest.mark.parametrize(
     "html",
-    [page(99).replace("SKU: K0099", ""), page(99).replace("$109.50", "On request")],
-    ids=["no SKU", "no price"],
+    [page(99).replace("SKU: K0099", ""), page(99).replace('itemprop="price"', "")],
+    ids=["no SKU", "a price that only the page shows"],
 )
 def test_a_page_unlike_the_samples_is_read_whole(html):
     assert read(learnt(), html).html == html
@@ -69,6 +70,7 @@ def test_a_check_that_fails_ends_the_shortcut():
         return reader(99)(body.replace(b"Kettle", b"Pot") if b"Topic" in body else body)
 
     frame, body = learnt(), page(99).encode()
+    frame.visit(body, reader(99))
     names = [frame.visit(body, fussy).page.products[0].name for _ in range(60)]
     assert (names[0], names[-1]) == ("Kettle 99", "Pot 99")
 
@@ -81,3 +83,12 @@ def test_of_a_long_menu_by_the_title_only_the_near_end_stays():
     for number in range(15):
         frame.visit(with_menu(number).encode(), reader(number))
     assert 40 < read(frame, with_menu(99)).html.count("Shelf") < 100
+
+
+def test_a_value_from_a_new_kind_of_place_is_checked_at_once():
+    def branded(body):
+        return reader(99)(body if b"Topic" in body else body.replace(b"SKU", b"Brand: Ufo<p>SKU"))
+
+    frame, body = learnt(), page(99).encode()
+    frame.visit(body, reader(99))
+    assert frame.visit(body, branded).page.products[0].brand is None

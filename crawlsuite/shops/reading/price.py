@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from crawlsuite.extract.currencies import meanings
 from crawlsuite.extract.quantities import read_quantity
-from crawlsuite.shops.page import PriceTag
+from crawlsuite.shops.page import SHOWN_ONLY, PriceTag
 from crawlsuite.shops.reading.claims import Claim
 from crawlsuite.shops.reading.view import View
 
@@ -26,7 +26,7 @@ class Sum:
     currency: str | None = None
     per: str = ""  # What it buys: "/100 г".
     score: float = 0
-    source: str = "shown on the page"
+    source: str = SHOWN_ONLY
     index: int | None = None  # The piece of text that shows it.
     is_old: bool = False
     in_card: bool = False
@@ -47,7 +47,7 @@ def choose_price(view: View, sums: list[Sum], claims: Sequence[Claim], tracked: 
     _settle(view, sums, claims)
     ranked = _ranked(sums, claims, tracked)
     best = ranked[0] if ranked and ranked[0].score > _CREDIBLE else None
-    if best and best.source != Sum().source:
+    if best and best.source != SHOWN_ONLY:
         return best
     stated = next((claim for claim in claims if claim.price), None)
     denied = {
@@ -85,7 +85,7 @@ def _ranked(sums: list[Sum], claims: Sequence[Claim], tracked: set[float]) -> li
         one.score += 0.4 * min(2, values.count(one.value) - 1) - one.is_undercut
         if backers:
             one.source = f"{backers[0]} price, shown on the page"
-    own = (one for one in current if not one.in_card or one.source != Sum().source)
+    own = (one for one in current if not one.in_card or one.source != SHOWN_ONLY)
     return sorted(own, key=lambda one: -one.score)
 
 
@@ -102,7 +102,7 @@ def price_tags(view: View, sums: list[Sum], price: Sum) -> list[PriceTag]:
 def is_sure(price: Sum, sums: list[Sum]) -> bool:
     """Markup states the price and the page agrees, or the page has no other to offer."""
     credible = {one.value for one in _candidates(sums) if one.score > _CREDIBLE}
-    is_backed = price.source != Sum().source and price.index is not None
+    is_backed = price.source != SHOWN_ONLY and price.index is not None
     return bool(price.value) and (is_backed or credible <= {price.value})
 
 

@@ -43,7 +43,7 @@ class Declaration:
 
 def read_declaration(store: str, file: str | None = None) -> Declaration:
     """From `file`, or else from the store's own in FOLDER, if it has one."""
-    path = Path(file).expanduser() if file else FOLDER / f"{store}.yaml"
+    path = Path(file).expanduser() if file else _own_file(store)
     if file and not path.is_file():
         raise UsageError(f"there is no selectors file {path}")
     try:
@@ -53,6 +53,27 @@ def read_declaration(store: str, file: str | None = None) -> Declaration:
         raise UsageError(str(error)) from None
     except (UsageError, re.error) as error:
         raise UsageError(f"{path}: {error}") from None
+
+
+def keep_declaration(store: str, file: str) -> str | None:
+    """Make `file` the store's own if it has none, or a refresh would misread what this has pinned.
+
+    Returns a note for the account.
+    """
+    own = _own_file(store)
+    try:
+        given = Path(file).expanduser().read_bytes()
+        if own.exists():
+            return None if own.read_bytes() == given else f"Later crawls use {own}, not {file}."
+        own.parent.mkdir(parents=True, exist_ok=True)
+        own.write_bytes(given)
+    except OSError as error:
+        return f"Later crawls need {file} as {own}, and it could not be copied: {error.strerror}."
+    return f"{file} was copied to {own}, which later crawls use."
+
+
+def _own_file(store: str) -> Path:
+    return FOLDER / f"{store}.yaml"
 
 
 def _validate(values: dict[Any, Any]) -> Declaration:

@@ -14,6 +14,7 @@ class Errand:
     keeps_address: bool = False  # `address` becomes the store's own, once it has proved good.
 
     address: str | None = None  # Given for this run, in place of the stored one.
+    selectors_file: str | None = None  # Given for this run, in place of the store's own.
     urls: list[str] | None = None
     max_results: int | None = None
     accepted: tuple[str, ...] = ()

@@ -5,6 +5,7 @@ from typing import Any
 from crawlsuite.items import Product
 from crawlsuite.runs.ledger import Ledger
 from crawlsuite.runs.run import Run
+from crawlsuite.shops.declarations import keep_declaration
 from crawlsuite.shops.errand import Errand
 from crawlsuite.shops.judge.judge import judge
 from crawlsuite.shops.judge.parts import Part, parts_of
@@ -80,7 +81,14 @@ class ShopLedger(Ledger):
         self._report(ruling, finished)
         if not account.problems and self._errand.keeps_address and self._saved:
             stores.set_address(self._store_id, self.address)
+        if self._saved and not ruling.questions:
+            self._keep_selectors()
         stores.close_store(self._store_id, refreshed=finished and not account.problems)
+
+    def _keep_selectors(self) -> None:
+        file = None if self._errand.max_results else self._errand.selectors_file
+        if file and (note := keep_declaration(self._errand.store, file)):
+            self._account.note(note)
 
     def _unsaved_parts(self, ruling: Ruling) -> list[Part]:
         ruling.writes = [w for w in ruling.writes if w.row.product.url not in self._saved]

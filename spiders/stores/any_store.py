@@ -32,6 +32,7 @@ class AnyStore(StoreSpider):
         declared_home = self._declare(arguments.name("store", store or site_of(first or "")))
         self.home = url or declared_home or (home_of(first) if first else "")
         super().__init__(urls=urls, base_url=url, **common)
+        self.errand.selectors_file = selectors
 
     @classmethod
     def arguments(cls) -> list[str]:

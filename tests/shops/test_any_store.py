@@ -66,6 +66,22 @@ def test_pinned_selectors_overrule_the_reader(work):
         assert message in work.run("crawl", "store", store="mine", status=2)
 
 
+def test_a_refresh_uses_the_selectors_that_a_crawl_was_given(work):
+    shop = Shop("gutenberg", 5)
+    shop.rewrite = lambda html: html.replace("</h1>", '</h1><i id="ours">X-1</i>')
+    given, own = work.folder / "pins.yaml", work.folder / "config/stores/mine.yaml"
+    arguments = {"url": work.serve(shop), "store": "mine", "selectors": given.name}
+    given.write_text("sku: 'i#ours'")
+    work.run("crawl", "store", max_results=1, **arguments)
+    assert not own.exists()
+    assert "pins.yaml was copied" in work.run("crawl", "store", **arguments)
+    work.run("refresh")
+    assert work.column("SELECT sku FROM products") == ["X-1"] * 5
+    given.write_text("sku: '#ours'")
+    assert "not pins.yaml" in work.run("crawl", "store", **arguments)
+    assert own.read_text() == "sku: 'i#ours'"
+
+
 def test_a_page_that_is_no_product_is_named(work):
     address = work.serve(WebShop("sitemap", 10))
     assert "not a product page" in work.run("crawl", "store", urls=f"{address}/", status=1)

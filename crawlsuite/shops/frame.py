@@ -11,6 +11,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
 
+from crawlsuite.extract.stock import read_stock
 from crawlsuite.shops.page import BRAND_PATHS, SHOWN_ONLY, ProductPage
 from crawlsuite.shops.visit import Visit
 
@@ -32,8 +33,9 @@ _TAG = re.compile(
     rb"<!--.*?(?:-->|\Z)|<(script|style|textarea)\b.*?(?:</\1>|\Z)|<(/?)([a-z][\w-]*)[^<>]*>",
     re.DOTALL | re.IGNORECASE,
 )
-# A menu of brands may tell the brand of a few products, and of no sample.
-_BRAND_LINK = re.compile(rf"href=[^<>]{{0,200}}?(?:{'|'.join(BRAND_PATHS)})".encode())
+_BRAND_LINK = re.compile(rf"href=[^<>]{{0,200}}?(?:{'|'.join(BRAND_PATHS)})")
+_BRAND_KEY = re.compile(r"""(?:rand|vendor|anufacturer)(?:_?[nN]ame)?\\?["']?\s?[:=]\s?[\[{"'\\]""")
+_LABEL = re.compile(r">\s*+([^<>]{2,50}?)\s*<")
 
 
 class Sample(NamedTuple):
@@ -148,7 +150,14 @@ def _repeated(body: bytes, others: Sequence[bytes]) -> Iterator[bytes]:
 
 
 def _is_shared(piece: bytes, others: Sequence[bytes]) -> bool:
-    return all(piece in other for other in others) and not _BRAND_LINK.search(piece)
+    return all(piece in other for other in others) and not _may_tell(piece)
+
+
+def _may_tell(piece: bytes) -> bool:
+    """Of a few products, and of no sample: a list of brands, or a "Sold out" that most hide."""
+    markup = piece.decode(errors="replace")
+    names_brands = _BRAND_LINK.search(markup) or _BRAND_KEY.search(markup)
+    return bool(names_brands) or any(map(read_stock, _LABEL.findall(markup)))
 
 
 def _elements(body: bytes) -> Iterator[Span]:

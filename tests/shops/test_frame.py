@@ -9,6 +9,7 @@ from crawlsuite.shops.visit import Visit
 MENU = "".join(f'<li><a href="/topic/{n}">Topic number {n}</a></li>' for n in range(60))
 SCRIPT = f"<script>{'track(); ' * 100}</script>"
 CURRENCY = f'<script>shop = {{"currency": "CAD"}}; {"wait(); " * 100}</script>'
+SOLD_OUT = f"<div><b>Sold out</b>{' ' * 400}</div>"
 BRANDS = "".join(f'<a href="/brand/{n}">{n}</a>' for n in ("Hario", "Bodum")) + " " * 400
 
 
@@ -25,10 +26,10 @@ def reader(number):
     return lambda body: Visit(body.decode(), f"https://shop.example/p/{number}", Selectors())
 
 
-def learnt(**options):
+def learnt(make=page, **options):
     frame = Frame()
     for number in range(15):
-        frame.visit(page(number, **options).encode(), reader(number))
+        frame.visit(make(number, **options).encode(), reader(number))
     return frame
 
 
@@ -79,10 +80,7 @@ def test_of_a_long_menu_by_the_title_only_the_near_end_stays():
     def with_menu(number):
         return page(number).replace("<h1>", f"<ul>{MENU.replace('Topic', 'Shelf') * 5}</ul><h1>")
 
-    frame = Frame()
-    for number in range(15):
-        frame.visit(with_menu(number).encode(), reader(number))
-    assert 40 < read(frame, with_menu(99)).html.count("Shelf") < 100
+    assert 40 < read(learnt(with_menu), with_menu(99)).html.count("Shelf") < 100
 
 
 def test_a_value_from_a_new_kind_of_place_is_checked_at_once():
@@ -92,3 +90,25 @@ def test_a_value_from_a_new_kind_of_place_is_checked_at_once():
     frame, body = learnt(), page(99).encode()
     frame.visit(body, reader(99))
     assert frame.visit(body, branded).page.products[0].brand is None
+
+
+def test_a_notice_that_the_samples_hide_stays():
+    def tabbed(number, state="hidden"):
+        notice = f'<p>Steel</p><div id="n{number}" {state}>{SOLD_OUT}</div>'
+        stated = '<link itemprop="availability" href="https://schema.org/InStock">'
+        html = page(number).replace("<footer>", f"{notice}<footer>")
+        return html.replace('<p class="stock">In stock</p><button>Add to cart</button>', stated)
+
+    frame = learnt(tabbed)
+    assert read(frame, tabbed(98)).whole
+    assert read(frame, tabbed(99, "")).page.products[0].availability == "OutOfStock"
+
+
+def test_a_script_that_lists_brands_stays():
+    def with_script(number, name="Kettle"):
+        menu = f'<script>menu = [{{"brand": "Hario"}}, {{"brand": "Bodum"}}];{" " * 400}</script>'
+        return page(number, name, extra=menu).replace(BRANDS, "")
+
+    frame = learnt(with_script)
+    assert read(frame, with_script(98)).whole
+    assert read(frame, with_script(99, "Hario kettle")).page.products[0].brand == "Hario"

@@ -59,7 +59,6 @@ def judge(stored: Stored, survey: Survey, accepted: Collection[str] = ()) -> Rul
 
     if not may_write:
         ruling.withhold(SOURCE, ruling.writes)
-        ruling.doubles.clear()
         return ruling
     values.check_details(ruling)
     check_prices(ruling)
@@ -77,9 +76,8 @@ def _tells_less(found: Found, rows: list[Row]) -> bool:
 
 def _keep_addresses_apart(stored: Stored, ruling: Ruling) -> None:
     """A product cannot take an address while the row that has it is held back."""
-    leaving = {*ruling.removals, *ruling.doubles}
     while True:
-        moving = leaving | {write.old for write in ruling.writes}
+        moving = {*ruling.removals, *ruling.doubles, *(write.old for write in ruling.writes)}
         rows = (*stored.rows, *stored.uploads.values())
         taken = {row.product.url for row in rows if row not in moving and row.status != GONE}
         blocked: list[Write] = []

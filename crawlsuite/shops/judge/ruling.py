@@ -68,6 +68,7 @@ class Ruling:
         held = set(writes)
         self.held[name] += len(held)
         self.writes = [write for write in self.writes if write not in held]
+        self.doubles = {row: kept for row, kept in self.doubles.items() if kept not in held}
 
     def newcomers(self) -> list[Write]:
         return [write for write in self.writes if write.outcome == "new"]

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from importlib import import_module
 from importlib.machinery import PathFinder
 from importlib.util import find_spec, module_from_spec
+from inspect import getmodulename
 from pathlib import Path
 
 from scrapy.settings import BaseSettings, Settings
@@ -58,11 +59,10 @@ def _extend(name: str, folder: Path, *, is_quiet: bool) -> Iterator[str]:
     if package.__file__ is None:
         yield name
     for entry in sorted(folder.iterdir()):
-        child = f"{name}.{entry.stem}"
-        is_code = entry.is_dir() or entry.suffix == ".py"
-        if not is_code or entry.stem.startswith("__") or "." in entry.stem:
+        module = entry.name if entry.is_dir() else getmodulename(entry)
+        if not module or module.startswith("__") or "." in module:
             continue
-        if not (spec := find_spec(child)):
+        if not (spec := find_spec(child := f"{name}.{module}")):
             continue
         if entry.is_dir() and spec.submodule_search_locations is not None:
             yield from _extend(child, entry, is_quiet=is_quiet)

@@ -70,3 +70,8 @@ def test_a_plain_spider_runs_with_its_own_modules_and_pipeline(work):
 def test_a_file_that_one_of_ours_hides_is_named(work):
     write(work, {"spiders/articles.py": AUSTIN})
     assert re.search(r"Rename \S+articles.py", work.run("list"))
+
+
+def test_a_backup_folder_is_not_taken_for_the_package(work):
+    write(work, {"spiders/cities.old/austin.py": AUSTIN})
+    assert "austin" not in work.run("list")

@@ -34,7 +34,6 @@ class Bylines:
     def __init__(self, tree: LexborHTMLParser, headline: LexborNode | None) -> None:
         self._tree = tree
         self._own = {node.mem_id for node in lineage(headline)}
-        self._headline = headline
         self.near: list[Snippet] = []
         if headline:
             after = _snippets(self._beside(headline, forward=True), _TEXTS_AFTER)

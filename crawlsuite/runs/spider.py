@@ -108,5 +108,5 @@ def is_gone(error: BaseException | None) -> bool:
     return isinstance(error, HttpError) and error.response.status in (404, 410)
 
 
-def is_moved_for_good(response: Response) -> bool:
-    return set(response.meta.get("redirect_reasons", [302])) <= {301, 308}
+def is_moved_for_good(asked: Request | Response) -> bool:
+    return set(asked.meta.get("redirect_reasons", [302])) <= {301, 308}

@@ -7,7 +7,7 @@ from scrapy.http import Response
 from scrapy.spidermiddlewares.httperror import HttpError
 
 from crawlsuite.middlewares.errors import Forbidden, Refused, describe
-from crawlsuite.runs.spider import is_gone
+from crawlsuite.runs.spider import is_gone, is_moved_for_good
 from crawlsuite.shops.crawl import Landing
 from crawlsuite.shops.discovery.way import Miss
 
@@ -15,7 +15,7 @@ NOT_OFFERED = 400, 401, 403, 404, 405, 410
 
 
 def landing_of(request: Request, url: str) -> Landing:
-    return Landing(url, set(request.meta.get("redirect_reasons", [302])) <= {301, 308})
+    return Landing(url, is_moved_for_good(request))
 
 
 def validator_of(response: Response) -> str | None:

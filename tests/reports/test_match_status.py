@@ -110,7 +110,7 @@ def test_a_page_that_keeps_its_sku_may_still_be_another_product(name, images, st
     save_benchmarks(1, [SENCHA])
     store_pages(shop("a"), Product(URL, SENCHA["name"], sku="S", price=10, images=images))
     confirm()
-    store_pages(shop("a"), Product(URL, name, sku="S", price=10, images=images))
+    store_pages(shop("a"), Product(URL, name, sku="S", price=10, images=images), is_finished=True)
     assert bool(verdicts(1)) == Match.select().exists() == stays
 
 

@@ -1,7 +1,7 @@
 """Rows that keep their codes while their page has become another product's."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from crawlsuite.shops.identity.names import Names
 from crawlsuite.shops.rows import GONE, Row
@@ -10,7 +10,7 @@ _UNLIKE = 0.5
 _FEW_PAGES = 5
 
 
-def usurped(stored: Sequence[Row], successors: Mapping[Row, Row]) -> list[Row]:
+def unrecognised(stored: Sequence[Row], successors: Mapping[Row, Row]) -> list[Row]:
     """The old rows whose name is now another, with no barcode or picture to say otherwise."""
     renamed = {old: new for old, new in successors.items() if old.product.name != new.product.name}
     if not renamed:
@@ -28,7 +28,10 @@ def usurped(stored: Sequence[Row], successors: Mapping[Row, Row]) -> list[Row]:
 
     # An earlier release, which set no `checked_at`, may have misread the name.
     trusted = (old for old in renamed if old.checked_at or old.status == GONE)
-    found = [old for old in trusted if is_another(old, renamed[old])]
-    pages = len({row.page for row in found})
-    is_translated = pages > max(_FEW_PAGES, len({row.page for row in stored}) / 2)
-    return [] if is_translated else found
+    return [old for old in trusted if is_another(old, renamed[old])]
+
+
+def is_translation(renamed: Iterable[Row], read: Iterable[Row]) -> bool:
+    """Whether so many names are new that it is the shop's language that has changed."""
+    pages, all_pages = (len({row.page for row in rows}) for rows in (renamed, read))
+    return pages > max(_FEW_PAGES, all_pages / 2)

@@ -11,6 +11,7 @@ from collections.abc import Collection
 
 from crawlsuite.shops.identity.heirs import succession
 from crawlsuite.shops.identity.siblings import pair_variants
+from crawlsuite.shops.identity.usurpers import is_translation, unrecognised
 from crawlsuite.shops.judge.completeness import check_completeness, check_sources
 from crawlsuite.shops.judge.losses import Losses
 from crawlsuite.shops.judge.prices import check_prices
@@ -60,11 +61,23 @@ def judge(stored: Stored, survey: Survey, accepted: Collection[str] = ()) -> Rul
     if not may_write:
         ruling.withhold(SOURCE, ruling.writes)
         return ruling
+    _check_names(stored, survey, ruling)
     values.check_details(ruling)
     check_prices(ruling)
     losses.settle(stored, ruling)
     _keep_addresses_apart(stored, ruling)
     return ruling
+
+
+def _check_names(stored: Stored, survey: Survey, ruling: Ruling) -> None:
+    """Only a crawl that has ended can tell a few replaced products from a translated shop."""
+    writes = {write.old: write for write in ruling.writes if write.old}
+    strangers = unrecognised(stored.rows, {old: write.row for old, write in writes.items()})
+    if strangers and not survey.is_finished:
+        ruling.withhold("undecided", (writes[old] for old in strangers))
+    elif not is_translation(strangers, writes):
+        for old in strangers:
+            writes[old].is_usurper = True
 
 
 def _tells_less(found: Found, rows: list[Row]) -> bool:

@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
-from crawlsuite.shops.identity.usurpers import usurped
 from crawlsuite.shops.judge.ruling import Ruling, Write
 from crawlsuite.shops.rows import GONE, Row, Stored
 
@@ -18,7 +17,6 @@ class Part:
     removals: list[Row] = field(default_factory=list)
     gone: list[Row] = field(default_factory=list)  # Removed before, and not back.
     doubles: dict[Row, Row] = field(default_factory=dict)  # Each gives way to that one.
-    usurped: list[Row] = field(default_factory=list)
 
 
 def parts_of(stored: Stored, ruling: Ruling) -> list[Part]:
@@ -49,8 +47,6 @@ def parts_of(stored: Stored, ruling: Ruling) -> list[Part]:
         part_of[row.page].gone.append(row)
     for row, kept in doubles.items():
         part_of[row.page].doubles[row] = kept
-    for row in usurped(stored.rows, successors):
-        part_of[row.page].usurped.append(row)
     return parts
 
 

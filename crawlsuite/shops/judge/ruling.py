@@ -31,6 +31,7 @@ class Write:
     outcome: str = "new"  # Or changed, or unchanged.
     event: str | None = "new"  # For the price history.
     stock_event: str | None = None  # The same: out_of_stock or back_in_stock.
+    is_usurper: bool = False  # Another product has the row now, so its matches end.
 
 
 @dataclass

@@ -49,7 +49,8 @@ def _carry_out(store_id: int, part: Part) -> None:
     record_prices(store_id, "gone", map(values_of, part.removals))
     set_status(store_id, part.marks | dict.fromkeys(part.removals, GONE))
     successors = {write.old: write.row for write in part.writes if write.old}
-    end_matches(store_id, [(row.id, row.product.url, row.product.sku) for row in part.usurped])
+    usurped = (write.old for write in part.writes if write.old and write.is_usurper)
+    end_matches(store_id, [(row.id, row.product.url, row.product.sku) for row in usurped])
     gone = [*part.gone, *part.removals]
     retired = _retire(store_id, gone, part.writes)
     _follow_verdicts(store_id, successors | retired | part.doubles)

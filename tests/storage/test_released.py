@@ -3,12 +3,14 @@
 import sqlite3
 from contextlib import closing
 from hashlib import sha256
+from importlib.resources import files
 from pathlib import Path
 
 import pytest
 
 from crawlsuite.demo.shops import Shop
 from crawlsuite.demo.webshop import WebShop
+from crawlsuite.storage.engines import Postgres
 
 DUMP = (Path(__file__).parents[2] / "fixtures/released.sql").read_text(encoding="utf-8")
 LASTING = (
@@ -44,6 +46,34 @@ def test_every_row_and_value_is_still_there(work, released):
         old = released.execute(f"SELECT * FROM {table}")
         columns = ", ".join(f'"{column[0]}"' for column in old.description)
         assert set(old) <= set(work.sql(f"SELECT {columns} FROM {table}")), table
+
+
+def restore_on_postgresql(work, released):
+    """The released migrations make the tables, and the dump fills them. Returns their queries."""
+    work.sql("CREATE TABLE crawlsuite_migrations (number INTEGER PRIMARY KEY)")
+    for script in sorted(files("crawlsuite.storage.migrations").iterdir(), key=str):
+        if "0001" < script.name < "0009":
+            work.sql(script.read_text("utf-8").format_map(Postgres.column_types))
+    queries = []
+    for table in work.column("SELECT relname FROM pg_stat_user_tables ORDER BY relid"):
+        rows = released.execute(f"SELECT * FROM {table}")
+        columns = ", ".join(f'"{column[0]}"' for column in rows.description)
+        for row in rows:
+            values = [str(v) if isinstance(v, int | float) else v for v in row]  # 1 may be a truth.
+            work.sql(
+                f"INSERT INTO {table} ({columns}) VALUES ({','.join('?' * len(row))})", *values
+            )
+        queries.append(f"SELECT {columns} FROM {table}")
+    return queries
+
+
+def test_every_row_and_value_is_still_there_on_postgresql(work, released, postgres):
+    before = {query: set(work.sql(query)) for query in restore_on_postgresql(work, released)}
+    assert len(work.run("review", "list").splitlines()) == 2
+    for query, rows in before.items():
+        assert rows <= set(work.sql(query)), query
+    assert work.column("SELECT count(*) FROM crawlsuite_presence") == [4]
+    assert work.run("stores", "list").count("whole shop") == 3
 
 
 def test_exports_and_the_report_show_it(work, released):

@@ -16,7 +16,7 @@ from crawlsuite.runs.queries import finish_run, save_checkpoints, start_run
 from crawlsuite.shops.queries.stores import open_store, stores_of
 from crawlsuite.storage.database import Busy, lock
 from crawlsuite.storage.locks import store_lock
-from crawlsuite.storage.models import Benchmark, Match, ProductRow
+from crawlsuite.storage.models import Benchmark, Match, PriceEvent, ProductRow
 from tests.shops.conftest import database  # noqa: F401
 from tests.shops.offline import store_pages
 
@@ -80,6 +80,13 @@ def test_a_refresh_reads_no_more_than_was_ever_asked_for():
         "old-whole": None,
         "old-some": '["https://old-some.example/sencha"]',
     }
+
+
+def test_a_shop_that_the_first_release_crawled_whole_stays_whole_after_its_range_has_changed():
+    store = crawled("tea", pages={"fetched": 4})
+    store_pages(store.id, *(Product(f"{SHOP}/{n}", f"Tea {n}", price=5) for n in range(5)))
+    PriceEvent.update(seen_at="2999-01-01 00:00:00").where(PriceEvent.id > 1).execute()
+    assert str(stores.coverage_of(store)) == "whole shop"
 
 
 def test_a_built_in_store_keeps_its_spider_under_any_name():

@@ -1,6 +1,7 @@
 """All that the database holds of one store: to describe it, and to remove it."""
 
 import json
+from bisect import bisect_right
 from typing import Any, NamedTuple
 
 from crawlsuite.jobs.queries.jobs import Job
@@ -68,23 +69,36 @@ def last_good_crawl(store: Store) -> str | None:
 
 def crawled_pages(store: Store) -> list[str]:
     its = CrawledProduct.crawler_id == store.id, CrawledProduct.status != GONE
-    return sorted(_pages(CrawledProduct.select(CrawledProduct.url).where(*its)))
+    urls = CrawledProduct.select(CrawledProduct.url).where(*its).scalars()
+    return sorted({url.partition("#")[0] for url in urls})
 
 
 def was_crawled_whole(store: Store) -> bool:
     """Whether any crawl was asked for the whole shop, and not for some pages or a trial."""
-    accounts = [(run.status, json.loads(run.account)) for run in _runs(store)]
+    accounts = [(run, json.loads(run.account)) for run in _runs(store)]
     if any(NARROWING.isdisjoint(a["arguments"]) for _, a in accounts if "arguments" in a):
         return True
     # Release 0.1 recorded no arguments. Its crawls of given pages used no feed, and fetched only
     # those pages and the home page.
-    old = [a for status, a in accounts if "arguments" not in a and status == "complete"]
+    old = [(run, a) for run, a in accounts if "arguments" not in a and run.status == "complete"]
     if not old:
         return False
-    has_source = Memory.select().where(Memory.crawler_id == store.id, Memory.sources != "[]")
-    history = PriceEvent.select(PriceEvent.url).where(PriceEvent.crawler_id == store.id)
-    most_fetched = max(account["pages"].get("fetched", 0) for account in old)
-    return bool(has_source.exists() or most_fetched > len(_pages(history.distinct())) + 1)
+    if Memory.select().where(Memory.crawler_id == store.id, Memory.sources != "[]").exists():
+        return True
+    found_at = _times_found(store)
+    return any(
+        account["pages"].get("fetched", 0) > bisect_right(found_at, str(run.finished_at)) + 1
+        for run, account in old
+    )
+
+
+def _times_found(store: Store) -> list[str]:
+    """When each page first gave a product, the earliest first."""
+    events = PriceEvent.select(PriceEvent.url, PriceEvent.seen_at).where(
+        PriceEvent.crawler_id == store.id, PriceEvent.event == "new"
+    )
+    latest_first = db.execute(events.order_by(PriceEvent.id.desc()))
+    return sorted({url.partition("#")[0]: str(time) for url, time in latest_first}.values())
 
 
 def delete_store(store: Store) -> None:
@@ -128,7 +142,3 @@ def _runs(store: Store) -> Any:
     """The newest first."""
     its = RunRecord.subject.in_(locks_of(store))
     return RunRecord.select().where(its).order_by(RunRecord.id.desc())
-
-
-def _pages(urls: Any) -> set[str]:
-    return {url.partition("#")[0] for url in urls.scalars()}

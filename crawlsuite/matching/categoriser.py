@@ -1,9 +1,7 @@
 """The category stage: give each of a hub's automatic products its best category, or none."""
 
-import logging
 from contextlib import ExitStack
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 from crawlsuite.errors import CrawlsuiteError
 from crawlsuite.matching.entries import Entry, make_entry
@@ -19,11 +17,6 @@ from crawlsuite.matching.vectors import Vectors
 from crawlsuite.storage.database import lock
 from crawlsuite.storage.locks import matching_lock, store_lock
 from crawlsuite.storage.models import Category, ProductRow
-
-if TYPE_CHECKING:
-    pass
-
-logger = logging.getLogger("crawlsuite")
 
 
 @dataclass

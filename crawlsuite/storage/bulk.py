@@ -5,7 +5,7 @@ from itertools import chain, islice
 from operator import itemgetter
 from typing import Any, TypeVar, cast
 
-from peewee import Model, __exception_wrapper__  # type: ignore[attr-defined]
+from peewee import SQL, Model, __exception_wrapper__  # type: ignore[attr-defined]
 
 from crawlsuite.storage.database import db, give_way
 from crawlsuite.storage.engines import Engine
@@ -21,6 +21,11 @@ def chunked(values: Iterable[T], size: int = 500) -> Iterator[list[T]]:
     remaining = iter(values)
     while chunk := list(islice(remaining, size)):
         yield chunk
+
+
+def listed(values: Sequence[Any]) -> Any:
+    """For `in_()`, which takes far longer over a plain list."""
+    return SQL(f"({', '.join([db.param] * len(values))})", values)
 
 
 def upsert(model: type[Model], rows: Iterable[dict[str, Any]], *, key: Sequence[str] = ()) -> None:

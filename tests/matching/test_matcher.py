@@ -13,6 +13,7 @@ from crawlsuite.matching.choices import AFTER_REJECTION, Limits, Score, choose
 from crawlsuite.matching.embedder import SMALL_MODEL, Embedder
 from crawlsuite.matching.matcher import Matcher
 from crawlsuite.matching.model_files import cache_folder
+from crawlsuite.matching.queries.embeddings import Embedded, save_vectors, stored_vectors
 from crawlsuite.matching.queries.scores import basis_of, save_scores
 from crawlsuite.storage.database import db, open_database
 from crawlsuite.storage.models import Benchmark, CrawledProduct, Match, ProductRow, Store
@@ -386,3 +387,16 @@ def test_a_confirmed_product_is_no_other_benchmarks_match(store):
     assert (1, 1) in pairs(NEAR_MISS)
     Matcher(settings()).review(2, 1, None)
     assert matches().keys() == {(1, 1), (2, 2)}
+
+
+def test_a_stores_vectors_are_read_without_those_of_stores_that_were_crawled_beside_it(store):
+    def steps_to_read(ids):
+        steps = []
+        db.connection().set_progress_handler(lambda: steps.append(1), 1)
+        assert [id_ for id_, *_ in stored_vectors(ProductRow, ids)] == ids
+        db.connection().set_progress_handler(None, 1)
+        return len(steps)
+
+    save_vectors(ProductRow, (Embedded(p.id, p.name, b"1234", "-") for p in ProductRow.select()))
+    steps_to_read([1, 2])  # SQLite prepares the statement.
+    assert steps_to_read([1, 10]) <= steps_to_read([1, 2])

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from peewee import SQL, fn
+from peewee import fn
 
 from crawlsuite.errors import CrawlsuiteError
 from crawlsuite.extract.quantities import read_quantity
@@ -12,7 +12,7 @@ from crawlsuite.loading.identity import Given, Row, is_one_piece, reads_as, size
 from crawlsuite.loading.targets import Targets
 from crawlsuite.matching.queries.verdicts import follow_sku
 from crawlsuite.shops.queries.products import STAND_IN
-from crawlsuite.storage.bulk import chunked, upsert
+from crawlsuite.storage.bulk import chunked, listed, upsert
 from crawlsuite.storage.database import db, in_turns
 from crawlsuite.storage.details import (
     BENCHMARK_DETAILS,
@@ -118,8 +118,7 @@ class Upload:
             return []
         select = select_benchmarks if self.table is Benchmark else select_products
         columns = self.columns | self.details
-        listed: Any = SQL(f"({', '.join([db.param] * len(ids))})", ids)  # Faster than a list.
-        query = select(*columns.values()).where(self.table.id.in_(listed))
+        query = select(*columns.values()).where(self.table.id.in_(listed(ids)))
         return [dict(zip(columns, row, strict=True)) for row in db.execute(query)]
 
     def _add_to(self, batch: Batch, place: int, old: Row | None, values: Given) -> None:

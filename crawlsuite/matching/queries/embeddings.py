@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from peewee import SQL, CompositeKey, IntegerField, TextField
 
 from crawlsuite.shops.rows import ON_SALE as SELLING
-from crawlsuite.storage.bulk import chunked, execute_many, upsert
+from crawlsuite.storage.bulk import chunked, execute_many, listed, upsert
 from crawlsuite.storage.database import db, in_turns, transaction
 from crawlsuite.storage.details import (
     BENCHMARK_DETAILS,
@@ -69,9 +69,7 @@ def stored_vectors(owner: Owner, ids: Iterable[int]) -> Iterator[tuple[int, byte
     ours = (Digest.owner == owner.__name__) & (Digest.row_id == owner.id)
     query = owner.select(owner.id, owner.embedding, Digest.digest).join(Digest, on=ours)
     for chunk in chunked(ids):
-        span = owner.id.between(min(chunk), max(chunk))  # Far cheaper to build than a list.
-        wanted = set(chunk)
-        yield from (row for row in db.execute(query.where(span)) if row[1] and row[0] in wanted)
+        yield from (row for row in db.execute(query.where(owner.id.in_(listed(chunk)))) if row[1])
 
 
 def save_vectors(owner: Owner, rows: Iterable[Embedded]) -> None:

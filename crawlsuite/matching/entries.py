@@ -60,7 +60,7 @@ def pack_size(
     if stated and stated.base_units != "pcs":
         return stated
     is_stand_in = stated is None or stated.base_amount == 1
-    named = read_quantity(name)
+    named = _named_size(name)
     # "25 bags" says less than "25 x 2 g".
     return named if is_stand_in or (named and named.base_units != "pcs") else stated
 
@@ -70,6 +70,9 @@ def same_size(first: Quantity | None, second: Quantity | None) -> bool | None:
     if not first or not second or first.base_units != second.base_units:
         return None
     return abs(first.base_amount / second.base_amount - 1) <= SIZE_TOLERANCE
+
+
+_named_size = lru_cache(4096)(read_quantity)  # An offer is compared many times in a row.
 
 
 @lru_cache(4096)

@@ -78,6 +78,13 @@ def transaction() -> Iterator[None]:
 
 
 @contextmanager
+def one_moment() -> Iterator[None]:
+    """In it, all queries see the tables as the first one did, whatever others write."""
+    with _engine().reading():
+        yield
+
+
+@contextmanager
 def unlocked() -> Iterator[None]:
     """Commit, and let others write while this reads or thinks. Then the transaction goes on.
 

@@ -42,6 +42,9 @@ class Sqlite(SqliteDatabase):
                 raise OperationalError(str(cause)) from cause
             raise
 
+    def reading(self) -> Any:
+        return self.atomic()
+
     def lock_file(self, key: int) -> Path:
         return self.side_folder / "locks" / f"{key:x}"
 
@@ -121,6 +124,9 @@ class Postgres(PostgresqlDatabase):
         with self.atomic():
             self._await_turn()
             yield
+
+    def reading(self) -> Any:
+        return self.atomic(isolation_level="REPEATABLE READ")
 
     def resume_writing(self) -> None:
         self.begin()

@@ -17,7 +17,7 @@ from crawlsuite.reports.queries import overview
 from crawlsuite.reports.queries.history import Listing
 from crawlsuite.reports.queries.overview import Values
 from crawlsuite.reports.suggestions import suggest
-from crawlsuite.storage.database import db
+from crawlsuite.storage.database import one_moment
 from crawlsuite.storage.timestamps import timestamp
 
 PERIODS = 1, 7, 30  # The days that Today can look back in the one file.
@@ -53,7 +53,7 @@ class Figures:
     def snapshot(self) -> AbstractContextManager[object]:
         """In it, all figures are of one moment, even while a crawl writes."""
         money_of(self.hub_id, self._policy)  # It may record our currency, and a snapshot cannot.
-        return db.atomic()
+        return one_moment()
 
     def heading(self) -> Values:
         stored = overview.count_stored(self.hub_id)
@@ -124,8 +124,7 @@ def _product_ids(comparisons: Iterable[Comparison]) -> set[int]:
 
 
 def _offer(offer: Offer, ours: Comparison) -> Values:
-    gap = None if offer.excluded else difference(ours.unit_price, offer.unit_price)
-    return _lean(_pick(offer, OFFER_FIELDS) | {"gap": gap})
+    return _lean(_pick(offer, OFFER_FIELDS) | {"gap": ours.versus(offer)})
 
 
 def _near_miss(miss: Values) -> Values:

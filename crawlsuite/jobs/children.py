@@ -52,6 +52,11 @@ class Child:
             pass
 
 
+def tell_parent(line: str) -> None:
+    """For its `read_line`."""
+    print(line, file=sys.__stdout__, flush=True)
+
+
 def _end_with_parent() -> None:
     while os.read(sys.stdin.fileno(), 1024):
         pass
@@ -60,6 +65,7 @@ def _end_with_parent() -> None:
 
 if __name__ == "__main__":
     given = json.loads(sys.stdin.readline())
+    sys.stdout = sys.stderr  # What a user's pipeline prints is for the log, not for the parent.
     threading.Thread(target=_end_with_parent, daemon=True).start()
     with suppress(KeyboardInterrupt), interruptible():
         importlib.import_module(sys.argv[1]).serve(given)

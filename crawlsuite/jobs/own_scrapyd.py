@@ -3,6 +3,8 @@
 from pathlib import Path
 from typing import Any
 
+from crawlsuite.jobs.children import tell_parent
+
 PROJECT = "crawlsuite-bridge"
 
 
@@ -38,7 +40,7 @@ def serve(options: dict[str, str]) -> None:
     web.disownServiceParent()  # We listen on any free port, which the configuration cannot ask for.
     port = reactor.listenTCP(0, *web.args[1:], **web.kwargs)
     service.startService()
-    print(port.getHost().port, flush=True)
+    tell_parent(str(port.getHost().port))
 
     async def let_crawls_end() -> None:
         while service.getServiceNamed("launcher").processes:

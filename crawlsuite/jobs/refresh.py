@@ -60,13 +60,18 @@ def refresh(
 
     for hub_id in sorted({store.hub_id for store in crawls}):
         its = [crawl for store, crawl in crawls.items() if store.hub_id == hub_id]
-        troubles = [(crawl.name, _trouble(crawl)) for crawl in its if crawl.status != "complete"]
+        troubles = [
+            f"{crawl.name}: crawl in trouble: {_trouble(crawl)}"
+            for crawl in its
+            if crawl.status != "complete"
+        ]
         try:
             say(str(matcher.match(hub_id)))
         except FAILURES as error:
-            result.problems.append(redact(f"The products were not matched: {error}"))
-            say(result.problems[-1])
-            troubles.append((f"Hub {hub_id}", result.problems[-1]))
+            failure = redact(f"The products of hub {hub_id} were not matched: {error}")
+            say(failure)
+            result.problems.append(failure)
+            troubles.append(failure)
         try:
             say(report_changes(settings, hub_id, since, troubles) or NO_NEWS)
         except FAILURES as error:
@@ -87,13 +92,20 @@ def plan(
         if coverage.is_paused or not coverage.is_tracked:
             say(f"{clean(store.name)}: left alone, as it is {coverage}.")
             continue
-        arguments = {"hub": str(store.hub_id)} | ({} if is_full else {"quick": "1"})
-        if coverage.pages:
-            arguments["urls"] = json.dumps(coverage.pages)
-        if store.selector not in built_in:
-            arguments["store"] = store.selector
-        crawls[store] = Crawl(store.name, built_in.get(store.selector, ANY_STORE), arguments)
+        crawls[store] = crawl_of(store, coverage.pages, built_in)
+        if not is_full:
+            crawls[store].arguments["quick"] = "1"
     return crawls
+
+
+def crawl_of(store: Store, pages: list[str] | None, built_in: Mapping[str, type[Spider]]) -> Crawl:
+    """Of these pages, or with None of the whole shop."""
+    arguments = {"hub": str(store.hub_id)}
+    if pages:
+        arguments["urls"] = json.dumps(pages)
+    if store.selector not in built_in:
+        arguments["store"] = store.selector
+    return Crawl(store.name, built_in.get(store.selector, ANY_STORE), arguments)
 
 
 def _trouble(crawl: Crawl) -> str:

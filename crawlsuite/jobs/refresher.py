@@ -8,8 +8,9 @@ from peewee import PeeweeException
 
 from crawlsuite.errors import CrawlsuiteError
 from crawlsuite.jobs.children import Child
+from crawlsuite.jobs.dispatcher import LOOK_AHEAD
 from crawlsuite.jobs.queries import jobs
-from crawlsuite.jobs.queries.flags import clear_stuck_flags
+from crawlsuite.jobs.queries.flags import clear_stuck_flags, is_being_crawled
 from crawlsuite.jobs.queries.jobs import REFRESH, Job
 from crawlsuite.jobs.refresh import refresh
 from crawlsuite.jobs.worker import child_settings
@@ -35,11 +36,12 @@ class Refresher:
         for job in jobs.under_way(REFRESH):
             clear_stuck_flags()
             jobs.retry(job, "its process died")
-        for job in jobs.next_in_line(REFRESH, limit=1):
-            if jobs.start(job):
+        for job in jobs.next_in_line(REFRESH, limit=LOOK_AHEAD):
+            if not is_being_crawled(int(job.name)) and jobs.start(job):
                 logger.info("Job %s, %s, starts.", job.id, job.lock_name)
                 options = {"job": job.id, "overrides": self._overrides}
                 self._child = Child(__name__, options, self._env)
+                return
 
     def stop(self) -> None:
         if self._child:

@@ -99,17 +99,21 @@ def stored_product(address: str, ours: Benchmark) -> int:
     raise CrawlsuiteError(f"No stored product has that address. {advice}")
 
 
-def product_at(url: str, ours: Benchmark) -> int | None:
-    """The stored product of this page. Among variants, the one named, or else the one our size."""
-    parts = urlsplit(url)
-    path = parts.path.rstrip("/")
-    on_page = {
+def products_on(url: str, hub_id: int) -> dict[int, str]:
+    """The stored products of this page, each with the variant that its address names."""
+    path = urlsplit(url).path.rstrip("/")
+    return {
         id_: unquote(urlsplit(address).fragment)
-        for id_, address in pairs.addresses_with(ours.hub_id, {path, unquote(path)}).items()
+        for id_, address in pairs.addresses_with(hub_id, {path, unquote(path)}).items()
         if as_typed(address)
         and (shop_key(address), page_key(address)) == (shop_key(url), page_key(url))
     }
-    named = [id_ for id_, variant in on_page.items() if variant == unquote(parts.fragment) != ""]
+
+
+def product_at(url: str, ours: Benchmark) -> int | None:
+    """The stored product of this page. Among variants, the one named, or else the one our size."""
+    on_page, wanted = products_on(url, ours.hub_id), unquote(urlsplit(url).fragment)
+    named = [id_ for id_, variant in on_page.items() if wanted and variant == wanted]
     if len(ids := named or list(on_page)) <= 1:
         return next(iter(ids), None)
     variants, size = pairs.describe_products(ids), pack_size(ours.name, ours.amount, ours.units)

@@ -103,6 +103,12 @@ def add_pages(
     return stores
 
 
+def store_of_page(settings: BaseSettings, url: str, hub_id: int) -> Store:
+    """The store of that page's shop. It is added if need be, and nothing more is tracked."""
+    with transaction():
+        return _store_for(home_of(url), None, hub_id, built_in_stores(settings))
+
+
 def rename_store(store: Store, name: str) -> None:
     """The selector stays, since runs, the hub's messages and a selectors file go by it."""
     with transaction():

@@ -14,15 +14,14 @@ from scrapy.settings import Settings
 from crawlsuite.errors import CrawlsuiteError
 from crawlsuite.extract.urls import page_url
 from crawlsuite.jobs import stores
-from crawlsuite.jobs.crawls import Crawl, crawl_side_by_side
-from crawlsuite.jobs.messages import ANY_STORE
-from crawlsuite.jobs.refresh import FAILURES, refresh
-from crawlsuite.jobs.reviews import give_verdict, product_at
+from crawlsuite.jobs.children import tell_parent
+from crawlsuite.jobs.crawls import crawl_side_by_side
+from crawlsuite.jobs.refresh import FAILURES, crawl_of, refresh
+from crawlsuite.jobs.reviews import give_verdict, product_at, products_on
 from crawlsuite.jobs.worker import child_settings
 from crawlsuite.matching.matcher import Matcher
 from crawlsuite.redact import redact
 from crawlsuite.shops.queries.stores import store_at
-from crawlsuite.shops.queries.tracking import track
 from crawlsuite.storage.database import open_database
 from crawlsuite.storage.locks import STORE
 from crawlsuite.storage.models import Benchmark, Store
@@ -62,21 +61,16 @@ def refresh_stores(settings: Settings, store_ids: list[int], hold: str | None = 
 def add_offer(settings: Settings, benchmark_id: int, url: str) -> str:
     """A page that turns out to sell nothing leaves no store behind, and is not tracked."""
     ours = Benchmark.get_by_id(benchmark_id)
-    known = store_at(url, ours.hub_id)
-    pages = stores.coverage_of(known).pages if known else []
-    is_read_whole = known and pages is None
-    store = (
-        known
-        if known and is_read_whole
-        else stores.add_pages(settings, [url], None, ours.hub_id)[0]
-    )
-    crawl = _read_page(settings, store, url)
+    is_new = not store_at(url, ours.hub_id)
+    store = stores.store_of_page(settings, url, ours.hub_id)
+    crawl = crawl_of(store, [page_url(url)], stores.built_in_stores(settings))
+    crawl_side_by_side(settings, [crawl])
+    if products_on(url, ours.hub_id) and stores.coverage_of(store).pages is not None:
+        stores.add_pages(settings, [url], None, ours.hub_id)
     if product_id := product_at(url, ours):
         return give_verdict(Matcher(settings), "confirm", benchmark_id, product_id)
-    if not known:
+    if is_new:
         stores.remove_store(store)
-    elif pages:
-        track(store.id, pages)
     raise CrawlsuiteError(
         "\n".join(["No product was found at that address.", *crawl.account.problems])
     )
@@ -98,15 +92,5 @@ def serve(options: dict[str, Any]) -> None:
         _tell(outcome=redact(str(error)), has_failed=True)
 
 
-def _read_page(settings: Settings, store: Store, url: str) -> Crawl:
-    spider = stores.built_in_stores(settings).get(store.selector)
-    arguments = {"hub": str(store.hub_id), "urls": json.dumps([page_url(url)])}
-    if not spider:
-        arguments["store"] = store.selector
-    crawl = Crawl(store.name, spider or ANY_STORE, arguments)
-    crawl_side_by_side(settings, [crawl])
-    return crawl
-
-
 def _tell(**news: object) -> None:
-    print(json.dumps(news), flush=True)
+    tell_parent(json.dumps(news))

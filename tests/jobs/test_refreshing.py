@@ -1,4 +1,6 @@
 import asyncio
+import os
+import sys
 
 import pytest
 from aiohttp import web
@@ -8,6 +10,7 @@ from crawlsuite.commands.refresh import _accepted
 from crawlsuite.commands.stores import _remove
 from crawlsuite.demo.webshop import WebShop
 from crawlsuite.errors import CrawlsuiteError
+from crawlsuite.jobs.children import Child
 from crawlsuite.jobs.stores import add_pages, add_shop
 from crawlsuite.storage.database import db, open_database
 from crawlsuite.storage.models import Benchmark
@@ -51,7 +54,12 @@ def test_stores_are_crawled_side_by_side_and_a_failure_stops_no_other(work):
     (work.folder / "config/stores/misdeclared.yaml").write_text("prize: b")
 
     said = work.run("refresh", *QUICKLY, status=1)
-    for line in ("whole: complete", "some: complete", "down: failed", "'prize' means nothing"):
+    for line in (
+        "whole: complete",
+        "some: complete",
+        "down: crawl in trouble: failed",
+        "'prize' means nothing",
+    ):
         assert line in said
     assert said.count("Hub 1: benchmarks 1") == 1
     counts = work.column("SELECT num_products FROM crawlers ORDER BY id")
@@ -92,3 +100,38 @@ def test_the_bridge_refreshes_a_hub(work, hub):
     work.wait_for(lambda: len(work.sql(ended)) == 2)
     assert work.sql(ended) == [("done", "stores refreshed: 1"), ("failed", "Hub 7 has no stores.")]
     assert work.column("SELECT num_products FROM crawlers") == [len(shop.expected())]
+
+
+def test_the_bridges_refresh_waits_for_a_crawl_of_its_hub(work, hub):
+    hub.start()
+    work.run("stores", "add", hub.open_shop(size=5).address)
+    hub.latency = 0.7
+    hub.send({"Crawler": {"Selector": "gutenberg"}})
+    work.wait_for(lambda: work.column("SELECT processing FROM crawlers") == [1])
+    hub.send({"Refresh": 1})
+    work.wait_for(lambda: hub.jobs()[0] == "done")
+    hub.latency = 0
+    hub.settle(2)
+    assert hub.jobs() == ["done"] * 2, hub.log()
+
+
+def test_an_alert_says_that_the_matching_failed_and_blames_no_crawl(work):
+    work.run("stores", "add", work.serve(WebShop("shopify", 2)))
+    (work.folder / "ours.csv").write_text("name,price\nAssam,5\n")
+    work.run("load", "benchmarks", "ours.csv")
+    work.sql("DROP TABLE crawlsuite_scored")
+    said = work.run("refresh", *QUICKLY, status=1)
+    assert "crawl in trouble" not in said
+    assert "The products of hub 1 were not matched: no such table" in said
+
+
+def test_what_a_users_pipeline_prints_neither_stalls_a_child_nor_passes_for_its_report(tmp_path):
+    (tmp_path / "noisy.py").write_text(
+        "from crawlsuite.jobs.children import tell_parent\n"
+        "def serve(options):\n"
+        "    print('an item')\n"
+        "    tell_parent('done')\n"
+    )
+    child = Child("noisy", {}, {"PYTHONPATH": os.pathsep.join([str(tmp_path), *sys.path])})
+    assert [child.read_line(), child.read_line()] == ["done", ""]
+    child.stop()

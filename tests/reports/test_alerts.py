@@ -9,6 +9,7 @@ import pytest
 from scrapy.settings import Settings
 
 from crawlsuite.errors import CrawlsuiteError
+from crawlsuite.extract import quantities
 from crawlsuite.items import Product
 from crawlsuite.redact import keep_secret, redact
 from crawlsuite.reports.alerts import report_changes
@@ -181,7 +182,7 @@ def test_what_is_worth_telling_largest_first(receiver):
     see("sold", 120, "OutOfStock")
     remove("dropped")
     rival("fresh", 200)
-    text = report(hook.url, troubles=[("other", "timed out")], since=timestamp())
+    text = report(hook.url, troubles=["other: timed out"], since=timestamp())
     assert [line.split()[0] for line in text.splitlines() if line[0] != " "] == [
         *("other:", "large", "edge", "under", "fresh", "sold", "dropped")
     ]
@@ -239,10 +240,10 @@ def test_a_failed_delivery_goes_with_the_next_to_that_address_alone(receiver, ca
     down, up = receiver(), receiver()
     down.status = 500
     with pytest.raises(CrawlsuiteError, match=r"(?s)monday.*address 1 .*500") as failure:
-        report(down.url, up.url, troubles=[("rival", f"monday {down.url}")])
+        report(down.url, up.url, troubles=[f"rival: monday {down.url}"])
     assert TOKEN not in f"{failure.value}{caplog.text}{list(db.connection().iterdump())}"
     down.status = 200
-    report(down.url, up.url, troubles=[("rival", "tuesday")])
+    report(down.url, up.url, troubles=["rival: tuesday"])
     report(down.url, up.url)
     days = [[("monday" in text, "tuesday" in text) for text in each.got] for each in (down, up)]
     assert days == [[(True, True)], [(True, False), (False, True)]]
@@ -250,7 +251,7 @@ def test_a_failed_delivery_goes_with_the_next_to_that_address_alone(receiver, ca
 
 def test_a_mended_address_gets_what_it_missed(receiver):
     with pytest.raises(CrawlsuiteError, match="not an address") as failure:
-        report(f"jsno://{TOKEN}", troubles=[("rival", "blocked")])
+        report(f"jsno://{TOKEN}", troubles=["rival: blocked"])
     assert TOKEN not in str(failure.value)
     said = report((hook := receiver()).url)
     assert said == "Sent address 1 of APP_NOTIFY_URLS what it had missed."
@@ -262,7 +263,7 @@ def test_scraped_text_stays_text(receiver):
     hook, mailbox = receiver(), receiver(TCPServer, Mailbox)
     mail = f"mailto://127.0.0.1:{mailbox.port}?from=a@shop.test&to=b@shop.test"
     text = "<b>Tea</b>\r\nBcc: c@shop.test \x1b[2J @everyone <!channel> [free](http://x.test)"
-    report(hook.url, mail, f"{mail}&format=html", troubles=[("rival", text)])
+    report(hook.url, mail, f"{mail}&format=html", troubles=[text])
     assert not any(bad in hook.got[0] for bad in ("\n", "\x1b", "@everyone", "<!channel", "]("))
     plain, html = mailbox.got
     assert (plain["Bcc"], plain.get_content_type()) == (None, "text/plain")
@@ -307,3 +308,14 @@ def test_on_postgresql(postgres, work, receiver):
     assert report(hook.url) == hook.got[1]
     assert all(words in hook.got[1] for words in ("undercuts", "no longer sold"))
     assert exported(changes(LONG_AGO, matched=True), "gap_percent")[2:] == [(25,), (-33.3,)]
+
+
+def test_a_name_is_read_for_its_size_once_however_often_it_is_compared(monkeypatch):
+    rival("Keemun Hao Ya", 120, amount=None)
+    see("Keemun Hao Ya", 90, amount=None)
+    read, read_terms = [], quantities.read_terms
+    monkeypatch.setattr(
+        quantities, "read_terms", lambda text: read.append(text) or read_terms(text)
+    )
+    assert "120.00 EUR → 90.00 EUR" in report()
+    assert sum("keemun" in text.lower() for text in read) <= 1

@@ -11,10 +11,13 @@ from scrapy.utils.project import get_project_settings
 from crawlsuite.demo.webshop import WebShop
 from crawlsuite.errors import CrawlsuiteError
 from crawlsuite.jobs.reviews import give_verdict, product_at, stored_product
-from crawlsuite.jobs.stores import add_shop
+from crawlsuite.jobs.stores import add_shop, coverage_of
+from crawlsuite.loading.queries.product_uploads import save_products
+from crawlsuite.loading.queries.removals import delete_products
 from crawlsuite.matching.matcher import Matcher
+from crawlsuite.reports.page.data import Figures
 from crawlsuite.storage.database import db, open_database
-from crawlsuite.storage.models import Benchmark, PriceEvent, ProductImage
+from crawlsuite.storage.models import Benchmark, PriceEvent, ProductImage, Store
 from crawlsuite.storage.pairs import NEAR_MISS
 from tests.reports.hubs import ours, theirs
 
@@ -141,6 +144,19 @@ def test_stores_and_offers_are_added_and_a_hold_is_settled(page, address, work):
     expect(page.locator(".offer:has-text('confirmed')")).to_have_count(1)
 
 
+def test_an_offer_is_tracked_only_once_its_page_has_proved_to_sell_something(address, work):
+    shop, tea = WebShop("links", 2), ours("Assam tea")
+    with ThreadPoolExecutor(1) as thread:
+        home = thread.submit(work.serve, shop).result()
+    save_products("From a file", 1, [{"name": "Tea", "price": 1, "url": f"{home}/tea"}])
+    with requests.Session() as client:
+        client.trust_env = False
+        for path, coverage in (("/nothing", "not tracked"), (shop.products[0].path, "1 page")):
+            client.post(f"{address}offer", json={"benchmark_id": tea.id, "url": home + path})
+            work.wait_for(lambda: not client.get(f"{address}pulse").json()["task"]["is_running"])
+            assert str(coverage_of(Store.get())) == coverage
+
+
 def test_only_its_own_page_at_the_printed_address_is_answered(address, work):
     tea = ours("Assam")
     order = {"benchmark_id": tea.id, "product_id": theirs(tea, 90).id, "verdict": "reject"}
@@ -201,3 +217,13 @@ def test_the_figures_follow_a_postgresql_database_too(postgres, address, work):
         assert len(client.get(f"{address}details", params=order).json()["histories"]) == 2
         assert len(client.get(f"{address}pulse").json()["crawls"]) == 2
     db.close()
+
+
+def test_the_figures_are_of_one_moment_on_postgresql(postgres, work):
+    db.close()
+    open_database(work.env["APP_DATABASE_URL"])
+    offer, figures = theirs(ours("Assam"), 125), Figures(1, get_project_settings())
+    with figures.snapshot(), ThreadPoolExecutor(1) as crawl:
+        comparisons = figures.compare()
+        crawl.submit(lambda: (delete_products([offer.id]), db.close())).result()
+        assert figures.rows(comparisons)[0]["median"] == 125

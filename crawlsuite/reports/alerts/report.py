@@ -15,9 +15,7 @@ from crawlsuite.reports.queries import outbox
 from crawlsuite.storage.database import lock, transaction
 
 
-def report_changes(
-    settings: BaseSettings, hub_id: int, since: str, troubles: list[tuple[str, str]]
-) -> str:
+def report_changes(settings: BaseSettings, hub_id: int, since: str, troubles: list[str]) -> str:
     """Deliver and return what has changed since the last report, or since `since` for the first.
 
     The text also names the addresses that got a missed message, and is empty when there is nothing

@@ -21,19 +21,14 @@ _PRESENCE = {
 }
 
 
-def entries(news: list[News], troubles: list[tuple[str, str]]) -> list[str]:
+def entries(news: list[News], troubles: list[str]) -> list[str]:
     """Troubles come first, since they say how far the rest can be trusted."""
-    problems, first_crawls = defaultdict(list), defaultdict(list)
-    for store, text in troubles:
-        problems[store].append(redact(text))
+    first_crawls = defaultdict(list)
     for each in news:
         if each.is_first_crawl:
             first_crawls[each.store_id].append(each)
     return [
-        *(
-            f"{_name(store)}: crawl in trouble: {one_line('; '.join(texts))}"
-            for store, texts in problems.items()
-        ),
+        *(one_line(redact(trouble), LONGEST_NAME + LONGEST_TEXT) for trouble in troubles),
         *map(_first_crawl, first_crawls.values()),
         *(_entry(each) for each in news if not each.is_first_crawl),
     ]

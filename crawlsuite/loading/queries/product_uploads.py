@@ -1,7 +1,6 @@
 """A person's file of products: its store, its rows and their price history."""
 
 from collections.abc import Iterable
-from typing import Any
 from urllib.parse import urljoin
 
 from crawlsuite.extract.quantities import read_quantity
@@ -96,7 +95,7 @@ class _Records:
             if self.key(old) != self.key(row):
                 its = PriceEvent.crawler_id == self.store_id, PriceEvent.key == self.key(old)
                 PriceEvent.update(key=self.key(row)).where(*its).execute()
-        changed = [(old, row) for old, row in batch.changes if _offer(old) != _offer(row)]
+        changed = [(old, row) for old, row in batch.changes if _is_new_offer(old, row)]
         self.add_events("new", batch.new + [row for old, row in changed if not old["price"]])
         self.add_events("repriced", [row for old, row in changed if old["price"]])
 
@@ -108,8 +107,10 @@ class _Records:
         return row | {"key": self.key(row), "url": row["url"] or "", "currency": currency}
 
 
-def _offer(row: Row) -> tuple[Any, ...]:
-    return row["price"], size_of(row), read_quantity(row["name"])
+def _is_new_offer(old: Row, row: Row) -> bool:
+    if (old["price"], size_of(old)) != (row["price"], size_of(row)):
+        return True
+    return old["name"] != row["name"] and read_quantity(old["name"]) != read_quantity(row["name"])
 
 
 def _find_store(name: str, hub_id: int | None) -> Store | None:

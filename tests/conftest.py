@@ -17,6 +17,7 @@ import pytest
 from crawlsuite.demo.server import serve
 
 MODEL = "Xenova/all-MiniLM-L6-v2"
+BENCHMARKS = Path(__file__).parents[1] / "fixtures/benchmarks.csv"  # Teas of the model shops.
 
 
 class Workspace:

@@ -2,7 +2,6 @@ import json
 import signal
 import sqlite3
 from contextlib import closing
-from importlib.resources import files
 
 import pytest
 import zmq
@@ -10,9 +9,9 @@ import zmq
 from crawlsuite.demo.hub import make_hub_database
 from crawlsuite.demo.webshop import WebShop
 from crawlsuite.jobs.messages import MAX_BYTES
+from tests.conftest import BENCHMARKS
 
 CRAWL = {"Crawler": {"Selector": "gutenberg"}}
-BENCHMARKS = files("crawlsuite.demo") / "benchmarks.csv"
 FLAGS = "SELECT processing FROM crawlers UNION SELECT processing FROM benchmarks"
 
 

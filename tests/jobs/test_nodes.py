@@ -4,7 +4,6 @@ import json
 import shutil
 import subprocess
 import sys
-from importlib.resources import files
 from pathlib import Path
 
 import requests
@@ -13,7 +12,7 @@ from crawlsuite.demo.challenge import Challenge
 from crawlsuite.demo.directory import City
 from crawlsuite.demo.news import News
 from crawlsuite.demo.shops import Shop
-from tests.conftest import free_port
+from tests.conftest import BENCHMARKS, free_port
 
 ROOT = Path(__file__).parents[2]
 
@@ -67,7 +66,7 @@ def test_a_dead_nodes_job_resumes_on_another(work, hub, postgres):
 def test_every_command_works_on_postgresql(work, postgres):
     shop = Shop("gutenberg", 20)
     address = work.serve(shop)
-    work.run("load", "benchmarks", files("crawlsuite.demo") / "benchmarks.csv")
+    work.run("load", "benchmarks", BENCHMARKS)
     work.run("crawl", "gutenberg", base_url=address)
     shop.products[0].price += 1
     del shop.products[1]

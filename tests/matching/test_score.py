@@ -1,6 +1,5 @@
 import csv
 import random
-from importlib.resources import files
 from pathlib import Path
 
 import numpy as np
@@ -10,6 +9,7 @@ from crawlsuite.demo.shops.catalogue import stock
 from crawlsuite.matching.entries import make_entry
 from crawlsuite.matching.index import Index
 from crawlsuite.matching.score import find_matches
+from tests.conftest import BENCHMARKS
 
 TEA = Path(__file__).parents[2] / "fixtures" / "matching" / "tea"
 SHELF = ["Ромашка", "Ройбуш с ванилью", "Чайник стеклянный", "Дарджилинг"]
@@ -116,7 +116,7 @@ def test_the_demo_shops_match(shop):
         )
         for record in stock(shop, 100, 0, "/{}", variants=False)
     ]
-    found = matches(read(files("crawlsuite.demo") / "benchmarks.csv"), products)
+    found = matches(read(BENCHMARKS), products)
     assert [row[:2] for row in found] == [(n, n) for n in range(8)]
 
 

@@ -1,12 +1,9 @@
 """A bad crawl never damages good data."""
 
-from importlib.resources import files
-
 import pytest
 
 from crawlsuite.demo.shops import Shop
-
-BENCHMARKS = files("crawlsuite.demo") / "benchmarks.csv"
+from tests.conftest import BENCHMARKS
 
 
 def match_by_hand(work, product_id):

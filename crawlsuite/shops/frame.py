@@ -124,6 +124,8 @@ def _without(pieces: Sequence[bytes], body: bytes) -> bytes:
 
 def _repeated(body: bytes, others: Sequence[bytes]) -> Iterator[bytes]:
     """The runs of whole elements that the other pages have too, byte for byte."""
+    # Searching the other pages for each element would take the square of a page's size.
+    shared = set.intersection(*({hash(one[a:b]) for a, b in _elements(one)} for one in others))
     runs: list[list[Span]] = []
     reached, titles = 0, [found.start() for found in _TITLE.finditer(body)]
     for start, end in sorted(_elements(body)):
@@ -132,7 +134,7 @@ def _repeated(body: bytes, others: Sequence[bytes]) -> Iterator[bytes]:
         is_near = not titles or any(start - _AFTER < at < end + _BEFORE for at in titles)
         if is_near and not body.startswith((b"<script", b"<style", b"<svg"), start):
             continue
-        if _is_shared(body[start:end], others):
+        if hash(element := body[start:end]) in shared and not _may_tell(element):
             # Only small ones are joined: one change to a run keeps all of it in the page.
             is_small = runs and max(end - start, reached - runs[-1][-1][0]) < _SMALLEST_PIECE
             if not is_small or body[reached:start].strip():
@@ -143,14 +145,10 @@ def _repeated(body: bytes, others: Sequence[bytes]) -> Iterator[bytes]:
         run = runs.pop(0)
         if len(piece := body[run[0][0] : run[-1][1]]) < _SMALLEST_PIECE:
             continue
-        if _is_shared(piece, others):
+        if len(run) == 1 or all(piece in other for other in others):
             yield piece
         else:
             runs[:0] = run[: len(run) // 2], run[len(run) // 2 :]
-
-
-def _is_shared(piece: bytes, others: Sequence[bytes]) -> bool:
-    return all(piece in other for other in others) and not _may_tell(piece)
 
 
 def _may_tell(piece: bytes) -> bool:

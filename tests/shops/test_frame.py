@@ -112,3 +112,21 @@ def test_a_script_that_lists_brands_stays():
     frame = learnt(with_script)
     assert read(frame, with_script(98)).whole
     assert read(frame, with_script(99, "Hario kettle")).page.products[0].brand == "Hario"
+
+
+def test_learning_does_not_search_a_page_for_each_element():
+    class Body(bytes):
+        searches = 0
+
+        def __contains__(self, piece):
+            Body.searches += 1
+            return super().__contains__(piece)
+
+    frame = Frame()
+    for number in range(15):
+        reviews = "".join(
+            f"<p>Review {n} of kettle {number}: it boils fast.</p>" for n in range(500)
+        )
+        frame.visit(Body(page(number).replace("<footer>", reviews).encode()), reader(number))
+    assert read(frame, page(99)).whole
+    assert Body.searches < 50

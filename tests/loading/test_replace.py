@@ -65,3 +65,10 @@ def test_crawled_rows_and_other_owners_stay(file, work):
     assert load_benchmarks(file(FIRST), 2, replace=True).removed == 1
     assert work.column("SELECT sku FROM products ORDER BY id") == list("123a12")
     assert work.column("SELECT sku FROM benchmarks ORDER BY id") == list("12312")
+
+
+def test_a_store_name_that_two_hubs_use_needs_the_hub(file, work):
+    load_products(file(ALL), "rival", 2)
+    with pytest.raises(CrawlsuiteError, match=r"in hubs 1, 2\. Give --hub"):
+        load_products(file(FIRST), "rival", replace=True)
+    assert work.column("SELECT count(*) FROM products") == [6]

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from urllib.parse import urljoin
 
+from crawlsuite.errors import CrawlsuiteError
 from crawlsuite.extract.quantities import read_quantity
 from crawlsuite.loading.identity import Given, Row, folded, size_of
 from crawlsuite.loading.queries.consequences import Consequences
@@ -117,6 +118,10 @@ def _find_store(name: str, hub_id: int | None) -> Store | None:
     stores = [s for s in Store.select().order_by(Store.id) if hub_id in (None, s.hub_id)]
     found = [s for s in stores if s.selector == name]
     found += [s for s in stores if folded(name) in (folded(s.selector), folded(s.name))]
+    if len(hubs := sorted({store.hub_id for store in found})) > 1:
+        raise CrawlsuiteError(
+            f"The store {name!r} is in hubs {', '.join(map(str, hubs))}. Give --hub."
+        )
     return found[0] if found else None
 
 

@@ -8,7 +8,7 @@ from importlib import import_module
 from pkgutil import iter_modules
 
 from crawlsuite import __version__, commands
-from crawlsuite.cli.endings import one_line_on_stop
+from crawlsuite.cli.endings import one_line_on_failure, one_line_on_stop
 
 
 @one_line_on_stop()
@@ -38,7 +38,8 @@ def main() -> None:
     if word in ours:  # Scrapy would import every command, and all that each one uses.
         settings = get_project_settings()
         settings.set("COMMANDS_MODULE", f"{commands.__name__}.{word}", "project")
-    execute(settings=settings)
+    with one_line_on_failure():  # Scrapy loads the spiders before it runs the command.
+        execute(settings=settings)
 
 
 if __name__ == "__main__":

@@ -30,6 +30,7 @@ REFERER_ENABLED = False
 WARN_ON_GENERATOR_RETURN_VALUE = False
 
 FEED_EXPORT_ENCODING = "utf-8"
+FEED_MODE = "append"  # For -o. Scrapy warns that its own default will change.
 
 # A run shows its own progress and ends with its own account.
 LOG_LEVEL = "INFO"

@@ -11,5 +11,5 @@ from crawlsuite.extract.cells import LIST_SEPARATOR, guard_formula
 class SpreadsheetExporter(CsvItemExporter):
     def serialize_field(self, field: Mapping[str, Any], name: str, value: Any) -> Any:
         if isinstance(value, list):
-            value = LIST_SEPARATOR.join(value)
+            value = LIST_SEPARATOR.join(map(str, value))
         return guard_formula(value) if isinstance(value, str) else value

@@ -1,6 +1,7 @@
 """Finds the user's spiders in the working folder, beside ours."""
 
 import sys
+import traceback
 import warnings
 from collections.abc import Iterator
 from importlib import import_module
@@ -11,6 +12,8 @@ from pathlib import Path
 
 from scrapy.settings import BaseSettings, Settings
 from scrapy.spiderloader import SpiderLoader
+
+from crawlsuite.errors import CrawlsuiteError
 
 _INSTALLED_IN = Path(__file__).parents[2]
 
@@ -23,13 +26,36 @@ class WorkingFolderLoader(SpiderLoader):
 
     def __init__(self, settings: BaseSettings) -> None:
         here = Path.cwd()
-        found = {name: list(_join(name, here / name)) for name in ("spiders", "pipelines")}
-        if str(here) not in sys.path:
-            sys.path.append(str(here))
-        named = [name for name in settings.getlist("SPIDER_MODULES") if not _is_inside(name)]
-        modules = {"SPIDER_MODULES": ["spiders", *found["spiders"], *named]}
-        warn_only = {"SPIDER_LOADER_WARN_ONLY": settings["SPIDER_LOADER_WARN_ONLY"]}
-        super().__init__(Settings(modules | warn_only))
+        try:
+            super().__init__(_with_modules_of(here, settings))
+        except Exception as error:  # Importing a file runs it, so it may raise anything.
+            raise CrawlsuiteError(_fault(error, here)) from error
+
+
+def _with_modules_of(here: Path, settings: BaseSettings) -> Settings:
+    found = {name: list(_join(name, here / name)) for name in ("spiders", "pipelines")}
+    if str(here) not in sys.path:
+        sys.path.append(str(here))
+    named = [name for name in settings.getlist("SPIDER_MODULES") if not _is_inside(name)]
+    modules = {"SPIDER_MODULES": ["spiders", *found["spiders"], *named]}
+    warn_only = {"SPIDER_LOADER_WARN_ONLY": settings["SPIDER_LOADER_WARN_ONLY"]}
+    return Settings(modules | warn_only)
+
+
+def _fault(error: Exception, here: Path) -> str:
+    """The error, at the last line of the user's own that led to it."""
+    places = [(frame.filename, frame.lineno) for frame in traceback.extract_tb(error.__traceback__)]
+    cause = str(error)
+    if isinstance(error, SyntaxError) and error.filename:
+        places.append((error.filename, error.lineno))
+        cause = error.msg
+    cause = " ".join(f"{type(error).__name__}: {cause}".split()).rstrip(":")
+    for name, line in reversed(places):
+        path = Path(name)
+        is_library = "site-packages" in path.parts or path.is_relative_to(Path(__file__).parents[1])
+        if path.is_relative_to(here) and not is_library:
+            return f"{path.relative_to(here)}, line {line}: {cause}"
+    return f"The spiders cannot be loaded: {cause}"
 
 
 def _is_inside(module: str) -> bool:

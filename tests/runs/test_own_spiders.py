@@ -75,3 +75,33 @@ def test_a_file_that_one_of_ours_hides_is_named(work):
 def test_a_backup_folder_is_not_taken_for_the_package(work):
     write(work, {"spiders/cities.old/austin.py": AUSTIN})
     assert "austin" not in work.run("list")
+
+
+@pytest.mark.parametrize(
+    ("text", "line"),
+    [
+        ("import scrapy\nclass Broken(\n", "line 2: SyntaxError: '(' was never closed"),
+        ("\n\nimport absent\n", "line 3: ModuleNotFoundError: No module named 'absent'"),
+        ("import json\njson.loads('')\n", "line 2: JSONDecodeError: Expecting value"),
+    ],
+)
+@pytest.mark.parametrize("command", [("list",), ("crawl", "austin")], ids=" ".join)
+def test_a_broken_file_is_named_with_its_line(work, command, text, line):
+    write(work, {"spiders/austin.py": AUSTIN, "spiders/texas/broken.py": text})
+    [said] = work.run(*command, status=1).splitlines()
+    assert said.startswith(f"error: spiders/texas/broken.py, {line}")
+
+
+def test_small_o_adds_to_the_file_without_a_warning(work):
+    files = {"spiders/plain.py": PLAIN, "spiders/words.py": "WORD = 'tea'"}
+    write(work, files | {"pipelines/shout.py": SHOUT, "out.jsonl": '{"word": "OLD"}\n'})
+    said = work.run("crawl", "plain", "-o", "out.jsonl", url=f"{work.serve(News())}/plain/1")
+    assert "Warning" not in said
+    assert (work.folder / "out.jsonl").read_text() == '{"word": "OLD"}\n{"word": "TEA"}\n'
+
+
+def test_a_list_of_numbers_reaches_a_csv_file(work):
+    spider = PLAIN.replace('"pipelines.shout.Shout": 300', "")
+    write(work, {"spiders/plain.py": spider, "spiders/words.py": "WORD = [1, 2.5]"})
+    work.run("crawl", "plain", "-O", "out.csv", url=f"{work.serve(News())}/plain/1")
+    assert (work.folder / "out.csv").read_text().splitlines() == ["word", "1 ; 2.5"]

@@ -22,9 +22,10 @@ class DraftStorage(SinkStorage, FileFeedStorage):
         self._run, self._target = run, target.resolve()
         self._aside = target.with_stem(f"{target.stem}.incomplete")
         self._draft = self._target.with_name(f"{self._target.name}.{os.getpid()}.part")
-        run.notes_on_failure.append(self._note)
+        file = self.open_sink(self._draft, "wb")
+        run.notes_on_failure.append(self._note)  # Last, as another thread may call it at once.
         self.crawler.signals.connect(self._settle, signals.engine_stopped, weak=False)
-        return self.open_sink(self._draft, "wb")
+        return file
 
     def _note(self) -> str:
         where = f" This run's items are in {self._aside}." if self._has_items() else ""

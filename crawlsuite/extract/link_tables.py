@@ -6,9 +6,8 @@ from pathlib import Path
 
 from crawlsuite.errors import CrawlsuiteError
 from crawlsuite.extract.tables import Reading, readings_of
-from crawlsuite.extract.urls import as_typed, is_web_url
+from crawlsuite.extract.urls import LINK_TITLES, as_typed, is_web_url
 
-TITLES = ("url", "urls", "link", "links", "address", "href", "ссылка")
 _SAMPLE = 200  # Rows.
 
 
@@ -24,7 +23,9 @@ def links_in_table(path: Path) -> list[str] | None:
         raise CrawlsuiteError(f"{path} has no column of addresses.")
     columns = [n for n, count in counts.items() if 2 * count >= max(counts.values())]
     first = next(n for n, row in enumerate(rows) if any(map(as_typed, row)))
-    titled = {n for row in rows[:first] for n, cell in enumerate(row) if cell.lower() in TITLES}
+    titled = {
+        n for row in rows[:first] for n, cell in enumerate(row) if cell.lower() in LINK_TITLES
+    }
     in_full = {n for row in rows for n, cell in enumerate(row) if is_web_url(cell)}
     for likelier in (titled, in_full):  # `report.pdf` and a site's name pass for addresses too.
         columns = [n for n in columns if n in likelier] or columns

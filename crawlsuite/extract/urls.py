@@ -7,6 +7,7 @@ from urllib.parse import parse_qsl, unquote, urlencode, urlsplit
 from pydantic_core import Url
 from w3lib.url import safe_url_string
 
+LINK_TITLES = ("url", "urls", "link", "links", "address", "href", "ссылка")  # Of a column.
 _BARE_HOST = re.compile(
     r"(([\w-]+\.)+[^\W\d_]{2,}|(\d{1,3}\.){3}\d{1,3}|localhost)(:\d+)?([/?#]|$)"
 )

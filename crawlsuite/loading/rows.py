@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from functools import lru_cache
 from typing import Any
+from unicodedata import normalize
 from urllib.parse import urlsplit
 
 from crawlsuite.extract.cells import UNCALCULATED, Cell, as_text
@@ -98,7 +99,7 @@ class PriceList:
         for field in ("sku", "brand", "gtin", "mpn"):
             if field in given and known(as_text(given[field])) is None:
                 del given[field]
-        if named := as_text(given.get("currency", "")):
+        if named := normalize("NFKC", as_text(given.get("currency", ""))):
             self._check_currency(read_currency(named, [self.currency, "USD"]) or named.upper())
         values: Values = {field: as_text(given[field]) for field in self.texts if field in given}
         if "url" in values and not _is_web_address(values["url"]):

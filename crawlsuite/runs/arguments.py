@@ -5,6 +5,7 @@ import re
 from collections.abc import Sequence
 from contextlib import suppress
 from datetime import datetime
+from itertools import takewhile
 from pathlib import Path
 
 from scrapy.exceptions import UsageError
@@ -12,10 +13,9 @@ from w3lib.url import safe_url_string
 
 from crawlsuite.errors import CrawlsuiteError
 from crawlsuite.extract.moments import read_moment
-from crawlsuite.extract.urls import is_web_url
+from crawlsuite.extract.urls import LINK_TITLES, as_typed, is_web_url
 
 MAX_LIST_BYTES = 64 * 1024 * 1024
-HEADERS = ("url", "urls", "link", "links")
 FLAGS = dict.fromkeys(("1", "true", "yes", "on"), True) | dict.fromkeys(
     ("0", "false", "no", "off", ""), False
 )
@@ -85,10 +85,15 @@ def url_list(value: str) -> list[str]:
     if text.lstrip().startswith("["):
         entries = _read_json(text)
     else:
-        entries = [line.strip().strip("\"'") for line in text.splitlines()]
-        if entries and entries[0].lower() in HEADERS:
-            del entries[0]
+        entries = _below_title([line.strip().strip("\"'") for line in text.splitlines()])
     return list(dict.fromkeys(entry for entry in entries if entry and not entry.startswith("#")))
+
+
+def _below_title(lines: list[str]) -> list[str]:
+    """A spreadsheet of one column has that column's title on top, and perhaps a heading above."""
+    top = takewhile(lambda line: not as_typed(line), lines)
+    titled = [number for number, line in enumerate(top, 1) if line.lower() in LINK_TITLES]
+    return lines[max(titled, default=0) :]
 
 
 def _read_json(text: str) -> list[str]:

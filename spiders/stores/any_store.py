@@ -26,6 +26,7 @@ class AnyStore(StoreSpider):
     ) -> None:
         url = url and arguments.address("url", as_typed(url.strip()) or url)
         first = url or next(iter(arguments.url_list(urls) if urls else ()), None)
+        first = first and arguments.address("urls", first)
         if not (first or store):
             raise UsageError("give a shop's address, such as -a url=https://shop.example")
         self._named, self._first, self._file = store, first, selectors

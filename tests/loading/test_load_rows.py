@@ -75,6 +75,11 @@ def test_a_blank_cell_erases_nothing(file, work):
     assert work.sql("SELECT category, price, amount FROM benchmarks") == [("Black", 5, 1)]
 
 
+def test_a_currency_typed_in_wide_letters_is_the_usual_one(file):
+    summary = load_benchmarks(file("name;price;currency\nA;5;\uff35\uff33\uff24\nB;7;USD"))
+    assert (summary.added, summary.problems) == (2, [])
+
+
 def test_totals_and_other_currencies_stay_out(file, work):
     summary = load_benchmarks(file("name;price\nA;5 ₽\nB;$7\nC;8 руб.\nИтого:;20"))
     assert summary.problems == ["row 3: its price is not in RUB, as those above are"]

@@ -55,6 +55,8 @@ def test_addresses_typed_in_a_row():
         "source;story;file\ndaily.example;{0};a.pdf\nweekly.example;{1};b.pdf\n",
         "url;image\n;to come\n{0};http://a.test/1.jpg\n{1};http://a.test/2.jpg\n",
         "url\n{0}\n{1}\n",
+        "Reading list\n\nURL\n{0}\n{1}\n",
+        "sep=,\r\n# Exported: 2026-03-01\r\nСсылка\r\n{0}\r\n{1}\r\n",
     ],
 )
 def test_a_list_may_have_other_columns(tmp_path, text):

@@ -126,3 +126,9 @@ def test_a_partial_sitemap_posts_that_name_a_price_and_redirects(work):
     assert "marked missing" in work.run("crawl", "store", url=address, status=1)
     assert work.last_run()["pages"]["fetched"] < 100
     assert "3 gone" in work.run("crawl", "store", url=address)
+
+
+def test_a_list_that_opens_with_no_address_is_told_so(work):
+    (work.folder / "pages.txt").write_text("Our rivals\nhttps://shop.example/tea\n")
+    said = work.run("crawl", "store", urls="pages.txt", status=2)
+    assert "urls must be an http:// or https:// address, not 'Our rivals'" in said

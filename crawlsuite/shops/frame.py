@@ -24,8 +24,7 @@ _CHECK_EVERY = 50
 _SMALLEST_ELEMENT, _SMALLEST_PIECE = 40, 400  # Bytes.
 _MOST_PIECES = 200
 _OPENING = 120
-# Bytes around the title that stay, because a text is weighed by its distance from there.
-_BEFORE, _AFTER = 3000, 8000
+_BEFORE, _AFTER = 3000, 8000  # Bytes around the title.
 _TITLE = re.compile(rb"<h1\b", re.IGNORECASE)
 _NEEDED = {"name", "price"}
 _DETAILS = ("price", "currency", "availability", "sku", "category", "description", "images")
@@ -76,7 +75,7 @@ class Frame:
             if self._products % _SAMPLE_EVERY == 0:
                 self._samples.append(Sample(body, read, visit.page))
             if len(self._samples) == _SAMPLES:
-                self._learn()
+                self._learn(is_weighed=not visit.is_pinned)
         return visit
 
     def _is_usual(self, visit: Visit) -> bool:
@@ -87,11 +86,11 @@ class Frame:
             return False
         return all(getattr(page.products[0], name) for name in ("price", *self._usual))
 
-    def _learn(self) -> None:
+    def _learn(self, *, is_weighed: bool) -> None:
         shown = [sample.page.products[0] for sample in self._samples]
         self._usual = [name for name in _DETAILS if all(getattr(one, name) for one in shown)]
         first, *others = (sample.body for sample in self._samples)
-        pieces = list(_repeated(first, others))
+        pieces = list(_repeated(first, others, _near_titles(first) if is_weighed else []))
         largest = set(sorted(pieces, key=len)[-_MOST_PIECES:])
         self._adopt([piece for piece in pieces if piece in largest])
 
@@ -122,16 +121,22 @@ def _without(pieces: Sequence[bytes], body: bytes) -> bytes:
     return b"".join([*kept, body[end:]])
 
 
-def _repeated(body: bytes, others: Sequence[bytes]) -> Iterator[bytes]:
+def _near_titles(body: bytes) -> list[Span]:
+    """What stays for the general reader, which weighs a text by its distance from the title."""
+    titles = (found.start() for found in _TITLE.finditer(body))
+    return [(at - _BEFORE, at + _AFTER) for at in titles] or [(0, len(body))]
+
+
+def _repeated(body: bytes, others: Sequence[bytes], kept: Sequence[Span]) -> Iterator[bytes]:
     """The runs of whole elements that the other pages have too, byte for byte."""
     # Searching the other pages for each element would take the square of a page's size.
     shared = set.intersection(*({hash(one[a:b]) for a, b in _elements(one)} for one in others))
     runs: list[list[Span]] = []
-    reached, titles = 0, [found.start() for found in _TITLE.finditer(body)]
+    reached = 0
     for start, end in sorted(_elements(body)):
         if start < reached or end - start < _SMALLEST_ELEMENT:
             continue
-        is_near = not titles or any(start - _AFTER < at < end + _BEFORE for at in titles)
+        is_near = any(start < last and first < end for first, last in kept)
         if is_near and not body.startswith((b"<script", b"<style", b"<svg"), start):
             continue
         if hash(element := body[start:end]) in shared and not _may_tell(element):

@@ -51,12 +51,16 @@ class Visit:
     def document(self) -> Document:
         return Document(self.html, self.url)
 
+    @property
+    def is_pinned(self) -> bool:
+        """With a name and a price, the selectors are all that is used. Fewer only overrule."""
+        return bool(self.selectors.name and self.selectors.price)
+
     @cached_property
     def page(self) -> ProductPage:
-        """With a name and a price, the selectors are all that is used. Fewer only overrule."""
         selectors = self.selectors
         pinned = [name for name in SELECTED_FIELDS if getattr(selectors, name)]
-        if is_pinned := selectors.name and selectors.price:
+        if self.is_pinned:
             page = read_product(self.html, self.url, selectors)
         elif pinned:
             own = read_product(self.html, self.url, selectors)
@@ -67,7 +71,7 @@ class Visit:
             page = self._general
         for name in set(pinned) - page.unmatched:
             page.sources[SELECTED_FIELDS[name][0]] = f"selector {getattr(selectors, name)}"
-        for product in () if is_pinned else page.products:
+        for product in () if self.is_pinned else page.products:
             product.currency = product.currency or selectors.currency
         return page
 

@@ -130,3 +130,17 @@ def test_learning_does_not_search_a_page_for_each_element():
         frame.visit(Body(page(number).replace("<footer>", reviews).encode()), reader(number))
     assert read(frame, page(99)).whole
     assert Body.searches < 50
+
+
+def test_selectors_need_nothing_kept_by_the_title():
+    def body(number):
+        return page(number).replace("<h1>", f"<ul>{MENU}</ul><h1>").encode()
+
+    def pinned(html):
+        selectors = Selectors(name="h1", price="p.price")
+        return Visit(html.decode(), "https://shop.example/p/1", selectors)
+
+    frame = Frame()
+    visits = [frame.visit(body(number), pinned) for number in range(16)]
+    assert visits[-1].page.products[0].price == 25.5
+    assert "Topic" not in visits[-1].html

@@ -48,7 +48,8 @@ class Feed(NamedTuple):
 def is_feed(body: bytes) -> bool:
     if body.startswith(b"\x1f\x8b") or _ONLY_ADDRESSES.fullmatch(body):
         return True
-    return _root(decoded(body[:_OPENING])[0]) in (*_NEWS, "urlset", "sitemapindex")
+    opening = body[:_OPENING] + b" "  # w3lib's decoder crashes on bytes that end in `<meta`.
+    return _root(decoded(opening)[0]) in (*_NEWS, "urlset", "sitemapindex")
 
 
 def read_feed(body: bytes, url: str) -> Feed | None:

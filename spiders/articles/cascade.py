@@ -8,6 +8,7 @@ from typing import Any
 from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy.http import Response
+from scrapy.http.request import NO_CALLBACK
 from scrapy.spidermiddlewares.httperror import HttpError
 
 from crawlsuite.articles.addresses import is_home, led_astray
@@ -91,7 +92,7 @@ class Cascade:
             meta = self.page_meta | {"render": True, "dont_retry": True, "article": article}
             try:
                 rendered = await self._download(
-                    Request(page.request.url, meta=meta, dont_filter=True)
+                    Request(page.request.url, NO_CALLBACK, meta=meta, dont_filter=True)
                 )
             except NOT_TO_BE_READ:
                 raise
@@ -128,7 +129,9 @@ class Cascade:
         meta: dict[str, Any] = dict.fromkeys(switches, True)
         meta |= {"download_timeout": self.timeout, "download_slot": "crawler API", "proxy": None}
         body = json.dumps({"url": address})
-        request = Request(self.api_url, method="POST", headers=headers, body=body, meta=meta)
+        request = Request(
+            self.api_url, NO_CALLBACK, method="POST", headers=headers, body=body, meta=meta
+        )
         response = await self._download(request)
         try:
             answer = dict(json.loads(response.body))

@@ -133,3 +133,8 @@ def test_an_entry_gives_a_plain_title_and_no_update_as_its_date():
     assert read_feed(body, SITE).stories == [
         Entry(f"{SITE}/1", "2026-03-01T08:00:00+00:00", "A & B")
     ]
+
+
+def test_a_page_is_no_feed_wherever_its_opening_is_cut():
+    head = b'<meta name="author" content="Ann">' * 200
+    assert not any(is_feed(b"<html>" + b" " * shift + head) for shift in range(40))

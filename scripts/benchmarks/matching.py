@@ -18,7 +18,7 @@ from scripts.benchmarks.harness import PEERS, Bench, Timing, crawlsuite, measure
 from scripts.match_sets import Rows, read_rows, read_set
 
 FIXTURES = Path(__file__).parents[2] / "fixtures" / "matching"
-BENCHMARKS, PRODUCTS = 1000, 10_000
+BENCHMARKS, PRODUCTS = 300, 3000
 MODEL = ("-s", f"APP_EMBEDDING_MODEL={SMALL_MODEL}")
 MATCH = crawlsuite("match", *MODEL)
 PEER = [sys.executable, str(PEERS / "one_prompt.py"), SMALL_MODEL]

@@ -5,7 +5,9 @@ import signal
 import sqlite3
 import subprocess
 import sys
-from contextlib import closing
+import time
+import weakref
+from contextlib import closing, suppress
 
 import pytest
 
@@ -83,7 +85,13 @@ def test_a_signal_stops_the_matching_and_clears_the_flags(work, crawl, command, 
         assert output == "Interrupted.\n"
 
 
-def test_a_signal_that_comes_twice_does_not_cut_the_clean_up_short():
+@pytest.fixture
+def own_hook(monkeypatch):
+    """A signal silences the hook, since the process is about to end. This one goes on."""
+    monkeypatch.setattr(sys, "unraisablehook", sys.unraisablehook)
+
+
+def test_a_signal_that_comes_twice_does_not_cut_the_clean_up_short(own_hook):
     steps, before = [], signal.getsignal(signal.SIGTERM)
 
     @interruptible()
@@ -92,6 +100,7 @@ def test_a_signal_that_comes_twice_does_not_cut_the_clean_up_short():
             signal.raise_signal(signal.SIGTERM)
         finally:
             signal.raise_signal(signal.SIGTERM)
+            time.sleep(0.1)
             steps.append("cleaned up")
             raise ImportError("what a library makes of it")
 
@@ -99,6 +108,53 @@ def test_a_signal_that_comes_twice_does_not_cut_the_clean_up_short():
         work()
     assert steps == ["cleaned up"]
     assert signal.getsignal(signal.SIGTERM) == before
+
+
+def signal_in_a_finaliser():
+    weakref.finalize(set(), signal.raise_signal, signal.SIGTERM)
+
+
+def signal_that_is_swallowed():
+    with suppress(BaseException):
+        signal.raise_signal(signal.SIGTERM)
+
+
+@pytest.mark.parametrize("lose", [signal_in_a_finaliser, signal_that_is_swallowed])
+def test_a_signal_whose_exception_is_lost_still_stops_the_work(own_hook, lose):
+    steps = []
+
+    @interruptible()
+    def work():
+        lose()
+        for _ in range(1000):
+            time.sleep(0.01)
+        steps.append("went on")
+
+    with pytest.raises(KeyboardInterrupt):
+        work()
+    assert not steps
+    with pytest.raises(KeyboardInterrupt), interruptible():
+        lose()
+
+
+def test_a_signal_lets_an_import_finish(own_hook, tmp_path, monkeypatch):
+    (tmp_path / "slow.py").write_text("import signal\nsignal.raise_signal(15)\nWHOLE = True")
+    monkeypatch.syspath_prepend(tmp_path)
+    with pytest.raises(KeyboardInterrupt), interruptible():
+        import slow  # noqa: F401
+    assert sys.modules.pop("slow").WHOLE
+
+
+def test_a_signal_that_lands_in_generated_code_exits_with_1(tmp_path):
+    (tmp_path / "stopped.py").write_text(
+        "import crawlsuite.redact\n"
+        "from crawlsuite.cli.endings import one_line_on_stop\n"
+        "with one_line_on_stop():\n"
+        "    exec('import signal; signal.raise_signal(signal.SIGTERM)')\n"
+    )
+    command = [sys.executable, "-m", "stopped"]
+    ended = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+    assert (ended.returncode, ended.stderr) == (1, "Interrupted.\n")
 
 
 @pytest.mark.parametrize("output", ["/dev/full:csv", "-:jsonl"])

@@ -99,18 +99,19 @@ def test_a_verdict_does_not_pass_to_the_next_product_on_a_page(is_in_hub):
 
 
 @pytest.mark.parametrize(
-    ("name", "images", "stays"),
+    ("name", "images", "price", "stays"),
     [
-        ("Organic Sencha 100 g", [], True),
-        ("Сенча", ["http://a.test/sencha.jpg"], True),
-        ("Bamboo Whisk", [], False),
+        ("Organic Sencha 100 g", [], 15, True),
+        ("Сенча", ["http://a.test/sencha.jpg"], 15, True),
+        ("Bamboo Whisk", [], 15, False),
     ],
 )
-def test_a_page_that_keeps_its_sku_may_still_be_another_product(name, images, stays):
+def test_a_page_that_keeps_its_sku_may_still_be_another_product(name, images, price, stays):
     save_benchmarks(1, [SENCHA])
     store_pages(shop("a"), Product(URL, SENCHA["name"], sku="S", price=10, images=images))
     confirm()
-    store_pages(shop("a"), Product(URL, name, sku="S", price=10, images=images), is_finished=True)
+    now = Product(URL, name, sku="S", price=price, images=images)
+    store_pages(shop("a"), now, is_finished=True)
     assert bool(verdicts(1)) == Match.select().exists() == stays
 
 

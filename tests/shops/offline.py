@@ -147,11 +147,13 @@ def stored_prices():
     return {url.partition("#")[0]: price for url, price in rows}
 
 
-def store_pages(store_id, *products, is_finished=False):
+def store_pages(store_id, *products, is_finished=False, accepted=HOLDS):
     """As a crawl of just these products' pages would."""
     survey = Survey(is_whole_shop=False)
     survey.is_finished = is_finished
     for product in products:
         survey.add(Found(product.url, [product]))
     stored = load_store(store_id)
-    carry_out(store_id, parts_of(stored, judge(stored, survey, HOLDS)))
+    ruling = judge(stored, survey, accepted)
+    carry_out(store_id, parts_of(stored, ruling))
+    return ruling

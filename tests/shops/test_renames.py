@@ -17,8 +17,20 @@ RUSSIAN = [replace(one, name=f"Чайник {'ж' * n}") for n, one in enumerate
 
 @pytest.fixture
 def store():
+    return matched(ENGLISH)
+
+
+def without_skus(products):
+    return [replace(one, sku=None) for one in products]
+
+
+def names():
+    return {row.name for row in ProductRow.select()}
+
+
+def matched(products):
     store_id = open_store("shop", SITE).id
-    store_pages(store_id, *ENGLISH)
+    store_pages(store_id, *products)
     blank = {"category": "", "units": "", "price": 1, "amount": 1, "description": ""}
     ours = Benchmark.create(hub_id=1, name="Ours", sku="A", **blank)
     for row in ProductRow.select():
@@ -31,12 +43,42 @@ def test_a_crawl_that_is_interrupted_and_resumed(store, read):
     store_pages(store, *RUSSIAN[:read], is_finished=False)
     store_pages(store, *RUSSIAN, is_finished=True)
     assert Match.select().count() == len(ENGLISH)
-    assert {row.name for row in ProductRow.select()} == {one.name for one in RUSSIAN}
+    assert names() == {one.name for one in RUSSIAN}
 
 
-def test_a_crawl_of_some_pages(store):
-    store_pages(store, *RUSSIAN[:10], is_finished=True)
+@pytest.mark.parametrize(("renamed", "read"), [(1, 1), (2, 5), (5, 5), (5, 9), (10, 10)])
+def test_a_crawl_of_some_pages(store, renamed, read):
+    pages = [*RUSSIAN[:renamed], *ENGLISH[renamed:read]]
+    assert not store_pages(store, *pages, is_finished=True, accepted=()).problems
     assert Match.select().count() == len(ENGLISH)
+    assert names() >= {one.name for one in pages}
+
+
+def test_a_whole_shop_with_no_skus():
+    store_pages(matched(without_skus(ENGLISH)), *without_skus(RUSSIAN), is_finished=True)
+    assert Match.select().count() == len(ENGLISH)
+    assert names() == {one.name for one in RUSSIAN}
+
+
+@pytest.mark.parametrize(("sku", "price"), [(None, 9), (None, 14), ("K0", 14)])
+def test_with_too_little_evidence_a_person_decides(sku, price):
+    store = matched([replace(ENGLISH[0], sku=sku), *ENGLISH[1:]])
+    page = replace(RUSSIAN[0], sku=sku, price=price)
+    [problem] = store_pages(store, page, is_finished=True, accepted=()).problems
+    assert "accept=names" in problem.text
+    assert names() == {one.name for one in ENGLISH}
+    store_pages(store, page, is_finished=True, accepted=["names"])
+    assert page.name in names()
+    assert Match.select().count() == len(ENGLISH)
+
+
+@pytest.mark.parametrize("sku", [None, "K0"])
+def test_one_page_with_a_new_name_picture_and_price_is_another_product(sku):
+    store = matched([replace(ENGLISH[0], sku=sku, images=[f"{SITE}/kettle.jpg"])])
+    whisk = replace(ENGLISH[0], name="Whisk", sku=sku, price=14, images=[f"{SITE}/whisk.jpg"])
+    store_pages(store, whisk, is_finished=True, accepted=())
+    assert names() >= {"Whisk"}
+    assert not Match.select().where(Match.product_id == ProductRow.get(name="Whisk").id).exists()
 
 
 def test_a_few_strangers_among_the_same_names_are_other_products(store):

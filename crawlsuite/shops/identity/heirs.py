@@ -5,8 +5,9 @@ from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from crawlsuite.shops.identity.marks import Marks, marks_of, weigh
+from crawlsuite.shops.identity.marks import Marks, is_priced_alike, marks_of, weigh
 from crawlsuite.shops.identity.names import Names, words_of
+from crawlsuite.shops.identity.usurpers import is_most, may_be_translated
 from crawlsuite.shops.rows import GONE, RETIRED, Row
 from crawlsuite.shops.survey import Found, Survey
 
@@ -25,7 +26,6 @@ _SAME_ADDRESS, _REDIRECTED = 4.0, 3.5
 _ENOUGH, _PLAINLY = 3.0, 8.0
 _ALIKE, _UNLIKE = 0.8, 0.5
 _FEW_CODES = 5
-_NEAR_PRICE = 1.25
 _COMPARED = 20  # A value or word that more pages share leads to none of them.
 
 
@@ -71,11 +71,6 @@ def _is_as_it_was(page: StoredPage, found: Found) -> bool:
     return any((row.product.name, row.product.sku) in now for row in page.live)
 
 
-def _is_near(old: Marks, new: Marks) -> bool:
-    low, high = sorted(min(marks.price, default=0) for marks in (old, new))
-    return high <= _NEAR_PRICE * low
-
-
 class _Search:
     def __init__(self, pages: list[StoredPage], survey: Survey, result: Succession) -> None:
         self._pages, self._survey, self._result = pages, survey, result
@@ -89,6 +84,8 @@ class _Search:
         left = [key for key in live if key in survey.redirects or key in survey.outcomes]
         # When most addresses change at once, so may anything else, and slighter evidence will do.
         self._is_moving = len(left) > max(2, len(live) / 2)
+        read = [found for found in survey.found if not found.confirmed_by]
+        self._keeps_language = is_most(sum(found in result.heirs for found in read), len(read))
 
     def run(self, changed: list[StoredPage]) -> None:
         heirs, survey = self._result.heirs, self._survey
@@ -164,7 +161,10 @@ class _Search:
             likeness = self._names.likeness(min(old.name), min(new.name))
             if likeness >= _UNLIKE:
                 is_alike = likeness >= _ALIKE
-                score += is_alike + self._is_moving * (1 + (is_alike and _is_near(old, new)))
+                is_close = is_alike and is_priced_alike(old, new)
+                score += is_alike + self._is_moving * (1 + is_close)
+            elif is_there and not self._keeps_language and may_be_translated(old, new):
+                score -= 1
             elif is_there or not self._is_moving:
                 score -= 2.5
         return score

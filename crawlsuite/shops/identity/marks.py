@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 from crawlsuite.items import Product
 
+_NEAR_PRICE = 1.25
+
 
 class Marks(NamedTuple):
     """Each is a set, since a page has a value for each variant. An empty one says nothing."""
@@ -41,6 +43,11 @@ def slug_of(address: str) -> str:
     """The end of an address, which stays when a product is filed under another section."""
     path, mark, query = address.partition("?")
     return f"{path.rpartition('/')[2]}{mark}{query}"
+
+
+def is_priced_alike(one: Marks, other: Marks) -> bool:
+    low, high = sorted(min(marks.price, default=0) for marks in (one, other))
+    return high <= _NEAR_PRICE * low
 
 
 def weigh(one: Marks, other: Marks, weights: dict[str, tuple[float, float]]) -> float:

@@ -11,11 +11,11 @@ from collections.abc import Collection
 
 from crawlsuite.shops.identity.heirs import succession
 from crawlsuite.shops.identity.siblings import pair_variants
-from crawlsuite.shops.identity.usurpers import is_translation, unrecognised
+from crawlsuite.shops.identity.usurpers import sort_out, unrecognised
 from crawlsuite.shops.judge.completeness import check_completeness, check_sources
 from crawlsuite.shops.judge.losses import Losses
 from crawlsuite.shops.judge.prices import check_prices
-from crawlsuite.shops.judge.ruling import DETAILS, SOURCE, Ruling, Write
+from crawlsuite.shops.judge.ruling import DETAILS, NAMES, SOURCE, Ruling, Write
 from crawlsuite.shops.judge.values import Values
 from crawlsuite.shops.rows import GONE, UNPRICED, Row, Stored
 from crawlsuite.shops.survey import FEED, Found, Survey
@@ -72,12 +72,20 @@ def judge(stored: Stored, survey: Survey, accepted: Collection[str] = ()) -> Rul
 def _check_names(stored: Stored, survey: Survey, ruling: Ruling) -> None:
     """Only a crawl that has ended can tell a few replaced products from a translated shop."""
     writes = {write.old: write for write in ruling.writes if write.old}
-    strangers = unrecognised(stored.rows, {old: write.row for old, write in writes.items()})
-    if strangers and not survey.is_finished:
+    unread = {found.url for found in survey.found if found.confirmed_by}
+    read = {old: write.row for old, write in writes.items() if old.page not in unread}
+    if not (strangers := unrecognised(stored.rows, read)):
+        return
+    if not survey.is_finished:
         ruling.withhold("undecided", (writes[old] for old in strangers))
-    elif not is_translation(strangers, writes):
-        for old in strangers:
-            writes[old].is_usurper = True
+        return
+    replaced, unknown = sort_out(strangers, read)
+    for old in replaced:
+        writes[old].is_usurper = True
+    what = f"{len(unknown)} products have new names, and may have been translated or replaced"
+    urls = dict.fromkeys(old.page for old in unknown)
+    if unknown and ruling.holds(NAMES, what, "they stay as they were", urls):
+        ruling.withhold(NAMES, (writes[old] for old in unknown))
 
 
 def _tells_less(found: Found, rows: list[Row]) -> bool:

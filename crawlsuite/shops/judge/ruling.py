@@ -8,10 +8,11 @@ from crawlsuite.runs.account import Hold
 from crawlsuite.shops.rows import Row
 from crawlsuite.shops.survey import Finding
 
-SHRINK, PRICES, DETAILS, SOURCE, UNPRICED = HOLDS = (
+SHRINK, PRICES, DETAILS, NAMES, SOURCE, UNPRICED = HOLDS = (
     "shrink",
     "prices",
     "details",
+    "names",
     "source",
     "unpriced",
 )

@@ -1,3 +1,4 @@
+import asyncio
 import json
 import os
 import re
@@ -8,6 +9,7 @@ import subprocess
 import sys
 import time
 from contextlib import ExitStack, closing, suppress
+from functools import partial
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -18,6 +20,31 @@ from crawlsuite.demo.server import serve
 
 MODEL = "Xenova/all-MiniLM-L6-v2"
 BENCHMARKS = Path(__file__).parents[1] / "fixtures/benchmarks.csv"  # Teas of the model shops.
+PATIENCE = 240  # Seconds. It only has to tell a hang from a busy machine.
+PATIENTLY = "-s", f"DOWNLOAD_TIMEOUT={PATIENCE}"  # For a crawl that a `Gate` holds.
+
+
+class Gate:
+    """A site that holds its requests from when `is_due` says so until it is opened.
+
+    So a crawl is still under way when a test acts on it, however slow the test is.
+    """
+
+    def __init__(self, site, is_due):
+        self.site, self.is_due = site, is_due
+        self.is_holding = self.is_open = False
+
+    async def __call__(self, request):
+        while not self.is_open and self.is_due():
+            self.is_holding = True
+            await asyncio.sleep(0.01)
+        return await self.site(request)
+
+
+def halfway(shop):
+    """A gate that shuts once half of a model shop's products have been asked for."""
+    paths = {record.path for record in shop.products}
+    return Gate(shop, lambda: 2 * len(paths & shop.hits.keys()) >= len(paths))
 
 
 class Workspace:
@@ -29,6 +56,7 @@ class Workspace:
         ours = ("APP_", "PROXY_URL", "ZYTE_", "CRAWLER_API_", "SCRAPY_")
         self.env = {k: v for k, v in os.environ.items() if not k.startswith(ours)}
         self.env["APP_EMBEDDING_MODEL"] = MODEL
+        self.env["ARTICLE_TIMEOUT"] = "60"  # A browser on a busy machine may need over 10 s.
         self.cleanup = ExitStack()
 
     def serve(self, site, **options):
@@ -36,7 +64,7 @@ class Workspace:
 
     def start(self, *words, **arguments):
         words += tuple(w for k, v in arguments.items() for w in ("-a", f"{k}={v}"))
-        log = self.cleanup.enter_context((self.folder / f"{time.time_ns()}.log").open("w+"))
+        log = self.cleanup.enter_context((self.folder / f"{time.time_ns()}.log").open("a+"))
         process = subprocess.Popen(
             [sys.executable, "-m", "crawlsuite", *map(str, words)],
             cwd=self.folder,
@@ -50,7 +78,7 @@ class Workspace:
         return process
 
     def finish(self, process, status=0):
-        process.wait(timeout=120)
+        process.wait(timeout=PATIENCE)
         process.log.seek(0)
         output = process.log.read()
         assert process.returncode == status, output
@@ -89,7 +117,12 @@ class Workspace:
                     found.append(process)
         return found
 
-    def wait_for(self, condition, seconds=60):
+    def wait_until_stopping(self):
+        """Until a crawl, ours or scrapyd's, has heard a signal."""
+        logs = partial(self.folder.rglob, "*.log")
+        self.wait_for(lambda: any(b"shutting down gracefully" in f.read_bytes() for f in logs()))
+
+    def wait_for(self, condition, seconds=PATIENCE):
         deadline = time.monotonic() + seconds
         while not condition():
             assert time.monotonic() < deadline, "the condition never held"
@@ -120,7 +153,12 @@ def crash(work):
 
 
 def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as probe:
+    """A connection that has just closed keeps the system from handing its port to another test."""
+    with (
+        socket.create_server(("127.0.0.1", 0)) as probe,
+        socket.create_connection(probe.getsockname()),
+    ):
+        probe.accept()[0].close()
         return probe.getsockname()[1]
 
 

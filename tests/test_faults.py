@@ -6,16 +6,18 @@ import sqlite3
 import subprocess
 import sys
 import zlib
-from contextlib import closing
+from contextlib import closing, suppress
 
+import psutil
 import pytest
 from aiohttp import web
 
 from crawlsuite.demo.challenge import Challenge
 from crawlsuite.demo.shops import Shop
+from tests.conftest import halfway
 
 ROWS = "SELECT id, name, sku, price FROM products ORDER BY id"
-IMPATIENT = ("RETRY_TIMES=1", "BACKOFF_BASE=0.01", "DOWNLOAD_TIMEOUT=1", "DOWNLOAD_MAXSIZE=2000000")
+IMPATIENT = ("RETRY_TIMES=1", "BACKOFF_BASE=0.01", "DOWNLOAD_MAXSIZE=2000000")
 
 
 async def begun(request, **headers):
@@ -74,6 +76,7 @@ class Faulty:
         return await self.shop(request)
 
     def crawl(self, *settings, status=0):
+        settings += ("DOWNLOAD_TIMEOUT=3",) if self.fault is stall else ()
         words = [word for setting in (*IMPATIENT, *settings) for word in ("-s", setting)]
         output = self.work.run("crawl", "gutenberg", *words, status=status, base_url=self.address)
         assert self.work.column("SELECT processing FROM crawlers") == [0]
@@ -135,18 +138,17 @@ def test_a_dead_proxy(work, faulty):
 
 def test_a_clearance_that_expires_and_a_browser_that_is_killed(work):
     shop = Shop("gutenberg", 40)
-
-    async def slowly(request):
-        await asyncio.sleep(0.3)
-        return await shop(request)
-
-    wall = Challenge(slowly, lifetime=1.5)
+    wall = Challenge(gate := halfway(shop), lifetime=12)
     crawl = work.start("crawl", "gutenberg", base_url=(address := work.serve(wall)))
-    work.wait_for(lambda: shop.hits.total() > 5)
-    for browser in work.processes("--remote-debugging-pipe"):
-        browser.kill()
+    work.wait_for(lambda: gate.is_holding)
+    browsers = work.processes("--remote-debugging-pipe")
+    assert browsers
+    for browser in browsers:
+        with suppress(psutil.NoSuchProcess):  # It went with its parent.
+            browser.kill()
+    solved, gate.is_open = wall.counts["solved"], True
     work.finish(crawl)
-    assert wall.counts["solved"] > 1
+    assert wall.counts["solved"] > solved
     assert len(work.sql(ROWS)) == len(shop.expected(address))
     work.wait_for(lambda: not work.processes())
 

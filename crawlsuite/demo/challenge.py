@@ -3,7 +3,7 @@
 import random
 import secrets
 from collections import Counter
-from time import monotonic
+from math import inf
 
 from aiohttp import web
 
@@ -27,7 +27,7 @@ class Challenge:
     """A site that answers with a challenge until the visitor holds a clearance cookie.
 
     `share` is the seeded share of URLs that are guarded. A clearance is tied to the User-Agent
-    and lasts `lifetime` seconds; unless `reusable`, it is honoured only from a browser. The
+    and lasts `lifetime` requests; unless `reusable`, it is honoured only from a browser. The
     challenge is sent with `status` and takes `seconds` to pass.
     `counts` holds how many requests were "challenged", "solved" and "served".
     """
@@ -38,7 +38,7 @@ class Challenge:
         *,
         share: float = 1.0,
         reusable: bool = True,
-        lifetime: float = 1800,
+        lifetime: float = inf,
         seconds: float = 0.1,
         status: int = 403,
         seed: int = 0,
@@ -52,12 +52,12 @@ class Challenge:
         self.seed = seed
         self.counts: Counter[str] = Counter()
         self._riddle = secrets.token_hex(8)
-        self._expiry: dict[tuple[str, str], float] = {}
+        self._uses_left: dict[tuple[str, str], float] = {}
 
     async def __call__(self, request: web.BaseRequest) -> web.StreamResponse:
         if request.path == _ANSWER_PATH:
             return self._judge_answer(request)
-        if self._is_cleared(request) or not self._guards(request.path_qs):
+        if not self._guards(request.path_qs) or self._use_clearance(request):
             self.counts["served"] += 1
             return await self.site(request)
         self.counts["challenged"] += 1
@@ -73,19 +73,22 @@ class Challenge:
     def _guards(self, path: str) -> bool:
         return random.Random(f"{self.seed}{path}").random() < self.share
 
-    def _is_cleared(self, request: web.BaseRequest) -> bool:
+    def _use_clearance(self, request: web.BaseRequest) -> bool:
         # These headers stand in for the TLS fingerprint by which a real wall knows a browser.
         headers = request.headers
         is_browser = "Sec-Fetch-Mode" in headers or "Upgrade-Insecure-Requests" in headers
         visitor = (request.cookies.get("cf_clearance", ""), headers.get("User-Agent", ""))
-        return (self.reusable or is_browser) and monotonic() < self._expiry.get(visitor, 0)
+        if not ((self.reusable or is_browser) and self._uses_left.get(visitor)):
+            return False
+        self._uses_left[visitor] -= 1
+        return True
 
     def _judge_answer(self, request: web.BaseRequest) -> web.Response:
         if request.query.get("answer") != self._riddle[::-1]:
             return web.Response(status=400)
         self.counts["solved"] += 1
         clearance = secrets.token_hex(16)
-        self._expiry[clearance, request.headers.get("User-Agent", "")] = monotonic() + self.lifetime
+        self._uses_left[clearance, request.headers.get("User-Agent", "")] = self.lifetime
         response = web.Response(status=204)
         response.set_cookie("cf_clearance", clearance, httponly=True)
         return response

@@ -22,6 +22,7 @@ from crawlsuite.storage.database import db, lock
 logger = logging.getLogger("bridge")
 
 DRAIN_SECONDS = 20  # For reading the backlog, once told to stop.
+QUIET_MILLISECONDS = 1000  # On a busy machine, a shorter lull may not be the backlog's end.
 BATCH_MESSAGES = 1000
 BATCH_BYTES = 4 * 1024 * 1024
 
@@ -50,7 +51,7 @@ class Bridge:
                     self._record(_receive(socket))
                     supervisor.wake.set()
             deadline = monotonic() + DRAIN_SECONDS
-            while socket.poll(100) and monotonic() < deadline:
+            while socket.poll(QUIET_MILLISECONDS) and monotonic() < deadline:
                 self._record(_receive(socket))
             logger.info("Stopping. Unfinished jobs resume when the bridge starts again.")
 

@@ -5,7 +5,6 @@ import multiprocessing
 import signal
 import subprocess
 import sys
-import time
 from collections import Counter
 
 import pytest
@@ -142,7 +141,7 @@ def test_a_slow_host_holds_up_no_other_and_gets_a_batch_at_most(work, news):
 
 def test_a_page_that_stalls_is_tried_once(work, news):
     news.odd["/stall"] = lambda request: asyncio.sleep(60)
-    crawl(work, news, ["/stall", "/plain/1"], "ARTICLE_TIMEOUT=1")
+    crawl(work, news, ["/stall", "/plain/1"], "ARTICLE_TIMEOUT=4")
     assert rows(work, news, "error") == {"/stall": "timed out", "/plain/1": None}
     assert news.hits["/stall"] == 1
 
@@ -199,9 +198,16 @@ def test_a_route_after_the_hash_reaches_the_pages_script(work, news):
         assert text[0] in rows(work, news, "content")[f"/docs/{route}"]
 
 
+def interrupt_twice(work, process):
+    process.send_signal(signal.SIGINT)
+    work.wait_until_stopping()
+    process.send_signal(signal.SIGINT)
+    return work.finish(process, status=1)
+
+
 def test_a_second_ctrl_c_ends_a_render(work, news):
     async def stalling(request):
-        await asyncio.sleep(60 if news.hits[request.path] > 1 else 0)
+        await asyncio.sleep(600 if news.hits[request.path] > 1 else 0)
         return web.Response(
             text='<div id="root"></div><script>go()</script>', content_type="text/html"
         )
@@ -211,10 +217,7 @@ def test_a_second_ctrl_c_ends_a_render(work, news):
         "crawl", "articles", "-s", "ARTICLE_TIMEOUT=600", urls=f"{news.address}/slow"
     )
     work.wait_for(lambda: news.hits["/slow"] > 1)
-    for _ in range(2):
-        process.send_signal(signal.SIGINT)
-        time.sleep(0.5)
-    assert "interrupted" in work.finish(process, status=1)
+    assert "interrupted" in interrupt_twice(work, process)
 
 
 def test_hacker_news(work, news):
@@ -255,19 +258,19 @@ def test_a_second_ctrl_c_ends_the_wait_for_a_challenge(work, news):
     urls = " ".join(news.address + path for path in paths)
     process = work.start("crawl", "articles", "-s", "ARTICLE_TIMEOUT=600", urls=urls)
     work.wait_for(lambda: any(news.hits[path] > 1 for path in paths))
-    for _ in range(2):
-        process.send_signal(signal.SIGINT)
-        time.sleep(0.5)
-    assert "interrupted" in work.finish(process, status=1)
+    assert "interrupted" in interrupt_twice(work, process)
 
 
 def test_reading_outlives_killed_workers():
     async def scenario():
         before, pool = set(multiprocessing.active_children()), Readers()
         await pool.call(30, "read_fragment", "Ready")
-        for worker in set(multiprocessing.active_children()) - before:
+        killed = set(multiprocessing.active_children()) - before
+        for worker in killed:
             worker.kill()
-        await asyncio.sleep(0.5)
+        # Pebble gives the pool up, or replaces the workers if one was still warming up.
+        while pool._pool.active and not set(multiprocessing.active_children()) - before - killed:
+            await asyncio.sleep(0.01)
         return await pool.call(30, "read_fragment", "Still here")
 
     assert asyncio.run(scenario()) == "Still here"

@@ -6,6 +6,7 @@ from aiohttp import web
 
 from crawlsuite.demo.challenge import Challenge
 from crawlsuite.demo.directory import City
+from tests.conftest import PATIENTLY, Gate
 
 QUICKLY = ("-s", "RETRY_TIMES=0")
 
@@ -101,16 +102,20 @@ def test_a_dead_page_does_not_keep_a_city_resuming_for_ever(work, city):
 
 @pytest.mark.parametrize("stop", [signal.SIGKILL, signal.SIGINT])
 def test_an_interrupted_crawl_continues(work, stop):
-    city = City(scale=0.25, latency=0.1)
-    city.address = work.serve(city)
-    slowly = ("-s", "LISTING_CONCURRENT=4")
+    city = City(scale=0.25)
+    city.address = work.serve(gate := Gate(city, lambda: city.hits.total() > 70))
+    slowly = ("-s", "LISTING_CONCURRENT=4", *PATIENTLY)
     process = work.start("crawl", "los_angeles", *slowly, base_url=city.address)
-    work.wait_for(lambda: city.hits.total() > 70)
+    saved = "SELECT 1 FROM crawlsuite_checkpoints WHERE key LIKE 'page %'"
+    work.wait_for(lambda: gate.is_holding and len(work.sql(saved)) >= len(listing_hits(city)))
     process.send_signal(stop)
+    if stop == signal.SIGINT:
+        work.wait_until_stopping()
+        gate.is_open = True
     process.wait()
-    before = listing_hits(city)
+    before, gate.is_open = listing_hits(city), True
     crawl(work, city)
-    assert len(before & listing_hits(city)) <= (16 if stop == signal.SIGKILL else 0)
+    assert not before & listing_hits(city)
     assert_everybody_once(work, city)
 
 

@@ -18,6 +18,7 @@ from scrapy.settings import Settings
 
 from crawlsuite.middlewares.errors import describe
 from crawlsuite.middlewares.robots import robots_rules
+from tests.conftest import PATIENCE
 
 WALLS = Path(__file__).parents[2] / "fixtures" / "blocks"
 
@@ -95,11 +96,6 @@ def pages(url, count):
     return [f"{url}/{number}" for number in range(count)]
 
 
-def unused_port():
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        return listener.getsockname()[1]
-
-
 def crawl(*targets, named=None, wanted=None, kill=None, **settings):
     """A target is a URL or (URL, meta). Host names ending in .test resolve to loopback.
 
@@ -113,7 +109,7 @@ def crawl(*targets, named=None, wanted=None, kill=None, **settings):
     process.start()
     sender.close()
     try:
-        assert receiver.poll(90), "the crawl hangs"
+        assert receiver.poll(PATIENCE), "the crawl hangs"
         return receiver.recv()
     finally:
         process.kill()

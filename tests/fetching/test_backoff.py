@@ -7,7 +7,8 @@ from scrapy.settings import Settings
 from crawlsuite.demo.server import serve
 from crawlsuite.middlewares.backoff import backoff_delay
 from crawlsuite.middlewares.blocks import retry_after
-from tests.fetching.harness import Site, crawl, html, pages, unused_port
+from tests.conftest import free_port
+from tests.fetching.harness import Site, crawl, html, pages
 
 
 @pytest.mark.parametrize(
@@ -73,7 +74,7 @@ def test_an_overloaded_host_gets_fewer_requests_at_once(status):
 
 
 def test_a_closed_port_is_reported_once():
-    result = crawl(*pages(f"http://127.0.0.1:{unused_port()}", 50))
+    result = crawl(*pages(f"http://127.0.0.1:{free_port()}", 50))
     assert set(result.errors) == {"HostDown"}
     assert "could not connect" in result.outcomes[0].reason
     assert result.stats["downloader/request_count"] == 4

@@ -25,11 +25,7 @@ def test_one_request_passes_the_challenge_and_the_rest_use_plain_http():
 
 
 def test_an_expired_clearance_is_renewed():
-    async def slow(request):
-        await asyncio.sleep(0.1)
-        return html(f"<p>page {request.path}</p>")
-
-    challenge = Challenge(slow, lifetime=1)
+    challenge = Challenge(Site(), lifetime=15)
     with serve(challenge) as url:
         result = crawl(*pages(url, 40), CONCURRENT_REQUESTS_PER_DOMAIN=2)
     assert [outcome.body for outcome in result.outcomes] == bodies(40)
@@ -104,7 +100,7 @@ def test_a_shell_is_rendered_without_its_images_fonts_and_media():
     site = Site({"/": shell, "/text": late, "/hangs": lambda _: asyncio.sleep(60)})
     with serve(site) as url:
         brief = {"render": True, "download_timeout": 0.5, "dont_retry": True}
-        result = crawl((f"{url}/hangs", brief), (url, {"render": True}))
+        result = crawl((f"{url}/hangs", brief), (url, {"render": True}), ROBOTSTXT_OBEY=False)
     assert result.outcomes[0].reason == "timed out"
     assert result.outcomes[1].body.decode().count("Чай.") == 200
     assert result.outcomes[1].flags == ["browser"]
@@ -179,7 +175,8 @@ def test_a_pages_workers_and_sockets_get_through_the_gateway():
         await response.send_str("by socket")
         return response
 
-    page = """<p id=a></p><p id=b></p><script>
+    page = """<p id=a></p><p id=b></p><p id=c></p><script>
+        setInterval(() => a.innerText && b.innerText || c.append("."), 50)  // Still loading.
         new WebSocket(`ws://${location.host}/socket`).onmessage = e => a.append(e.data)
         new Worker("/worker.js").onmessage = e => b.append(e.data)</script>"""
     script = "fetch('/data').then(r => r.text()).then(postMessage)"

@@ -1,6 +1,6 @@
 import asyncio
 import gzip
-from itertools import pairwise
+from time import monotonic
 
 import pytest
 from aiohttp import web
@@ -127,5 +127,20 @@ def test_crawl_delay_is_announced_and_kept():
     with serve(site) as url:
         result = crawl(*pages(url, 4))
     assert "0.2 s between requests" in result.log
-    assert site.times[-1] - site.times[0] >= 4 * 0.2
-    assert min(later - earlier for earlier, later in pairwise(site.times)) > 0.1
+    assert len(site.times) == 5
+    assert all(time - site.times[0] >= n * 0.2 for n, time in enumerate(site.times))
+
+
+def test_requests_that_queued_behind_a_slow_page_still_keep_the_crawl_delay():
+    answered = []
+
+    async def slow(_):
+        await asyncio.sleep(0.7)
+        answered.append(monotonic())
+        return html("tea")
+
+    site = Site({"/robots.txt": "User-agent: *\nCrawl-delay: 0.2", "/0": slow})
+    with serve(site) as url:
+        crawl(*pages(url, 4), CONCURRENT_REQUESTS_PER_DOMAIN=1)
+    assert site.paths[1] == "/0"
+    assert all(time - answered[0] >= n * 0.2 for n, time in enumerate(site.times[2:]))

@@ -14,7 +14,8 @@ from crawlsuite.demo.server import serve
 from crawlsuite.errors import CrawlsuiteError
 from crawlsuite.middlewares.proxy import clean_proxy_url
 from crawlsuite.redact import keep_secret, redact
-from tests.fetching.harness import Site, crawl, html, pages, redirect, unused_port
+from tests.conftest import free_port
+from tests.fetching.harness import Site, crawl, html, pages, redirect
 
 LOGIN = "teauser:s3cr@t/word"
 ZYTE_KEY = "0a1b2c3d4e5f60718293a4b5c6d7e8f9"
@@ -102,9 +103,10 @@ def test_zyte_gets_its_own_timeout_unless_a_request_has_a_budget():
         await asyncio.sleep(1)
         return html("at last")
 
-    with forward_proxy(f"{ZYTE_KEY}:") as (proxy, _), serve(Site({"/": slow})) as url:
+    site = Site({"/": slow, "/hangs": lambda _: asyncio.sleep(60)})
+    with forward_proxy(f"{ZYTE_KEY}:") as (proxy, _), serve(site) as url:
         zyte = {"ZYTE_SMARTPROXY_APIKEY": ZYTE_KEY, "ZYTE_SMARTPROXY_URL": f"http://{proxy}"}
-        patient = crawl(url, (url, {"retry_budget": 0.3}), DOWNLOAD_TIMEOUT=0.3, **zyte)
+        patient = crawl(url, (f"{url}/hangs", {"retry_budget": 0.3}), DOWNLOAD_TIMEOUT=0.3, **zyte)
     assert patient.errors == [None, "DownloadTimeoutError"]
 
 
@@ -118,17 +120,12 @@ def test_only_the_browser_may_use_its_gateway():
             return gateway.recv(12)
 
     def intrude():
-        family = psutil.Process().children(recursive=True)
-        (port,) = (
-            connection.laddr.port
-            for process in family
-            if "python" in process.name()
-            for connection in process.net_connections()
-            if connection.status == psutil.CONN_LISTEN
-        )
-        for process in family:
-            with suppress(psutil.Error):
+        sockets = []
+        for process in psutil.Process().children(recursive=True):
+            with suppress(psutil.Error):  # Chromium's helpers come and go.
                 command_lines.extend(process.cmdline())
+                sockets += process.net_connections() if "python" in process.name() else []
+        (port,) = (each.laddr.port for each in sockets if each.status == psutil.CONN_LISTEN)
         guesses = (b64encode(guess.encode()).decode() for guess in ("browser:", LOGIN))
         for login in ("", *(f"Proxy-Authorization: Basic {guess}\r\n" for guess in guesses)):
             for target in (f"GET {url}/stolen", f"CONNECT {urlparse(url).netloc}"):
@@ -179,7 +176,7 @@ def test_a_failing_proxy_is_named_and_not_bypassed(scheme):
     with forward_proxy(LOGIN) as (proxy, _), serve(site) as url:
         url = url.replace("http", scheme)
         rejected = crawl(url, PROXY_URL=f"teauser:mistyped@{proxy}", LOG_LEVEL="DEBUG")
-        dead = crawl(url, PROXY_URL=f"{LOGIN}@127.0.0.1:{unused_port()}", LOG_LEVEL="DEBUG")
+        dead = crawl(url, PROXY_URL=f"{LOGIN}@127.0.0.1:{free_port()}", LOG_LEVEL="DEBUG")
     assert "proxy rejected its credentials" in rejected.outcomes[0].reason
     assert "the proxy at 127.0.0.1" in dead.outcomes[0].reason
     assert "teauser" not in rejected.log + dead.log

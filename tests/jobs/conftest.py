@@ -1,4 +1,3 @@
-import asyncio
 import json
 import os
 import subprocess
@@ -11,7 +10,7 @@ import requests
 import zmq
 
 from crawlsuite.demo.shops import Shop
-from tests.conftest import free_port
+from tests.conftest import PATIENTLY, free_port, halfway
 
 
 class Hub:
@@ -20,24 +19,20 @@ class Hub:
     def __init__(self, work):
         self.work = work
         self.address = work.env["APP_ZMQ_CRAWLERS_SUB"] = f"tcp://127.0.0.1:{free_port()}"
-        self.latency = 0
 
     def start(self, *words):
-        self.bridge = self.work.start("bridge", "-s", "RETRY_TIMES=0", *words)
+        self.bridge = self.work.start("bridge", "-s", "RETRY_TIMES=0", *PATIENTLY, *words)
         self.work.wait_for(lambda: "Listening" in self.log() or self.bridge.poll() is not None)
         assert self.bridge.poll() is None, self.log()
 
     def log(self):
         return Path(self.bridge.log.name).read_text()
 
-    def open_shop(self, name="gutenberg", size=20):
+    def open_shop(self, name="gutenberg", size=20, *, is_held=False):
+        """A crawl of one that is held gets halfway, until the test opens its `gate`."""
         shop = Shop(name, size)
-
-        async def site(request):
-            await asyncio.sleep(self.latency)
-            return await shop(request)
-
-        shop.address = self.work.serve(site)
+        shop.gate = halfway(shop)
+        shop.address = self.work.serve(shop.gate if is_held else shop)
         self.work.sql(
             "INSERT INTO crawlers (hub_id, name, url, selector) VALUES (1, ?, ?, ?)",
             *(name, shop.address, name),

@@ -9,7 +9,7 @@ import zmq
 from crawlsuite.demo.hub import make_hub_database
 from crawlsuite.demo.webshop import WebShop
 from crawlsuite.jobs.messages import MAX_BYTES
-from tests.conftest import BENCHMARKS
+from tests.conftest import BENCHMARKS, PATIENTLY
 
 CRAWL = {"Crawler": {"Selector": "gutenberg"}}
 FLAGS = "SELECT processing FROM crawlers UNION SELECT processing FROM benchmarks"
@@ -59,13 +59,13 @@ def test_the_hubs_four_messages_on_the_hubs_own_database(work, hub):
 
 def test_identical_jobs_merge_and_wait_for_a_busy_store(work, hub):
     hub.start()
-    shop, hub.latency = hub.open_shop(), 0.3
-    direct = work.start("crawl", "gutenberg")
+    shop = hub.open_shop(is_held=True)
+    direct = work.start("crawl", "gutenberg", *PATIENTLY)
     work.wait_for(lambda: shop.hits)
     hub.send(*[CRAWL] * 500)
     work.wait_for(lambda: hub.jobs("messages") == [500])
     assert hub.jobs() == ["waiting"]
-    hub.latency = 0
+    shop.gate.is_open = True
     work.finish(direct)
     hub.settle(500)
     assert hub.jobs("attempts") == [1]
@@ -75,7 +75,7 @@ def test_identical_jobs_merge_and_wait_for_a_busy_store(work, hub):
 @pytest.mark.parametrize("victim", ["crawlsuite bridge", "own_scrapyd", "scrapyd.runner crawl"])
 def test_a_job_survives_a_kill(work, hub, victim):
     hub.start()
-    shop, hub.latency = hub.open_shop(size=60), 0.2
+    shop = hub.open_shop(size=60, is_held=True)
     hub.send(CRAWL)
     work.wait_for(lambda: work.column("SELECT count(*) FROM products") != [0])
     (process,) = work.processes(victim)
@@ -85,7 +85,7 @@ def test_a_job_survives_a_kill(work, hub, victim):
         work.wait_for(lambda: not work.processes())
         hub.start()
     work.wait_for(lambda: hub.jobs("attempts") == [2])
-    hub.latency = 0
+    shop.gate.is_open = True
     hub.settle(1)
     assert hub.jobs() == ["done"]
     assert work.column("SELECT count(*) FROM products") == [len(shop.expected(shop.address))]
@@ -94,8 +94,7 @@ def test_a_job_survives_a_kill(work, hub, victim):
 
 def test_a_job_that_keeps_dying_is_given_up(work, hub):
     hub.start()
-    hub.latency = 60
-    hub.open_shop()
+    hub.open_shop(is_held=True)
     hub.send(CRAWL)
     work.wait_for(lambda: work.column(FLAGS) == [1])
     work.sql("UPDATE crawlsuite_jobs SET strikes = 9")
@@ -107,15 +106,18 @@ def test_a_job_that_keeps_dying_is_given_up(work, hub):
 
 def test_success_comes_from_the_run_and_cancelling_leaves_nothing(work, hub):
     hub.start()
-    shop = hub.open_shop(size=400)
-    shop.faults["/"] = 500
+    shop = hub.open_shop(size=400, is_held=True)
+    shop.faults["/"], shop.gate.is_open = 500, True
     hub.send(CRAWL)
     hub.settle(1)
     shop.faults.clear()
-    hub.latency = 0.2
+    shop.hits.clear()
+    shop.gate.is_open = False
     hub.send(CRAWL)
     work.wait_for(lambda: work.column(FLAGS) == [1])
     work.run("cancel", 2)
+    work.wait_until_stopping()
+    shop.gate.is_open = True
     hub.settle(2)
     assert hub.jobs() == ["failed", "cancelled"]
     assert work.column(FLAGS) == [0]
@@ -124,12 +126,13 @@ def test_success_comes_from_the_run_and_cancelling_leaves_nothing(work, hub):
 
 def test_stopping_the_bridge_keeps_its_job_for_the_next(work, hub):
     hub.start()
-    hub.latency = 0.2
-    hub.open_shop(size=400)
+    shop = hub.open_shop(size=400, is_held=True)
     hub.send(CRAWL)
     work.wait_for(lambda: work.column(FLAGS) == [1])
     assert "Address already in use" in work.run("bridge", status=1)
     hub.bridge.send_signal(signal.SIGINT)
+    work.wait_until_stopping()
+    shop.gate.is_open = True
     work.finish(hub.bridge)
     assert (hub.jobs(), hub.jobs("strikes"), work.column(FLAGS)) == (["waiting"], [0], [0])
     assert work.processes() == []
@@ -162,6 +165,7 @@ def test_curve_lets_in_known_clients_only(work, hub):
     ]
     work.finish(senders[0])
     work.finish(senders[1], status=1)
+    work.wait_for(hub.jobs)
     assert hub.jobs("subject") == ["benchmark 1"]
 
 

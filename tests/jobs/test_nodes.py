@@ -19,7 +19,8 @@ ROOT = Path(__file__).parents[2]
 
 def test_deploy_and_schedule_each_kind_of_spider(work, hub):
     node, checkout = hub.start_scrapyd("node", settings=""), work.folder / "checkout"
-    shutil.copytree(ROOT, checkout, ignore=shutil.ignore_patterns(".*", "tests", "build", "*.db*"))
+    unwanted = shutil.ignore_patterns(".*", "__pycache__", "tests", "build", "*.db*")
+    shutil.copytree(ROOT, checkout, ignore=unwanted)
     config = checkout / "scrapy.cfg"
     config.write_text(config.read_text().replace("http://127.0.0.1:6800", node.url))
     # A spider that only the egg has shows that the egg is what runs.
@@ -44,14 +45,15 @@ def test_deploy_and_schedule_each_kind_of_spider(work, hub):
 def test_a_dead_nodes_job_resumes_on_another(work, hub, postgres):
     nodes = {node.url: node for node in map(hub.start_scrapyd, "ab")}
     hub.start("-s", f"APP_SCRAPYD_URLS={','.join(nodes)}")
-    shops, hub.latency = [hub.open_shop(name, 60) for name in ("gutenberg", "101tea")], 0.3
+    shops = [hub.open_shop(name, 60, is_held=True) for name in ("gutenberg", "101tea")]
     hub.send(*({"Crawler": {"Selector": shop.name}} for shop in shops))
     work.wait_for(lambda: work.column("SELECT count(DISTINCT crawler_id) FROM products") == [2])
     first, second = hub.jobs("node")
     assert first != second
     nodes[first].kill_all()
     work.wait_for(lambda: hub.jobs("attempts") == [2, 1])
-    hub.latency = 0
+    for shop in shops:
+        shop.gate.is_open = True
     hub.settle(2)
     assert (hub.jobs(), hub.jobs("node")) == (["done"] * 2, [second] * 2)
     expected = [len(shop.expected(shop.address)) for shop in shops]

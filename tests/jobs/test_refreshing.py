@@ -104,13 +104,15 @@ def test_the_bridge_refreshes_a_hub(work, hub):
 
 def test_the_bridges_refresh_waits_for_a_crawl_of_its_hub(work, hub):
     hub.start()
-    work.run("stores", "add", hub.open_shop(size=5).address)
-    hub.latency = 0.7
+    shop = hub.open_shop(is_held=True)
+    work.run("stores", "add", shop.address)
     hub.send({"Crawler": {"Selector": "gutenberg"}})
     work.wait_for(lambda: work.column("SELECT processing FROM crawlers") == [1])
     hub.send({"Refresh": 1})
-    work.wait_for(lambda: hub.jobs()[0] == "done")
-    hub.latency = 0
+    work.wait_for(lambda: len(hub.jobs()) == 2)
+    work.run("status")  # Time for the bridge to start it too soon.
+    assert hub.jobs() == ["running", "waiting"]
+    shop.gate.is_open = True
     hub.settle(2)
     assert hub.jobs() == ["done"] * 2, hub.log()
 

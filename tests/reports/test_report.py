@@ -1,6 +1,7 @@
 """The report as a reader meets it, in real Chromium."""
 
 import pytest
+from playwright.sync_api import expect
 from scrapy.settings import Settings
 
 from crawlsuite.jobs.health import crawl_health
@@ -212,9 +213,11 @@ def test_back_restores_the_filters_with_their_figures(view):
     page.select_option("#basis", "cheapest")
     assert texts(page, ".gap") == ["+100%"]
     page.go_back()
-    assert (page.input_value("#basis"), texts(page, ".gap")) == ("median", ["−20%"])
+    expect(page.locator("#basis")).to_have_value("median")
+    assert texts(page, ".gap") == ["−20%"]
     page.go_back()
-    assert (page.input_value("#search"), texts(page, ".gap")) == ("", ["0%", "−20%"])
+    expect(page.locator("#search")).to_have_value("")
+    assert texts(page, ".gap") == ["0%", "−20%"]
 
 
 def test_today_looks_back_as_far_as_is_chosen(view):

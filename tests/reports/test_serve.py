@@ -19,9 +19,8 @@ from crawlsuite.reports.page.data import Figures
 from crawlsuite.storage.database import db, open_database
 from crawlsuite.storage.models import Benchmark, PriceEvent, ProductImage, Store
 from crawlsuite.storage.pairs import NEAR_MISS
+from tests.conftest import PATIENCE
 from tests.reports.hubs import ours, theirs
-
-expect.set_options(timeout=60_000)
 
 
 @pytest.fixture(autouse=True)
@@ -48,6 +47,7 @@ def address(work):
 @pytest.fixture
 def page(browser):
     page, faults = browser.new_page(), []
+    page.set_default_timeout(PATIENCE * 1000)  # A button may come only after a whole crawl.
     page.on("pageerror", lambda error: faults.append(error))
     yield page
     page.close()

@@ -93,7 +93,7 @@ def test_replaced_and_dropped_items_release_their_checkpoints(work):
 
 def test_an_item_that_a_pipeline_spoils_is_not_stored(work):
     words = "crawl", "gutenberg", *pipelines({"mine.NoPrice": 300})
-    work.start(*words, base_url=work.serve(Shop("gutenberg")), max_results=3).wait(60)
+    work.start(*words, base_url=work.serve(Shop("gutenberg")), max_results=3).wait()
     assert work.last_run()["dropped"]["no readable price"] >= 3
     assert not work.sql("SELECT 1 FROM products")
 

@@ -10,7 +10,8 @@ class Store:
     def __init__(self, work, name="gutenberg", wrap=lambda site: site, **options):
         self.work, self.name = work, name
         self.shop = Shop(name, **options)
-        self.address = work.serve(wrap(self.shop))
+        self.site = wrap(self.shop)
+        self.address = work.serve(self.site)
 
     def start(self, *words, **arguments):
         self.shop.hits.clear()

@@ -1,4 +1,3 @@
-import asyncio
 import csv
 import signal
 from dataclasses import asdict
@@ -6,20 +5,13 @@ from dataclasses import asdict
 import pytest
 
 from crawlsuite.demo.shops import NAMES
+from tests.conftest import PATIENTLY, halfway
 
 
 def by_offer(items):
     """A product that two addresses lead to may be fetched at either."""
     items = [item | {"url": item["url"].rstrip("/").rpartition("/")[2]} for item in items]
     return sorted(items, key=lambda item: item["url"])
-
-
-def slowly(shop):
-    async def site(request):
-        await asyncio.sleep(0.1)
-        return await shop(request)
-
-    return site
 
 
 @pytest.mark.parametrize("name", NAMES)
@@ -81,14 +73,18 @@ def test_the_stored_address_is_used_without_base_url(work, store):
 
 @pytest.mark.parametrize("stop", [signal.SIGKILL, signal.SIGINT, signal.SIGTERM])
 def test_an_interrupted_crawl_resumes(work, new_store, stop):
-    store = new_store(wrap=slowly, size=80)
-    process = store.start()
-    work.wait_for(lambda: store.shop.hits.total() > 50)
+    store = new_store(wrap=halfway, size=200)
+    process = store.start(*PATIENTLY)
+    work.wait_for(lambda: store.site.is_holding and len(store.rows()) > 90)
     process.send_signal(stop)
+    if stop == signal.SIGKILL:
+        process.wait()
+    else:
+        work.wait_until_stopping()
+    store.site.is_open = True
     work.finish(process, -stop if stop == signal.SIGKILL else 1)
     stored = {url.removeprefix(store.address) for _, url, *_ in store.rows()}
     assert "Resuming" in store.crawl("-O", "feed.json")
-    assert len(stored) > 10
     assert len(stored & store.shop.hits.keys()) <= 5
     expected = store.shop.expected(store.address)
     assert by_offer(work.feed("feed.json")) == by_offer(map(asdict, expected))
@@ -110,8 +106,8 @@ def test_a_crawl_starts_over(work, store, reason):
 
 
 def test_two_runs_of_a_store_stay_apart(work, new_store):
-    store = new_store("teanadin", wrap=slowly, size=400)
-    first = store.start()
+    store = new_store("teanadin", wrap=halfway)
+    first = store.start(*PATIENTLY)
     work.wait_for(lambda: store.shop.hits)
     assert "Another run is working on store teanadin" in store.crawl(status=1)
     assert first.poll() is None

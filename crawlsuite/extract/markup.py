@@ -13,7 +13,6 @@ _INLINE = frozenset(
 )
 _ORIGIN = re.compile(r"https?://[\w.-]+(?::\d+)?(?=/|$)")
 _PLAIN_LINK = re.compile(rf"(?P<origin>{_ORIGIN.pattern})?(?:/[\w%-][\w%.-]*)+/?")
-_MIN_FRAME = 8000  # Characters. A smaller header or footer may be a product's own.
 
 
 class Document:
@@ -35,19 +34,6 @@ class Document:
     def links(self, nodes: Iterable[LexborNode]) -> list[str]:
         urls = (self.absolute(attribute(node, "href")) for node in nodes)
         return list(dict.fromkeys(filter(None, urls)))
-
-
-def without_frame(html: str) -> str:
-    """The page less the site's header and footer, whose menus are most of the work of parsing."""
-    for tag, find in (("footer", str.rfind), ("header", str.find)):
-        start = find(html, f"<{tag}")
-        if start < 0 or not html.startswith((f"<{tag}>", f"<{tag} "), start):
-            continue
-        end = html.find(f"</{tag}>", start)
-        frame = html[start:end] if end - start > _MIN_FRAME else ""
-        if frame and "<h1" not in frame and "crumb" not in frame:
-            html = html[:start] + html[end + len(f"</{tag}>") :]
-    return html
 
 
 def clean(text: str) -> str | None:

@@ -5,7 +5,7 @@ import re
 from selectolax.lexbor import LexborNode
 
 from crawlsuite.extract.gtins import GTIN_KEYS, read_gtin
-from crawlsuite.extract.markup import Document, attribute, text_of, without_frame
+from crawlsuite.extract.markup import Document, attribute, text_of
 from crawlsuite.extract.microdata import item_name
 from crawlsuite.extract.selectors import Selectors
 from crawlsuite.items import Availability, Product
@@ -25,15 +25,7 @@ _SPINNER = re.compile(r"(?:spinner|loader|loading|double_ring)[^/]{0,20}\.(?:gif
 
 
 def read_product(html: str, url: str, selectors: Selectors) -> ProductPage:
-    content = without_frame(html)
-    found = _read(Document(content, url), selectors)
-    shown = found.products[0]
-    if len(content) < len(html) and not (shown.name and shown.price):
-        return _read(Document(html, url), selectors)  # What is missing may have been cut.
-    return found
-
-
-def _read(page: Document, selectors: Selectors) -> ProductPage:
+    page = Document(html, url)
     owner = Ownership(page, selectors)
     found = {name: owner.first(css) for name in _FIELDS if (css := getattr(selectors, name))}
     found["name"] = owner.title

@@ -223,28 +223,6 @@ def test_without_usable_json_the_page_is_read(data):
     assert (found.url, found.price, found.amount) == (URL, 420, 100)
 
 
-@pytest.mark.parametrize(
-    "layout",
-    [
-        "<header>{menu}</header>{trail}{title}{price}<footer>{menu}</footer>",
-        "<header>{menu}{trail}</header>{title}{price}",
-        "<header>{menu}{title}</header>{trail}{price}",
-        "{trail}{title}<footer>{menu}{price}</footer>",
-        '<script>"<header>"</script><header>{menu}</header>{trail}{title}{price}',
-        "<header>{menu}{trail}{title}{price}",
-    ],
-)
-def test_skipping_the_site_s_menus_loses_nothing(layout):
-    html = layout.format(
-        menu='<a href="/info/">Доставка</a>' * 500,
-        trail='<a class="breadcrumbs__link">Чай</a>',
-        title=TITLE,
-        price=price(350),
-    )
-    (found,) = read_product(html, URL, Gutenberg.selectors).products
-    assert (found.name, found.price, found.category) == ("Сенча", 350, "Чай")
-
-
 def test_identifiers_and_the_former_price():
     stated = '<meta itemprop="gtin13" content="4006381333931"><b itemprop="brand">Ронин</b>'
     found = product(f'<div>{price("300 ₽")}<s>400 ₽</s></div>{stated}<i itemprop="mpn">R-1</i>')

@@ -1,7 +1,7 @@
 """Turns the pages that a crawl visits into products, each once, and records the rest."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
@@ -26,6 +26,7 @@ class Reading(NamedTuple):
     page: ProductPage
     needs_login: bool = False
     is_rescued: bool = False  # The general reader stood in for a selector.
+    is_cut: bool = False  # It was read without the shop's frame.
 
 
 class Collector:
@@ -41,6 +42,9 @@ class Collector:
         self._waiting_at: dict[str, Found] = {}
         self._read: set[str] = set()
         self._blank: dict[str, tuple[int, bool]] = {}  # Each page's text, and if it has no links.
+        self._cut: dict[str, int] = {}  # The digest of what each page gave without its frame.
+        self._retracted: dict[str, Found] = {}
+        self.misread: dict[str, int] = {}  # Digests that no whole page has borne out.
 
     def has_read(self, url: str) -> bool:
         return self._survey.key(url) in self._read
@@ -67,9 +71,8 @@ class Collector:
         ):
             self._survey.record(url, Outcome.NOTICE if visit.says_outage else Outcome.GONE)
         elif page.is_product or not page.is_kind_sure:
-            return Reading(
-                url, page, is_unpriced and visit.wants_login_for_price, bool(visit.rescued)
-            )
+            needs_login = is_unpriced and visit.wants_login_for_price
+            return Reading(url, page, needs_login, bool(visit.rescued), bool(visit.whole))
         else:
             self.consensus.hear(url, page)
             self._survey.record(url, Outcome.OTHER_PAGE)
@@ -82,14 +85,24 @@ class Collector:
         url, page = reading.url, reading.page
         self.skip(url)
         self.consensus.hear(url, page)
-        found = Found(url, page.products, page.canonical, needs_login=reading.needs_login)
+        found = self._retracted.pop(self._survey.key(url), None) or Found(url, [])
+        found.products, found.canonical = page.products, page.canonical
+        found.needs_login = reading.needs_login
         if page.is_product and self._is_twin(found):
             return
         if page.is_product and not reading.is_rescued and self.consensus.is_settled(url, page):
-            self._survey.add(found)
-            yield found
+            if reading.is_cut:
+                self._cut[url] = _digest(found)
+            yield from self._keep(found)
         else:
             self.waiting[found], self._waiting_at[self._survey.key(url)] = reading, found
+
+    def retract(self, urls: Iterable[str]) -> None:
+        """These pages were read without their frame, and are to be read again."""
+        keys = set(map(self._survey.key, urls))
+        self._read -= keys
+        self._retracted = self._survey.retract(keys)
+        self.misread = self._cut
 
     def so_far(self, key: str) -> Found | None:
         """The product at an address, as it would be settled if the crawl ended now."""
@@ -112,8 +125,7 @@ class Collector:
             if not page.is_product:
                 self._survey.record(found.url, Outcome.OTHER_PAGE)
             elif reading.page.is_product or not self._is_twin(found):
-                self._survey.add(found)
-                yield found
+                yield from self._keep(found)
 
     def conclude(self) -> None:
         """Tell a notice that stands in for products from a page that has nothing to sell."""
@@ -134,6 +146,13 @@ class Collector:
             is_dropped = survey.is_whole_shop and survey.key(url) not in survey.listed
             if is_bare or (is_repeated and not is_dropped):
                 survey.record(url, Outcome.NOTICE)
+
+    def _keep(self, found: Found) -> Iterator[Found]:
+        self._survey.add(found)
+        if found.url in self.misread and self.misread[found.url] == _digest(found):
+            del self.misread[found.url]  # It has been yielded already, just as it is.
+        else:
+            yield found
 
     def _check_cards(self, found: Found) -> None:
         """Where several addresses show one product, their cards should not tell of several."""
@@ -163,6 +182,11 @@ class Collector:
         if stored := self._stored.get(self._survey.key(shown.url)):
             return _agree(stored, shown)
         return any(map(self._watch.is_broken, rescued.unmatched & {"name", "price"}))
+
+
+def _digest(found: Found) -> int:
+    """Pipelines may alter the products themselves."""
+    return hash(repr(found.products))
 
 
 def _agree(stored: Product, read: Product) -> bool:

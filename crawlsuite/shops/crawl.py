@@ -33,7 +33,7 @@ class ShopCrawl:
         survey: Survey,
         stored: Stored,
         watch: SelectorWatch,
-        checkpoint: Callable[[str, Reading], None],
+        checkpoint: Callable[[str, Reading | None], None],
     ) -> None:
         self._survey, self._stored, self._watch = survey, stored, watch
         self._checkpoint = checkpoint
@@ -43,12 +43,13 @@ class ShopCrawl:
         self._scope: Scope | None = None
         self._detours: dict[str, Landing] = {}
         self._shelves: set[str] = set()
+        self._cut: dict[str, str] = {}  # Pages read without their frame: as asked, and as served.
 
     def resume(self, asked: str, reading: Reading) -> Iterator[Found]:
         self._survey.is_resumed = True
         self._redirected(asked, reading.url)
         self.collector.consensus.hear_cards(reading.page.cards)
-        return self.collector.take(reading)
+        return self._take(asked, reading)
 
     def enter(
         self,
@@ -83,13 +84,27 @@ class ShopCrawl:
         is_expected = lead.is_product and not is_redirected
         if reading := self.collector.read(visit, is_expected=is_expected):
             self._checkpoint(lead.url, reading)
-            yield from self.collector.take(reading)
+            yield from self._take(lead.url, reading)
         if not visit.best.is_product:
             if self._is_a_shelf(lead, visit):
                 self._shelves.add(self._survey.key(visit.url))
             self.withdrawn(lead, landing)
         yield from self._show_to_ways(lead, visit)
         return None
+
+    def read_again(self) -> list[Lead]:
+        """Cutting the frame has changed one page's values, and so may have changed any other's."""
+        cut, self._cut = self._cut, {}
+        if cut:
+            self.collector.retract(cut.values())
+        for asked in cut:
+            self._checkpoint(asked, None)
+        return [self.frontier.again(url) for url in cut.values()]
+
+    def _take(self, asked: str, reading: Reading) -> Iterator[Found]:
+        if reading.is_cut:
+            self._cut[asked] = reading.url
+        return self.collector.take(reading)
 
     def read_source(self, lead: Lead, answer: Answer) -> Iterator[Result]:
         """Take in a feed's, a sitemap's or a listing's page."""

@@ -3,7 +3,7 @@
 The frame is the menus, scripts and footers, which are most of a page. A piece of it is left out
 only if sample pages read the same without it. A page that then lacks something that they had is
 read again whole. So is, as a check, every fiftieth page and each that takes a value from a new kind
-of place. One difference ends the shortcut.
+of place. One difference ends the shortcut, and puts in doubt every page that was read by it.
 """
 
 import re
@@ -50,33 +50,40 @@ class Frame:
         self._usual: list[str] = []  # The details that every sample has.
         self._checked_sources: set[tuple[str, str]] = set()
         self._products = self._misses = 0
+        self.has_failed = False
 
-    def visit(self, body: bytes, read: Reader) -> Visit:
-        """The page, without its frame if it is a product's like the samples."""
-        is_worth_trying = self._pieces and self._misses < self._products + _CHECK_EVERY
-        short = read(_without(self._pieces, body)) if is_worth_trying else None
-        if not (short and self._is_usual(short)):
-            self._misses += bool(short)
-            return self._read_whole(body, read)
-        self._products += 1
-        sources = short.page.sources.items()
-        if self._products % _CHECK_EVERY == 0 or not sources <= self._checked_sources:
-            if not _agree(short.page, (whole := read(body)).page):
-                self._pieces = []
-                return whole
-            self._checked_sources.update(sources)
+    def cut(self, body: bytes, read: Reader) -> Visit:
+        """The page without its frame, once that is known. `vet` says whether it may be used."""
+        if not self._pieces or self._misses >= self._products + _CHECK_EVERY:
+            return read(body)
+        short = read(_without(self._pieces, body))
         short.whole = partial(read, body)
         return short
 
-    def _read_whole(self, body: bytes, read: Reader) -> Visit:
-        visit = read(body)
+    def vet(self, visit: Visit, body: bytes, read: Reader) -> Visit:
+        """What `cut` gave if it is a product's page like the samples, or else the whole page."""
+        if not visit.whole:
+            self._sample(visit, body, read)
+            return visit
+        if self.has_failed or not self._is_usual(visit):
+            self._misses += 1
+            return read(body)
+        self._products += 1
+        sources = visit.page.sources.items()
+        if self._products % _CHECK_EVERY and sources <= self._checked_sources:
+            return visit
+        if not _agree(visit.page, (whole := read(body)).page):
+            self._pieces, self.has_failed = [], True
+        self._checked_sources.update(sources)
+        return whole
+
+    def _sample(self, visit: Visit, body: bytes, read: Reader) -> None:
         if len(self._samples) < _SAMPLES and self._is_usual(visit):
             self._products += 1
             if self._products % _SAMPLE_EVERY == 0:
                 self._samples.append(Sample(body, read, visit.page))
             if len(self._samples) == _SAMPLES:
                 self._learn(is_weighed=not visit.is_pinned)
-        return visit
 
     def _is_usual(self, visit: Visit) -> bool:
         page = visit.page

@@ -86,6 +86,7 @@ class Survey:
         self.outcomes: dict[str, tuple[Outcome, str]] = {}  # With the address itself.
         self.redirects: dict[str, str] = {}
         self.detours: list[str] = []  # Products' addresses that lead, for now, to no shelf.
+        self._retracted: set[str] = set()  # The URLs of products that were found, and taken back.
 
         self.listed: set[str] = set()  # All that the shop links to, or names in a feed or sitemap.
         self.spellings: set[str] = set()  # The same, as the shop writes them.
@@ -132,6 +133,15 @@ class Survey:
         found.addresses.add(key)
         self.at[key] = found
 
+    def retract(self, keys: set[str]) -> dict[str, Found]:
+        """Forget what was read at these addresses. Returns the products that were found there."""
+        dropped = {key: found for found in self.found if (key := self.key(found.url)) in keys}
+        self.found = [found for found in self.found if self.key(found.url) not in keys]
+        self._retracted.update(one.url for found in dropped.values() for one in found.products)
+        for key in keys & self.at.keys():
+            self.at.pop(key).addresses.discard(key)
+        return dropped
+
     def record(self, url: str, outcome: Outcome) -> None:
         self.outcomes[self.key(url)] = outcome, url
 
@@ -162,6 +172,8 @@ class Survey:
         self.found = [found for found in self.found if found.products]
         remaining = set(self.found)
         self.at = {key: found for key, found in self.at.items() if found in remaining}
+        for url in self._retracted:
+            left.pop(url, None)
         for url, product in left.items():  # A pipeline has given it another address.
             if found_there := self.at.get(self.key(url)):
                 found_there.products.append(product)

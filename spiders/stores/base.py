@@ -107,8 +107,9 @@ class StoreSpider(RunSpider):
             self.shop.sites += set(map(home_of, stored or self.urls[:1]))
         pages = [Lead(page_url(url), is_product=True, is_check=True) for url in self._own_pages()]
         self.named_urls = {ledger.address, *(home_of(lead.url) for lead in pages)}
-        self.run.account.pages["skipped"] += len(self.run.done)
-        for asked, saved in self.run.done.items():
+        done = {asked: saved for asked, saved in self.run.done.items() if saved}
+        self.run.account.pages["skipped"] += len(done)
+        for asked, saved in done.items():
             for output in self._outputs(self.shop.resume(asked, checkpoints.load(saved))):
                 yield output
         if self.urls is None:
@@ -139,8 +140,11 @@ class StoreSpider(RunSpider):
     def parse_page(self, response: Response) -> Iterator[Output]:
         lead, read = response.meta["lead"], self._reader(response)
         visit = (
-            read(response.body) if lead.is_further_page else self._frame.visit(response.body, read)
+            read(response.body) if lead.is_further_page else self._frame.cut(response.body, read)
         )
+        visit = self._frame.vet(visit, response.body, read)
+        if self._frame.has_failed:
+            yield from map(self._request, self.shop.read_again())
         assert response.request
         if visit.best.needs_browser and (again := self._rendered(response)):
             yield again
@@ -202,6 +206,10 @@ class StoreSpider(RunSpider):
             account.note(note)
         for url, cause in causes.items():
             account.problem(cause, url)
+        # A stored shop is written only now, but a new one's rows and an output cannot be recalled.
+        if self.settings.getdict("FEEDS") or not self.ledger.stored.rows:
+            for url in self.shop.collector.misread:
+                account.problem("a page gave other values when it was read again whole", url)
 
     def _own_pages(self) -> Iterator[str]:
         """Products are known by their paths, so another site's page could overwrite one."""
@@ -270,5 +278,5 @@ class StoreSpider(RunSpider):
         assert response.request
         return response.request.replace(meta=response.meta | {"render": True})
 
-    def _checkpoint(self, asked: str, reading: Reading) -> None:
-        self.run.checkpoint(asked, checkpoints.dump(reading))
+    def _checkpoint(self, asked: str, reading: Reading | None) -> None:
+        self.run.checkpoint(asked, reading and checkpoints.dump(reading))

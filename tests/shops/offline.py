@@ -57,15 +57,16 @@ class OfflineRun:
 
 
 class Crawl:
-    """`cut_after` ends it after so many requests, as Ctrl-C would."""
+    """`cut_after` ends it after so many requests, as Ctrl-C would. `done` are checkpoints."""
 
-    def __init__(self, site, cut_after=None, **arguments):
+    def __init__(self, site, cut_after=None, done=None, **arguments):
         self.site, self.asked, self.items = site, [], []
         self._queue, self._order, self._jars = [], count(), defaultdict(dict)
         self._spider = spider = AnyStore(**{"url": SITE, **arguments})
         spider.settings = Settings({"SHOP_PLATFORMS": True, "BROWSERS": 0})
         spider.crawler = SimpleNamespace(get_downloader_middleware=lambda kind: None)
         spider.run = OfflineRun()
+        spider.run.done = done or {}
         self.account = spider.run.account
         ledger = spider.open_ledger(spider.run)
         spider.prepare()

@@ -1,10 +1,15 @@
 """Product pages are read without what they all repeat, and to the same result."""
 
+import json
+from collections import Counter
+
 import pytest
 
 from crawlsuite.extract.selectors import Selectors
 from crawlsuite.shops.frame import Frame
 from crawlsuite.shops.visit import Visit
+from crawlsuite.storage.models import ProductRow
+from tests.shops.offline import SITE, Crawl, OfflineRun, stored_prices
 
 MENU = "".join(f'<li><a href="/topic/{n}">Topic number {n}</a></li>' for n in range(60))
 SCRIPT = f"<script>{'track(); ' * 100}</script>"
@@ -22,14 +27,20 @@ def page(number, name="Kettle", heading="h1", extra=""):
     <div>{" " * 8000}{number}</div><footer><ul>{MENU}</ul><p>{BRANDS}</p></footer></body></html>"""
 
 
+class Cutter(Frame):
+    def visit(self, body, read):
+        return self.vet(self.cut(body, read), body, read)
+
+
 def reader(number):
     return lambda body: Visit(body.decode(), f"https://shop.example/p/{number}", Selectors())
 
 
 def learnt(make=page, **options):
-    frame = Frame()
+    frame = Cutter()
     for number in range(15):
         frame.visit(make(number, **options).encode(), reader(number))
+    frame.visit(make(15, **options).encode(), reader(15))  # The first to be cut is a check.
     return frame
 
 
@@ -122,8 +133,8 @@ def test_learning_does_not_search_a_page_for_each_element():
             Body.searches += 1
             return super().__contains__(piece)
 
-    frame = Frame()
-    for number in range(15):
+    frame = Cutter()
+    for number in range(16):
         reviews = "".join(
             f"<p>Review {n} of kettle {number}: it boils fast.</p>" for n in range(500)
         )
@@ -140,7 +151,72 @@ def test_selectors_need_nothing_kept_by_the_title():
         selectors = Selectors(name="h1", price="p.price")
         return Visit(html.decode(), "https://shop.example/p/1", selectors)
 
-    frame = Frame()
-    visits = [frame.visit(body(number), pinned) for number in range(16)]
-    assert visits[-1].page.products[0].price == 25.5
+    frame = Cutter()
+    visits = [frame.visit(body(number), pinned) for number in range(17)]
+    assert visits[-1].page.products[0].price == 26.5
     assert "Topic" not in visits[-1].html
+
+
+class Misleading:
+    """Some pages have no trail of their own, and take their category from one in the frame."""
+
+    size, odd = 130, frozenset({20, *range(90, 110)})
+
+    def __init__(self):
+        self.is_up = lambda number: True
+
+    def __call__(self, path, cookies):
+        number = int(path.removeprefix("/p/")) if path.startswith("/p/") else None
+        if number is None or not self.is_up(number):
+            return 503
+        trail = f'<div class="breadcrumbs"><a href="/sale">Sale</a>{" " * 400}</div>'
+        own = "" if number in self.odd else '<p class="breadcrumbs"><a href="/tea">Tea</a></p>'
+        other = f'<p class="breadcrumbs" id="n{number}"><a href="/old">Old</a></p>'
+        html = page(number).replace("<h1>", f"{own}<h1>")
+        return html.replace("<footer>", f"{trail}{other}<footer>")
+
+    def crawl(self, **options):
+        return Crawl(self, urls=json.dumps([f"{SITE}/p/{n}" for n in range(self.size)]), **options)
+
+
+def categories():
+    return Counter(row.category for row in ProductRow.select())
+
+
+@pytest.mark.usefixtures("database")
+def test_a_first_crawl_that_has_given_out_a_misread_page_is_incomplete():
+    crawl = Misleading().crawl()
+    assert not crawl.is_complete
+    assert f"{SITE}/p/20" in crawl.said
+    assert crawl.asked.count("/p/21") == 2
+    assert [item.url for item in crawl.items].count(f"{SITE}/p/21") == 1
+
+
+@pytest.mark.usefixtures("database")
+def test_a_refresh_stores_only_what_whole_pages_say():
+    shop = Misleading()
+    Crawl(shop, urls=f"{SITE}/p/0")
+    assert shop.crawl().is_complete
+    assert categories() == {"Sale": len(shop.odd), "Tea": shop.size - len(shop.odd)}
+
+
+@pytest.mark.usefixtures("database")
+def test_a_page_that_cannot_be_read_again_is_not_stored():
+    shop, asked = Misleading(), Counter()
+    Crawl(shop, urls=f"{SITE}/p/0")
+    shop.is_up = lambda number: asked.update([number]) or (number, asked[number]) != (20, 2)
+    assert not shop.crawl().is_complete
+    assert f"{SITE}/p/20" not in stored_prices()
+    assert len(stored_prices()) == shop.size - 1
+
+
+@pytest.mark.usefixtures("database")
+@pytest.mark.parametrize("cut_after", [60, 105])
+def test_a_resumed_crawl_knows_which_pages_were_cut(cut_after, monkeypatch):
+    shop, saved = Misleading(), {}
+    Crawl(shop, urls=f"{SITE}/p/0")
+    monkeypatch.setattr(OfflineRun, "checkpoint", lambda _, key, value: saved.update({key: value}))
+    shop.crawl(cut_after=cut_after)
+    shop.odd = {20, *range(105, 130)}
+    assert shop.crawl(done=dict(saved)).is_complete
+    assert ProductRow.get(url=f"{SITE}/p/20").category == "Sale"

@@ -29,6 +29,10 @@ class Frontier:
                 self._queued[key] = lead
                 yield lead
 
+    def again(self, url: str) -> Lead:
+        lead = self._queued[self._survey.key(url)] = Lead(url, is_product=True, is_check=True)
+        return lead
+
     def more(self) -> list[Lead]:
         """What to fetch now that nothing is left."""
         leads = list(self.admit(map(Lead, self._collector.duplicates.reconsidered())))

@@ -8,8 +8,8 @@ from dataclasses import dataclass, field
 from io import BytesIO
 
 from lxml import etree
-from w3lib.encoding import html_to_unicode
 
+from crawlsuite.extract.decoding import text_of_bytes
 from crawlsuite.extract.markup import absolute_url
 from crawlsuite.extract.urls import is_web_url
 
@@ -59,7 +59,7 @@ def read_sitemap(body: bytes, url: str) -> Sitemap | None:
 def decoded(body: bytes) -> tuple[str, bool]:
     """The text of a file that may be gzipped, and whether it was cut short."""
     body, is_cut_short = _unpacked(body)
-    return html_to_unicode(None, body)[1].strip(), is_cut_short
+    return text_of_bytes(body).strip(), is_cut_short
 
 
 def mended_xml(text: str) -> bytes:

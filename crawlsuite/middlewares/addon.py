@@ -26,6 +26,7 @@ _MIDDLEWARES = {
     f"{_OURS}.blocks.BlockDetection": 540,
     f"{_OURS}.backoff.Backoff": 550,
     f"{_OURS}.builtins.StubRefresh": 580,
+    f"{_OURS}.decoding.Decodable": 585,
     f"{_OURS}.builtins.Cookies": 700,
     f"{_OURS}.first_cookies.FirstCookies": 710,
     f"{_OURS}.proxy.Proxy": 750,

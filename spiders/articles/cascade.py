@@ -85,7 +85,8 @@ class Cascade:
         self, article: Article, address: str, page: Response | BaseException, reasons: list[str]
     ) -> list[str]:
         if isinstance(page, BaseException):
-            raise page
+            # A Rust library's panic is no Exception. Let out of a callback, it hangs the crawl.
+            raise page if isinstance(page, Exception) else ReadingFailed(describe(page))
         assert page.request
         reading = await self._read_into(article, address, page, reasons)
         if reading.needs_browser and not reading.content:

@@ -4,7 +4,6 @@ import re
 from itertools import accumulate
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
-from w3lib.encoding import html_to_unicode
 
 from crawlsuite.articles.reading.body import article_body
 from crawlsuite.articles.reading.documents import read_pdf
@@ -20,6 +19,7 @@ from crawlsuite.articles.reading.notices import (
 )
 from crawlsuite.articles.reading.outcome import Reading
 from crawlsuite.articles.reading.paywalls import ends_at_prompt, is_teaser
+from crawlsuite.extract.decoding import text_of_bytes
 from crawlsuite.extract.markup import clean, text_pieces
 
 MAX_DEPTH = 5000  # The parser's time grows with the square of the depth.
@@ -55,7 +55,7 @@ def read_page(body: bytes, content_type: str, url: str) -> Reading:
             pdf.title, pdf.text, author=pdf.author, problem=pdf.problem, language=language
         )
     if media in (*_HTML_TYPES, *_TEXT_TYPES, *_UNSTATED_TYPES, "application/pdf"):
-        _, text = html_to_unicode(content_type, body)
+        text = text_of_bytes(body, content_type)
         if media in _HTML_TYPES or (media not in _TEXT_TYPES and _HTML.match(text)):
             return _read_html(text, url)
         if media in ("", *_TEXT_TYPES) and not ("\x00" in text and not media):

@@ -1,5 +1,6 @@
-"""The stories that an RSS or Atom feed or a sitemap lists."""
+"""The stories that an RSS, Atom or JSON feed or a sitemap lists."""
 
+import json
 import re
 from contextlib import suppress
 from datetime import UTC, datetime
@@ -9,7 +10,8 @@ from typing import Any, NamedTuple
 
 from selectolax.lexbor import LexborHTMLParser
 
-from crawlsuite.extract.markup import clean
+from crawlsuite.extract.json_values import objects
+from crawlsuite.extract.markup import absolute_url, clean
 from crawlsuite.extract.sitemaps import decoded, mended_xml, read_sitemap
 from crawlsuite.extract.urls import is_web_url
 
@@ -19,6 +21,8 @@ _ROOT = re.compile(r"<(?:[\w.-]+:)?([A-Za-z]+)")
 _COMMENT = re.compile(r"<!--.*?-->", re.DOTALL)
 _WARNINGS = re.compile(r"\A(?:<br|Warning:|Notice:|Deprecated:).*?(?=<\?xml\s)", re.DOTALL)
 _ONLY_ADDRESSES = re.compile(rb"(?:\xef\xbb\xbf)?(?:\s*+https?://\S++)++\s*+")
+_JSON_FEED = re.compile(rb'"version"\s*:\s*"https?:(?:\\?/){2}jsonfeed\.org\\?/')
+_JSON_OBJECT = re.compile(rb"(?:\xef\xbb\xbf)?\s*+\{")
 _NO_TIME = re.compile(r"\d{4}(?:-\d\d){0,2}")
 
 
@@ -46,13 +50,14 @@ class Feed(NamedTuple):
 
 
 def is_feed(body: bytes) -> bool:
-    if body.startswith(b"\x1f\x8b") or _ONLY_ADDRESSES.fullmatch(body):
+    if body.startswith(b"\x1f\x8b") or _ONLY_ADDRESSES.fullmatch(body) or _is_json_feed(body):
         return True
-    opening = body[:_OPENING] + b" "  # w3lib's decoder crashes on bytes that end in `<meta`.
-    return _root(decoded(opening)[0]) in (*_NEWS, "urlset", "sitemapindex")
+    return _root(decoded(body[:_OPENING])[0]) in (*_NEWS, "urlset", "sitemapindex")
 
 
 def read_feed(body: bytes, url: str) -> Feed | None:
+    if _is_json_feed(body):
+        return _read_json_feed(decoded(body)[0], url)
     if _root(text := decoded(body)[0]) in _NEWS:
         return _read_news(text, url)
     if (sitemap := read_sitemap(body, url)) is None:
@@ -79,6 +84,39 @@ def _read_news(text: str, url: str) -> Feed:
             stories.append(Entry(link, date, _title(entry), published))
     is_closed = re.search(r"</(?:[\w.-]+:)?(?:rss|feed|RDF)\s*>", text)
     return Feed(stories, [], is_cut_short=not is_closed)
+
+
+def _is_json_feed(body: bytes) -> bool:
+    return bool(_JSON_OBJECT.match(body) and _JSON_FEED.search(body))
+
+
+def _read_json_feed(text: str, url: str) -> Feed:
+    try:
+        items = json.loads(text, strict=False).get("items")
+    except (ValueError, RecursionError):
+        return Feed([], [], is_cut_short=True)
+    return Feed([entry for item in objects(items) if (entry := _json_entry(item, url))], [])
+
+
+def _json_entry(item: dict[str, Any], base: str) -> Entry | None:
+    """An `id` is often the story's address, but a relative one is a mere name."""
+    said = {name: value for name, value in item.items() if isinstance(value, str)}
+    link = said.get("url") or said.get("external_url")
+    address = absolute_url(base, link) if link else said.get("id")
+    if not (address and is_web_url(address)):
+        return None
+    published, modified = (_utc(said.get(f"date_{name}", "")) for name in ("published", "modified"))
+    return Entry(address, published or modified, clean(said.get("title", "")), published)
+
+
+def _utc(stamp: str) -> str | None:
+    with suppress(ValueError, OverflowError):
+        return (
+            stamp
+            if _NO_TIME.fullmatch(stamp)
+            else _iso(datetime.fromisoformat(stamp).utctimetuple())
+        )
+    return None
 
 
 def _iso(when: struct_time | None) -> str | None:

@@ -12,7 +12,7 @@ from crawlsuite.extract.urls import as_typed, without_login
 from crawlsuite.jobs import stores
 from crawlsuite.jobs.queries.stores import holdings
 from crawlsuite.jobs.store_list import list_stores
-from crawlsuite.runs.arguments import url_list
+from crawlsuite.runs.url_lists import url_list
 from crawlsuite.storage.models import DEFAULT_HUB, Store
 
 

@@ -11,9 +11,9 @@ from crawlsuite.extract.urls import LINK_TITLES, as_typed, is_web_url
 _SAMPLE = 200  # Rows.
 
 
-def links_in_table(path: Path) -> list[str] | None:
+def links_in_table(path: Path, encoding: str) -> list[str] | None:
     """None if no column of it stands beside another: each line is then one address."""
-    readings = readings_of(path)
+    readings = readings_of(path, encoding)
     best = max(readings, key=_fit, default=None)
     if best is None or not (best.sheet or _has_columns(best, path)):
         return None

@@ -11,7 +11,7 @@ from scrapy.http import Headers, Response
 from crawlsuite.middlewares.errors import FetchError
 
 _DOCUMENT = re.compile(
-    r"text/(?!event-stream)|application/((xhtml|rss|atom|rdf|x-rss)\+xml|xml|json|(x-)?pdf)$"
+    r"text/(?!event-stream)|application/((xhtml|rss|atom|rdf|x-rss)\+xml|xml|(feed\+)?json|(x-)?pdf)$"
 )
 _UNDECLARED = re.compile(r"$|\w+/(octet-stream|force-download|x-download|download|unknown)$")
 _PACKED_SITEMAP = re.compile(r"(?:\.xml|(?:sitemap|rss|atom|feed)[^/]*)\.gz(?:\?|$)")

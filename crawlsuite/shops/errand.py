@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from crawlsuite.runs import arguments
+from crawlsuite.runs.url_lists import url_list
 from crawlsuite.shops.judge.ruling import HOLDS, SHRINK
 
 
@@ -38,7 +39,7 @@ def read_errand(
 ) -> Errand:
     """From a spider's arguments."""
     shrink = [SHRINK] * arguments.flag("accept_shrink", accept_shrink)
-    pages = None if urls is None else arguments.url_list(urls)
+    pages = None if urls is None else url_list(urls)
     return Errand(
         address=arguments.address("base_url", base_url) if base_url else None,
         urls=pages and [arguments.address("urls", url) for url in pages],

@@ -2,7 +2,6 @@ import asyncio
 from collections.abc import AsyncIterator
 from zlib import crc32
 
-from scrapy.exceptions import UsageError
 from scrapy.http import Response
 from twisted.python.failure import Failure
 
@@ -11,6 +10,7 @@ from crawlsuite.articles.feeds import Entry, Feed, is_feed, read_feed
 from crawlsuite.extract.urls import as_typed, page_url
 from crawlsuite.items import Article
 from crawlsuite.runs import arguments
+from crawlsuite.runs.url_lists import url_list
 from crawlsuite.storage.bulk import chunked
 from spiders.articles.base import ArticleSpider, Output
 
@@ -29,9 +29,7 @@ class Links(ArticleSpider):
 
     def __init__(self, *, urls: str = "", since: str | None = None, force: str = "0") -> None:
         super().__init__()
-        self.urls = arguments.url_list(urls) if urls.strip() else []
-        if not self.urls:
-            raise UsageError("give -a urls= a URL, a JSON list, or a file with one URL a line")
+        self.urls = url_list(urls)
         self.since, self.force = arguments.moment("since", since), arguments.flag("force", force)
         self.named_urls += filter(None, map(as_typed, self.urls))
         self.lock_name = f"article list {crc32(ascii(self.urls).encode()):08x}"

@@ -1,9 +1,11 @@
+import json
 from typing import Any
 
 from scrapy.exceptions import UsageError
 
 from crawlsuite.extract.urls import as_typed, home_of, site_of
 from crawlsuite.runs import arguments
+from crawlsuite.runs.url_lists import url_list
 from crawlsuite.shops.declarations import read_declaration
 from crawlsuite.shops.ledger import filed_as
 from spiders.stores.base import StoreSpider
@@ -25,14 +27,15 @@ class AnyStore(StoreSpider):
         **common: Any,
     ) -> None:
         url = url and arguments.address("url", as_typed(url.strip()) or url)
-        first = url or next(iter(arguments.url_list(urls) if urls else ()), None)
+        pages = None if urls is None else url_list(urls)  # Once, as the file may be a pipe.
+        first = url or (pages[0] if pages else None)
         first = first and arguments.address("urls", first)
         if not (first or store):
             raise UsageError("give a shop's address, such as -a url=https://shop.example")
         self._named, self._first, self._file = store, first, selectors
         declared_home = self._declare(arguments.name("store", store or site_of(first or "")))
         self.home = url or declared_home or (home_of(first) if first else "")
-        super().__init__(urls=urls, base_url=url, **common)
+        super().__init__(urls=pages and json.dumps(pages), base_url=url, **common)
         self.errand.selectors_file = selectors
 
     @classmethod

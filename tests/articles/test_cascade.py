@@ -362,3 +362,10 @@ def test_a_whole_story_is_not_dropped_as_a_copy_of_its_teaser(work, news):
     crawl(work, news, ["/paid"])
     crawl(work, news, ["/rss"])
     assert rows(work, news, "is_teaser") == {"/paid": 1, "/amp": 0}
+
+
+def test_a_json_feed_gives_its_stories(work, news):
+    feed = {"version": "https://jsonfeed.org/version/1.1", "items": [{"url": "/plain/1"}]}
+    news.odd["/feed"] = answering(text=json.dumps(feed), content_type="application/feed+json")
+    crawl(work, news, ["/feed"])
+    assert rows(work, news) == {"/plain/1": "fetch"}

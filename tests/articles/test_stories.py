@@ -1,4 +1,5 @@
 import gzip
+import json
 from datetime import UTC, datetime
 
 import pytest
@@ -138,3 +139,25 @@ def test_an_entry_gives_a_plain_title_and_no_update_as_its_date():
 def test_a_page_is_no_feed_wherever_its_opening_is_cut():
     head = b'<meta name="author" content="Ann">' * 200
     assert not any(is_feed(b"<html>" + b" " * shift + head) for shift in range(40))
+
+
+def test_a_json_feed():
+    items = [
+        {"id": "1", "url": "/1", "title": "A & B", "date_published": "2026-03-01T10:00:00+02:00"},
+        {"id": f"{SITE}/2", "date_modified": "2026-03-01T08:00:00Z", "title": 2},
+        {"id": 3, "external_url": "https://other.example/3", "date_published": "soon"},
+        {"id": "4", "content_text": "A note with no page."},
+        {"id": "5", "url": "javascript:go()"},
+        None,
+    ]
+    text = json.dumps({"items": items, "version": "https://jsonfeed.org/version/1.1"})
+    body, when = text.replace("/", r"\/").encode("utf-8-sig"), "2026-03-01T08:00:00+00:00"
+    assert is_feed(body)
+    assert not is_feed(b'{"version": "1.1", "items": []}')
+    assert not is_feed(b"<p>A feed looks like this: " + body)
+    assert read_feed(body, f"{SITE}/feed.json").stories == [
+        Entry(f"{SITE}/1", when, "A & B", when),
+        Entry(f"{SITE}/2", when),
+        Entry("https://other.example/3"),
+    ]
+    assert read_feed(body[:-1], SITE).is_cut_short

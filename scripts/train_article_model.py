@@ -19,8 +19,9 @@ import numpy as np
 from selectolax.lexbor import LexborHTMLParser
 
 from crawlsuite.articles.reading import model
+from crawlsuite.articles.reading.arrays import Array, Page
 from crawlsuite.articles.reading.body import article_body, read_page
-from crawlsuite.articles.reading.features import Array, Page, block_features, page_summary
+from crawlsuite.articles.reading.features import block_features, page_summary
 from crawlsuite.articles.reading.model import Model
 from crawlsuite.extract.forest import DEPTH, Forest
 from scripts.benchmarks.article_scores import (

@@ -11,8 +11,8 @@ from urllib.parse import urljoin
 import numpy as np
 from selectolax.lexbor import LexborHTMLParser
 
+from crawlsuite.articles.reading.arrays import Array, Page
 from crawlsuite.articles.reading.consent import opening_consent
-from crawlsuite.articles.reading.features import Array, Page
 from crawlsuite.articles.reading.hints import CLUTTER, COMMENTS, CONSENT, FRAME, HIDDEN
 from crawlsuite.articles.reading.layout import read_layout
 from crawlsuite.articles.reading.model import Model, trained_model

@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 
-from crawlsuite.articles.reading.features import Array, Page
+from crawlsuite.articles.reading.arrays import Array, Page
 from crawlsuite.articles.reading.notices import Notice, find_notice
 
 _SUBJECT = r"cookie|consent|privac|куки|соглас|datenschutz|einwillig|confidentialit|隐私|同意"

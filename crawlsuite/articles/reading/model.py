@@ -10,7 +10,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from crawlsuite.articles.reading.features import Array, Page, block_features, page_summary
+from crawlsuite.articles.reading.arrays import Array, Page
+from crawlsuite.articles.reading.features import block_features, page_summary
 from crawlsuite.extract.forest import Forest
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 from selectolax.lexbor import LexborHTMLParser
 
-from crawlsuite.articles.reading.features import Array, Page
+from crawlsuite.articles.reading.arrays import Array, Page
 
 _PRUNED = ["head", "script", "style", "noscript", "svg", "nav", "footer", "aside"]
 # Past these, readability's time grows faster than the page.

@@ -30,6 +30,16 @@ def is_home(url: str) -> bool:
     return not (_segments(url) or _NAMES_A_PAGE.search(urlsplit(url).query))
 
 
+def name_in(url: str) -> str | None:
+    """The part of a path or query that names a story. A home page's or a section's has none."""
+    segments, query = _segments(url), urlsplit(url).query
+    if _NAMES_A_PAGE.search(query):
+        return unquote(query).lower()
+    if not segments or _SECTION.fullmatch(segments[-1]) or "page" in segments[-2:-1]:
+        return None
+    return next((part for part in reversed(segments) if _has_slug([part])), segments[-1])
+
+
 def led_astray(asked: str, landed: str, *, is_dated: bool) -> str | None:
     """Where a redirect has led, if not to the story. `is_dated` is true of the page there."""
     wanted, got = _segments(asked), _segments(landed)

@@ -13,6 +13,7 @@ from scrapy.spidermiddlewares.httperror import HttpError
 
 from crawlsuite.articles.addresses import is_home, led_astray
 from crawlsuite.articles.reading.outcome import Reading
+from crawlsuite.articles.soft_404s import Original
 from crawlsuite.articles.workers import ReadingFailed, readers
 from crawlsuite.extract.markup import clean
 from crawlsuite.items import Article, Method
@@ -22,6 +23,7 @@ from crawlsuite.redact import redact
 from crawlsuite.runs import arguments
 from crawlsuite.runs.spider import is_gone
 from crawlsuite.storage.timestamps import timestamp
+from spiders.articles.stand_ins import StandIns
 
 logger = logging.getLogger("articles")
 
@@ -29,7 +31,7 @@ TEASER = "only a paywall's teaser"
 
 
 class LedAstray(Exception):
-    """Sites redirect a story that they have taken down, or will not show."""
+    """Sites give another page for a story that they have taken down, or will not show."""
 
 
 NOT_TO_BE_READ = Forbidden, Refused, NotADocument, LedAstray
@@ -43,6 +45,7 @@ class Cascade:
         self.api_url = api and arguments.address("CRAWLER_API_URL", api)
         self._api_token = settings["CRAWLER_API_TOKEN"]
         self._readers = readers()
+        self._stand_ins = StandIns(self._read_aside)
 
     @property
     def page_meta(self) -> dict[str, Any]:
@@ -105,15 +108,31 @@ class Cascade:
     async def _read_into(
         self, article: Article, address: str, page: Response, reasons: list[str]
     ) -> Reading:
-        content_type = (page.headers.get("Content-Type") or b"").decode("latin-1")
-        reading: Reading = await self.read("read_page", page.body, content_type, page.url)
+        reading = await self._reading_of(page)
         if place := led_astray(address, page.url, is_dated=bool(reading.date)):
             raise LedAstray(f"it leads to {place}")
-        _take(article, reading, "browser" if "browser" in page.flags else "fetch")
+        rendered = "browser" in page.flags
+        if place := await self._stand_ins.place_shown(page.url, reading, rendered=rendered):
+            raise LedAstray(f"it shows {place}")
+        _take(article, reading, "browser" if rendered else "fetch")
         if reading.problem:
             logger.info("  ⚠️  %s: %s", article.url, reading.problem)
             reasons.append(reading.problem)
         return reading
+
+    async def _reading_of(self, page: Response) -> Reading:
+        content_type = (page.headers.get("Content-Type") or b"").decode("latin-1")
+        reading: Reading = await self.read("read_page", page.body, content_type, page.url)
+        return reading
+
+    async def _read_aside(self, address: str, render: bool) -> Original | None:
+        """A page that is wanted only as evidence. One that fails is none."""
+        meta = self.page_meta | {"render": render, "dont_retry": True}
+        try:
+            page = await self._download(Request(address, NO_CALLBACK, meta=meta, dont_filter=True))
+            return Original(page.url, await self._reading_of(page))
+        except Exception:
+            return None
 
     async def _ask_api(self, address: str) -> str:
         headers = {"Content-Type": "application/json", "Accept": "application/json"}

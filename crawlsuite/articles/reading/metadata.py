@@ -28,6 +28,7 @@ class Metadata:
         bylines = Bylines(tree, headline)
         self.author = find_author(stated, bylines)
         self.date = find_date(stated, bylines, url)
+        self.is_declared_story = stated.is_story
         self.is_paid = _is_paid(stated)
         count = str(stated.article.get("wordCount"))
         self.word_count = int(count) if re.fullmatch("[0-9]{1,6}", count) else None
@@ -36,8 +37,9 @@ class Metadata:
 def _canonical(tree: LexborHTMLParser, url: str) -> str | None:
     base = tree.css_first("base[href]")
     url = (base and absolute_url(url, attribute(base, "href"))) or url
-    links = tree.css('link[rel~="canonical" i]')
-    addresses = {absolute_url(url, attribute(link, "href")) for link in links} - {None}
+    given = [attribute(link, "href") for link in tree.css('link[rel~="canonical" i]')]
+    given = given or [attribute(tag, "content") for tag in tree.css('meta[property="og:url"]')]
+    addresses = {absolute_url(url, address) for address in given} - {None}
     return addresses.pop() if len(addresses) == 1 else None
 
 

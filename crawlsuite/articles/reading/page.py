@@ -115,6 +115,7 @@ def _read_html(html: str, url: str) -> Reading:
         is_teaser=not problem and is_teaser(html, text, about),
         language=None if problem else find_language(text),
         canonical=about.canonical,
+        is_declared_story=about.is_declared_story,
     )
 
 

@@ -33,6 +33,7 @@ class Statements:
         names = [*self.meta("og:site_name", "application-name"), *_host_names(url)]
         names += (plain(thing.get("name")) or "" for thing in self.of_type(_SITE_TYPE))
         self._site_names = set(map(letters, names)) - {""}
+        self.is_story = bool(self.article or self.meta("article:published_time"))
 
     def meta(self, *names: str) -> list[str]:
         return [value for name in names for value in self._meta.get(name, ())]

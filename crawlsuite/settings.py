@@ -64,6 +64,7 @@ options: dict[str, Any] = {
     "APP_CURRENCY": None,
     "APP_RATES": None,
     "STALE_AFTER_DAYS": 14,
+    "RATE_STALE_AFTER_DAYS": 120,
     "PRICE_TARGET": "median",
     "PRICE_OFFSET_PERCENT": 0,
     "MIN_MARGIN_PERCENT": 10,

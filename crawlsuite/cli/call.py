@@ -12,6 +12,7 @@ from typing import Any
 from scrapy.exceptions import UsageError
 from scrapy.settings import SETTINGS_PRIORITIES, Settings, default_settings
 
+from crawlsuite.extract.currencies import currency_code
 from crawlsuite.middlewares.addon import DEFAULTS
 from crawlsuite.settings import options
 
@@ -33,7 +34,7 @@ def check_call(args: list[str], settings: Settings) -> None:
     settings.set("LOG_LEVEL", level, settings.getpriority("LOG_LEVEL") or 0)
     if not str(settings["BROWSERS"]).isdecimal():
         raise UsageError(f"BROWSERS must be a whole number, not {settings['BROWSERS']!r}.")
-    if not re.fullmatch("[A-Za-z]{3}", str(settings["APP_CURRENCY"] or "RUB")):
+    if settings["APP_CURRENCY"] and not currency_code(str(settings["APP_CURRENCY"])):
         raise UsageError(f"APP_CURRENCY is a code such as USD, not {settings['APP_CURRENCY']!r}.")
     if settings["LOG_FILE"]:
         check_writable(Path(settings["LOG_FILE"]))

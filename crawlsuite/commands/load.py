@@ -1,10 +1,14 @@
 import argparse
 import sys
+from contextlib import suppress
 
+from peewee import PeeweeException
 from scrapy.exceptions import UsageError
 
 from crawlsuite.cli.base import DatabaseCommand, add_hub_option
 from crawlsuite.errors import CrawlsuiteError
+from crawlsuite.extract.currencies import currency_code
+from crawlsuite.extract.markup import clean
 from crawlsuite.loading.load import (
     BENCHMARKS,
     CATEGORIES,
@@ -14,6 +18,7 @@ from crawlsuite.loading.load import (
     load_categories,
     load_products,
 )
+from crawlsuite.loading.queries.unfinished import unfinished_loads
 from crawlsuite.storage.models import DEFAULT_HUB
 
 KINDS = {"benchmarks": BENCHMARKS, "products": PRODUCTS, "categories": CATEGORIES}
@@ -27,6 +32,7 @@ class Command(DatabaseCommand):
     column became what, and takes up to 500,000 rows and 200 MB.
 
       crawlsuite load benchmarks prices.xlsx
+      crawlsuite load benchmarks products_export.csv --currency EUR
       crawlsuite load benchmarks prices.csv --hub 2 --encoding cp1251
       crawlsuite load benchmarks prices.csv --replace --column "price=Web price"
       crawlsuite load products rival.csv --store rival
@@ -41,6 +47,9 @@ class Command(DatabaseCommand):
         parser.add_argument("--store", metavar="NAME", help="whose products these are")
         add_hub_option(parser, "(default: the store's, or 1)")
         parser.add_argument("--encoding", default="utf-8", help="of a CSV file (default: utf-8)")
+        parser.add_argument(
+            "--currency", type=_currency, metavar="CODE", help="of the file's prices, such as EUR"
+        )
         parser.add_argument(
             "--column",
             action="append",
@@ -61,23 +70,36 @@ class Command(DatabaseCommand):
         store = (opts.store or "").strip()
         if (what == "products") != bool(store):
             raise UsageError("load products needs --store NAME, and nothing else takes it.")
-        if opts.replace and what == "categories":
-            raise UsageError("--replace is for benchmarks and products.")
+        if (opts.replace or opts.currency) and what == "categories":
+            raise UsageError("--replace and --currency are for benchmarks and products.")
         columns = _chosen_columns(opts.column, choosable_fields(KINDS[what]))
-        hub, options = opts.hub or DEFAULT_HUB, {"columns": columns, "replace": opts.replace}
+        hub, ours = opts.hub or DEFAULT_HUB, currency_code(self.settings["APP_CURRENCY"])
+        options = {"columns": columns, "replace": opts.replace, "currency": opts.currency}
         try:
             if store:
-                summary = load_products(path, store, opts.hub, opts.encoding, **options)
+                summary = load_products(
+                    path, store, opts.hub, opts.encoding, our_currency=ours, **options
+                )
             elif what == "benchmarks":
                 summary = load_benchmarks(path, hub, opts.encoding, **options)
             else:
                 summary = load_categories(path, hub, opts.encoding, columns=columns)
         except CrawlsuiteError as error:
             raise CrawlsuiteError(f"{error} Nothing was loaded.") from error
+        finally:
+            with suppress(PeeweeException):
+                for warning in unfinished_loads():
+                    print(clean(warning), file=sys.stderr)
         for problem in summary.problems:
             print(f"{path}, {problem}", file=sys.stderr)
             self.exitcode = 1
         print(summary)
+
+
+def _currency(text: str) -> str:
+    if code := currency_code(text):
+        return code
+    raise argparse.ArgumentTypeError(f"must be a currency's code such as EUR, not {text!r}")
 
 
 def _chosen_columns(options: list[str], fields: list[str]) -> dict[str, str]:

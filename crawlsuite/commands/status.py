@@ -46,3 +46,5 @@ class Command(DatabaseCommand):
                 console.print(table, "")
         if counts := status["job_counts"]:
             console.print("All jobs:", ", ".join(f"{n} {name}" for name, n in counts.items()))
+        for warning in status["unfinished_loads"]:
+            console.print(clean(warning))

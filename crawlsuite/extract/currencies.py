@@ -97,16 +97,19 @@ def read_currency(text: str, likely: Iterable[str | None] = ()) -> str | None:
 
     For a sign that several share, it is the first of the `likely` codes that the sign fits.
     """
-    if named := _NAMED.search(text):
-        sign = named[0].lower()
-    elif label := _PRICE_LABEL.fullmatch(text.strip()[:40]):
-        sign = (label[1] or label[2]).lower()
-    else:
-        return None
+    sign = sign_in(text) or ""
     codes = meanings(sign)
     if len(codes) == 1:
         return min(codes)
-    return next((code for code in likely if code in codes), _USUAL.get(sign))
+    return next((code for code in likely if code in codes), _USUAL.get(sign.lower()))
+
+
+def sign_in(text: str) -> str | None:
+    """The first sign or code of a currency in the text, as it is written there."""
+    if named := _NAMED.search(text):
+        return named[0]
+    label = _PRICE_LABEL.fullmatch(text.strip()[:40])
+    return label[1] or label[2] if label else None
 
 
 def names_currency(text: str) -> bool:
@@ -116,6 +119,14 @@ def names_currency(text: str) -> bool:
 def meanings(sign: str) -> set[str]:
     """The currencies that a sign can stand for."""
     return _MEANINGS.get(" ".join(sign.split()).removesuffix(".").lower(), set())
+
+
+def agreed_currency(first: str | None, second: str) -> str | None:
+    """The more exact of two codes or signs, if they can mean one currency: CAD of `$` and CAD."""
+    if not (first and meanings(first)):
+        return second
+    can_agree = meanings(first) & meanings(second)
+    return min(first, second, key=lambda sign: len(meanings(sign))) if can_agree else None
 
 
 def currency_code(text: str | None) -> str | None:

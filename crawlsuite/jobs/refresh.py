@@ -13,9 +13,11 @@ from crawlsuite.extract.markup import clean
 from crawlsuite.jobs.crawls import Crawl, crawl_side_by_side
 from crawlsuite.jobs.messages import ANY_STORE
 from crawlsuite.jobs.stores import built_in_stores, coverage_of
+from crawlsuite.loading.queries.unfinished import in_hub, unfinished_loads
 from crawlsuite.matching.matcher import Matcher
 from crawlsuite.redact import redact
 from crawlsuite.reports.alerts import report_changes
+from crawlsuite.reports.queries.outbox import Mark, end_of_history, progress_of
 from crawlsuite.storage.models import Store
 from crawlsuite.storage.timestamps import timestamp
 
@@ -44,6 +46,9 @@ def refresh(
     if not crawls:
         say("There is nothing to refresh. Track a shop with `crawlsuite stores add URL`.")
         return Refreshed()
+    hub_ids = sorted({store.hub_id for store in crawls})
+    for hub_id in hub_ids:
+        progress_of(hub_id, since)  # Should this end early, the next report starts from here.
     for crawl in crawls.values():
         crawl.arguments.update(accepted or {})
     crawl_side_by_side(settings, list(crawls.values()))
@@ -58,22 +63,27 @@ def refresh(
     if result.was_interrupted:
         return result
 
-    for hub_id in sorted({store.hub_id for store in crawls}):
+    for hub_id in hub_ids:
         its = [crawl for store, crawl in crawls.items() if store.hub_id == hub_id]
         troubles = [
             f"{crawl.name}: crawl in trouble: {_trouble(crawl)}"
             for crawl in its
             if crawl.status != "complete"
         ]
+        unfinished = unfinished_loads(in_hub(hub_id))
+        result.problems += unfinished
+        troubles += unfinished
         try:
+            matched: Mark | None = end_of_history()
             say(str(matcher.match(hub_id)))
         except FAILURES as error:
+            matched = None
             failure = redact(f"The products of hub {hub_id} were not matched: {error}")
             say(failure)
             result.problems.append(failure)
             troubles.append(failure)
         try:
-            say(report_changes(settings, hub_id, since, troubles) or NO_NEWS)
+            say(report_changes(settings, hub_id, since, troubles, matched) or NO_NEWS)
         except FAILURES as error:
             result.problems.append(f"The changes of hub {hub_id} were not delivered.")
             say(redact(str(error)))

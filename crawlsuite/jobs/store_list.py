@@ -4,13 +4,16 @@ from typing import Any
 
 from crawlsuite.jobs.health import TROUBLED, store_health
 from crawlsuite.jobs.queries import stores as queries
+from crawlsuite.loading.queries.unfinished import of_stores, unfinished_loads
 from crawlsuite.shops.queries.stores import stores_of
+from crawlsuite.storage.models import Store
 
 
 def list_stores(hub_id: int | None = None) -> list[dict[str, Any]]:
     rows = []
     for store in stores_of(hub_id):
         held, health = queries.holdings(store), store_health(store)
+        troubles = [_trouble(health["whole"]), *unfinished_loads(of_stores(Store.id == store.id))]
         rows.append(
             {
                 "name": store.name,
@@ -20,7 +23,7 @@ def list_stores(hub_id: int | None = None) -> list[dict[str, Any]]:
                 "products": held.products,
                 "matches": held.matches,
                 "last_good_crawl": queries.last_good_crawl(store),
-                "trouble": _trouble(health["whole"]),
+                "trouble": " ".join(filter(None, troubles)) or None,
             }
         )
     return rows

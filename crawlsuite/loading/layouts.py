@@ -24,6 +24,7 @@ class Layout:
     marks: ClassVar[Sequence[str]] = ()  # Its header has a title from each of these lists.
     own_fields: ClassVar[Sequence[str]] = ()  # Those that tie its rows together.
     other_rows: ClassVar[str] = ""  # What the rows are that hold no product.
+    imported_fields: ClassVar[Sequence[str]] = ()  # Those that a file of new prices has to repeat.
 
     def __init__(self, rows: Iterable[Cells]) -> None:
         """A layout may look through all rows first, since a sorted file has them in any order."""
@@ -36,6 +37,13 @@ class Layout:
     def product(self, row: Cells) -> Cells | None:
         """The row with all that other rows say of it, or None if it is no product."""
         return row
+
+    def shop_key(self, row: Cells) -> str | None:
+        """What the shop's import finds this row's product by."""
+        return None
+
+    def shop_row(self, row: Cells) -> dict[str, str]:
+        return {field: as_text(cell) for field, cell in _picked(row, self.imported_fields).items()}
 
 
 class Categories(Layout):
@@ -95,10 +103,12 @@ class Shopify(Layout):
         brand="vendor",
         gtin="variant barcode, variant barcodes, barcode, barcodes",
         mpn="google shopping / mpn",
+        status="status",
         **{option: option for option in OPTIONS},
     )
     marks = ("handle, url handle", "variant sku, variant price, option1 value")
-    own_fields = ("handle", *OPTIONS)
+    own_fields = ("handle", "status", *OPTIONS)
+    imported_fields = ("name", "status", *OPTIONS, "sku", "price")
     other_rows = "Rows that hold only an image"
     _SHARED = ("name", "category", "description", "brand", *OPTIONS[::2])
 
@@ -110,13 +120,17 @@ class Shopify(Layout):
         }
 
     def product(self, row: Cells) -> Cells | None:
-        if "handle" in row and row.keys().isdisjoint({"name", "sku", "price", *OPTIONS}):
+        if "handle" in row and not self.shop_key(row):
             return None
         row = _without_markup(self._products.get(row.get("handle", ""), {}) | row)
         if "name" not in row:
             return row
         options = [as_text(row[f]) for f in OPTIONS[1::2] if row.get(f, "") not in _NO_OPTION]
-        return _variant(row, as_text(row["name"]), options) | {"shopify_title": row["name"]}
+        return _variant(row, as_text(row["name"]), options)
+
+    def shop_key(self, row: Cells) -> str | None:
+        is_variant = not row.keys().isdisjoint({"name", "sku", "price", *OPTIONS})
+        return as_text(row["handle"]) if is_variant and "handle" in row else None
 
 
 _NO_OPTION = ("", "Default Title")
@@ -160,6 +174,7 @@ class WooCommerce(Layout):
     marks = (_REGULAR_PRICE, f"{_TYPE}, {_PARENT}, {_PUBLISHED}", f"id, {_PARENT}, {_PUBLISHED}")
     own_fields = ("type", "parent", "sale_starts", "sale_ends", *_ATTRIBUTES)
     other_rows = "Rows that only group other products"
+    imported_fields = ("sku", "price", "sale_price", "sale_starts", "sale_ends")
 
     def __init__(self, rows: Iterable[Cells]) -> None:
         self._parents: dict[str, Cells] = {}
@@ -186,6 +201,9 @@ class WooCommerce(Layout):
         # WooCommerce puts the options in a variation's name only while they are few.
         title = as_text(row["name"]).removesuffix(f" - {', '.join(options)}")
         return _variant(row, as_text(parent.get("name", title)), options)
+
+    def shop_key(self, row: Cells) -> str | None:
+        return as_text(row.get("woocommerce_id", "")) or None
 
     @staticmethod
     def _is_parent(row: Cells) -> bool:

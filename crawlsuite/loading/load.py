@@ -15,6 +15,7 @@ from crawlsuite.loading.queries.product_uploads import save_products
 from crawlsuite.loading.queries.uploads import Saved
 from crawlsuite.loading.rows import PriceList, Values
 from crawlsuite.loading.sheets import Chosen, Kind, read_sheet
+from crawlsuite.loading.source import Source
 from crawlsuite.loading.spool import spooled
 from crawlsuite.loading.summary import LoadSummary, summarise
 from crawlsuite.loading.titles import PRICE_LIST
@@ -25,7 +26,7 @@ BENCHMARKS = Kind("Benchmarks", (_FIELDS | PLATFORM_DETAILS.keys()) - {"url"}, P
 PRODUCTS = Kind("Products", (_FIELDS | {"woocommerce_id"}) - {"cost"}, PRICE_LISTS)
 CATEGORIES = Kind("Categories", {"name"}, [Categories], needs_header=False)
 
-Save = Callable[[Iterable[Values], str | None, bool], Saved]  # Rows, currency, whether to replace.
+Save = Callable[[Iterable[Values], Source, bool], Saved]  # The last is whether to replace.
 
 
 def choosable_fields(kind: Kind) -> list[str]:
@@ -39,8 +40,10 @@ def load_benchmarks(
     *,
     columns: Chosen | None = None,
     replace: bool = False,
+    currency: str | None = None,
 ) -> LoadSummary:
-    return _load(BENCHMARKS, path, encoding, columns, partial(save_benchmarks, hub_id), replace)
+    save = partial(save_benchmarks, hub_id)
+    return _load(BENCHMARKS, path, encoding, columns, save, replace, currency)
 
 
 def load_products(
@@ -51,15 +54,18 @@ def load_products(
     *,
     columns: Chosen | None = None,
     replace: bool = False,
+    currency: str | None = None,
+    our_currency: str | None = None,
 ) -> LoadSummary:
     """Without `hub_id`, the store is looked for in every hub."""
-    return _load(PRODUCTS, path, encoding, columns, partial(save_products, store, hub_id), replace)
+    save = partial(save_products, store, hub_id, our_currency=our_currency)
+    return _load(PRODUCTS, path, encoding, columns, save, replace, currency)
 
 
 def load_categories(
     path: Path | str, hub_id: int = 1, encoding: str = "utf-8", *, columns: Chosen | None = None
 ) -> LoadSummary:
-    def save(rows: Iterable[Values], _currency: str | None, _replace: bool) -> Saved:
+    def save(rows: Iterable[Values], _source: Source, _replace: bool) -> Saved:
         # With no header to show the delimiter, empty columns leave their commas on the name.
         return save_categories(hub_id, filter(None, (row["name"].strip(", ") for row in rows)))
 
@@ -67,13 +73,20 @@ def load_categories(
 
 
 def _load(
-    kind: Kind, path: Path | str, encoding: str, columns: Chosen | None, save: Save, replace: bool
+    kind: Kind,
+    path: Path | str,
+    encoding: str,
+    columns: Chosen | None,
+    save: Save,
+    replace: bool,
+    currency: str | None = None,
 ) -> LoadSummary:
-    price_list = PriceList(read_sheet(Path(path), kind, encoding, columns or {}), kind.fields)
+    sheet = read_sheet(Path(path), kind, encoding, columns or {})
+    price_list = PriceList(sheet, kind.fields, currency)
     with spooled(price_list.rows()) as rows:
         if price_list.numbers:
             # A skipped row may be one of the stored ones, which would then look left out.
-            saved = save(rows, price_list.currency, replace and not price_list.problems)
+            saved = save(rows, price_list.source(), replace and not price_list.problems)
         elif price_list.problems:
             saved = Saved()
         else:

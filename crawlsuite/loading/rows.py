@@ -3,21 +3,23 @@
 import math
 import re
 from array import array
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from functools import lru_cache
 from typing import Any
 from unicodedata import normalize
 from urllib.parse import urlsplit
 
+from crawlsuite.errors import CrawlsuiteError
 from crawlsuite.extract.cells import UNCALCULATED, Cell, as_text
-from crawlsuite.extract.currencies import read_currency
+from crawlsuite.extract.currencies import agreed_currency, meanings, read_currency, sign_in
 from crawlsuite.extract.quantities import Quantity, read_quantity
 from crawlsuite.loading.barcodes import read_barcode
 from crawlsuite.loading.layouts import Cells
 from crawlsuite.loading.numbers import read_number
 from crawlsuite.loading.sales import is_on
 from crawlsuite.loading.sheets import Sheet
+from crawlsuite.loading.source import Source
 from crawlsuite.loading.titles import VAGUE_SIZES, TypedTitles
 from crawlsuite.matching.entries import known
 from crawlsuite.storage.details import OPTIONS
@@ -31,7 +33,7 @@ FORMULA_FAULTS |= {"#Н/Д", "#ССЫЛКА!", "#ЗНАЧ!", "#ИМЯ?", "#ДЕ�
 # The fields that say neither which product a row is, nor what it sells for.
 DISPENSABLE = {"category", "description", "brand", "gtin", "mpn", "cost", "amount", "units"}
 TEXTS = ("sku", "name", "category", "description", "brand", "mpn", "url")
-PLATFORM_TEXTS = ("handle", *OPTIONS, "shopify_title", "woocommerce_id")
+PLATFORM_TEXTS = ("handle", *OPTIONS, "woocommerce_id")
 
 _TOTAL = re.compile(r"(?:итого?|всего|(?:grand |sub)?totals?):?", re.IGNORECASE)
 _BAD_BARCODES = (
@@ -42,12 +44,16 @@ _UNCHECKED_BARCODES = "Barcodes with a wrong check digit, which are kept but mat
 
 
 class PriceList:
-    def __init__(self, sheet: Sheet, fields: Collection[str]) -> None:
+    def __init__(self, sheet: Sheet, fields: Collection[str], currency: str | None = None) -> None:
         self.sheet = sheet
         self.is_ours = "regular_price" in fields  # Only benchmarks have platform details.
         self.texts = TEXTS + PLATFORM_TEXTS if self.is_ours else TEXTS
         price_title = sheet.title("price") or sheet.title("sale_price")
-        self.currency = read_currency(price_title, ["USD"])
+        self._sign = currency  # The most exact name that the currency has been given so far.
+        try:
+            self._check_currency(sign_in(price_title))
+        except ValueError:
+            raise CrawlsuiteError(f"The column {price_title!r} is not in {currency}.") from None
         self.header_units = _units_in(sheet.title("amount"))
         self.is_size_vague = bool(TypedTitles(size=VAGUE_SIZES).meaning(sheet.title("amount")))
         per = read_quantity(price_title)  # As in "Цена за 100 г".
@@ -57,14 +63,26 @@ class PriceList:
         self.totals: list[int] = []
         self.problems: dict[int, str] = {}
         self.remarks: Counter[str] = Counter()  # Sentences with a `{}` for their count.
+        self._shop_rows: dict[str, list[dict[str, str]]] = defaultdict(list)
+
+    def source(self) -> Source:
+        return Source(self.sheet.path.name, len(self.numbers), self.currency, self._shop_rows)
+
+    @property
+    def currency(self) -> str | None:
+        """An ISO code, or a sign that several currencies share, such as `$`."""
+        return self._sign and (read_currency(self._sign) or self._sign)
 
     def rows(self) -> Iterator[Values]:
         sheet = self.sheet
         layout = sheet.layout(sheet.named(cells) for _, cells in sheet.lines())
         for number, cells in sheet.lines():
             named = sheet.named(cells)
+            is_too_long = any(cell != "" for cell in cells[len(sheet.header) :])
+            if self.is_ours and (key := layout.shop_key(named)):
+                self._shop_rows[key].append({} if is_too_long else layout.shop_row(named))
             try:
-                if any(cell != "" for cell in cells[len(sheet.header) :]):
+                if is_too_long:
                     raise ValueError(
                         "it has more cells than the header; quote text that holds the delimiter"
                     )
@@ -100,7 +118,7 @@ class PriceList:
             if field in given and known(as_text(given[field])) is None:
                 del given[field]
         if named := normalize("NFKC", as_text(given.get("currency", ""))):
-            self._check_currency(read_currency(named, [self.currency, "USD"]) or named.upper())
+            self._check_currency(_currency_named(named))
         values: Values = {field: as_text(given[field]) for field in self.texts if field in given}
         if "url" in values and not _is_web_address(values["url"]):
             raise ValueError(f"url {values['url']!r} must be a whole http or https address")
@@ -110,8 +128,7 @@ class PriceList:
         values |= self._prices(given)
         if "cost" in given:
             values["cost"] = self._money("cost", given["cost"])
-            if currency := read_currency(self.sheet.title("cost"), [self.currency, "USD"]):
-                self._check_currency(currency, "cost")
+            self._check_currency(sign_in(self.sheet.title("cost")), "cost")
         if "gtin" in given:
             if gtin := read_barcode(as_text(given["gtin"])):
                 values["gtin"] = gtin
@@ -144,14 +161,16 @@ class PriceList:
 
     def _money(self, column: str, cell: Cell) -> float:
         number = _number(column, cell)
-        if isinstance(cell, str) and (currency := read_currency(cell, [self.currency, "USD"])):
-            self._check_currency(currency, column)
+        if isinstance(cell, str):
+            self._check_currency(sign_in(cell), column)
         return number
 
-    def _check_currency(self, currency: str, column: str = "price") -> None:
-        self.currency = self.currency or currency
-        if currency != self.currency:
-            raise ValueError(f"its {column} is not in {self.currency}, as those above are")
+    def _check_currency(self, sign: str | None, column: str = "price") -> None:
+        if sign is None or sign == self._sign:
+            return
+        if not (exact := agreed_currency(self._sign, sign)):
+            raise ValueError(f"its {column} is not in {self.currency}, as the list is")
+        self._sign = exact
 
     def _size(self, amount: Cell | None, units: str | None) -> Values:
         if self.priced_per:
@@ -171,6 +190,12 @@ class PriceList:
         if units := self.header_units or units:
             size_given["units"] = units
         return size_given
+
+
+def _currency_named(cell: str) -> str:
+    if sign := cell if meanings(cell) else sign_in(cell):
+        return sign
+    raise ValueError(f"currency {cell!r} is unknown; write its code, such as EUR")
 
 
 def _is_total(cells: Sequence[Cell], named: Cells) -> bool:

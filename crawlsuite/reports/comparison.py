@@ -8,9 +8,11 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from crawlsuite.reports.money import money_of, price_text
+from crawlsuite.extract.markup import clean
+from crawlsuite.reports.money import price_text
 from crawlsuite.reports.policy import Policy
 from crawlsuite.reports.prices import OUT_OF_DATE, STALE, Comparison, Offer, as_percent, compare
+from crawlsuite.reports.warnings import warnings_of
 
 MOST_BENCHMARKS = 30
 WIDEST = 100
@@ -46,8 +48,8 @@ def print_comparison(
     )
     for rate in sorted({o.rate_text for ours in shown for o in ours.rivals if o.rate_text}):
         console.print(_text(f"Converted at {rate}."))
-    if caveat := money_of(hub_id, policy or Policy()).caveat:
-        console.print(caveat)
+    for warning in warnings_of(hub_id, policy):
+        console.print(Text(clean(warning) or ""))
     if len(shown) > MOST_BENCHMARKS:
         console.print(f"These are the first {MOST_BENCHMARKS}. `export prices` writes them all.")
 

@@ -1,7 +1,7 @@
 """What has changed for our own products since some moment."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Literal
 
@@ -35,6 +35,7 @@ class News:
     ours: Ours
     our_currency: str | None
     store_id: int
+    key: str  # The product's, in the store's history.
     store: str
     url: str
     old: Listing | None  # None unless it has been repriced.
@@ -45,6 +46,10 @@ class News:
     rate: Rate | None  # Of the offer's currency, if that is not ours.
     undercuts: bool  # It can be bought for less than ours, and could not before.
     is_first_crawl: bool  # The offer is new only because its store is.
+
+    @property
+    def offer(self) -> tuple[int, int, str]:
+        return self.ours.id, self.store_id, self.key
 
     @property
     def size(self) -> float:
@@ -75,7 +80,10 @@ def news_since(
         for history, is_first_crawl in _stories(whole, ends[place[0]])
         for pairing in paired.get(place, ())
     )
-    news = [each for each in found if each and _matters(each, percent)]
+    return largest_first(each for each in found if each and _matters(each, percent))
+
+
+def largest_first(news: Iterable[News]) -> list[News]:
     return sorted(news, key=lambda each: (-each.size, -abs(each.gap or 0)))
 
 
@@ -105,6 +113,7 @@ def _sum_up(
         ours=pairing.ours,
         our_currency=money.currency,
         store_id=last.place[0],
+        key=last.place[1],
         store=last.store,
         url=last.url,
         old=old,

@@ -10,6 +10,7 @@ from typing import Any, Self
 from scrapy.settings import BaseSettings
 
 from crawlsuite.errors import CrawlsuiteError
+from crawlsuite.extract.currencies import currency_code
 from crawlsuite.storage.timestamps import timestamp
 
 TARGETS = ("median", "cheapest")
@@ -24,6 +25,7 @@ class Policy:
     offset_percent: float = 0
     min_margin_percent: float = 10
     vat_percent: float = 0
+    rate_stale_days: float = 120  # 0 trusts the bank's rates for ever.
 
     @classmethod
     def from_settings(cls, settings: BaseSettings) -> Self:
@@ -35,15 +37,17 @@ class Policy:
                 raise CrawlsuiteError(f"{name} must be a number {rule}, not {given!r}.")
             return value
 
+        def days(name: str, default: float) -> float:
+            return number(name, default, "from 0 to 36500", lambda n: 0 <= n <= 36500)
+
         target = str(settings.get("PRICE_TARGET", usual.target)).strip().lower()
         if target not in TARGETS:
             raise CrawlsuiteError(f"PRICE_TARGET must be {' or '.join(TARGETS)}, not {target!r}.")
         return cls(
-            currency=str(settings["APP_CURRENCY"] or "").strip().upper() or None,
+            currency=currency_code(str(settings["APP_CURRENCY"] or "")),
             rates=_rates(settings["APP_RATES"]),
-            stale_days=number(
-                "STALE_AFTER_DAYS", usual.stale_days, "from 0 to 36500", lambda n: 0 <= n <= 36500
-            ),
+            stale_days=days("STALE_AFTER_DAYS", usual.stale_days),
+            rate_stale_days=days("RATE_STALE_AFTER_DAYS", usual.rate_stale_days),
             target=target,
             offset_percent=number(
                 "PRICE_OFFSET_PERCENT", usual.offset_percent, "above -100", lambda n: n > -100
@@ -56,7 +60,15 @@ class Policy:
 
     def fresh_since(self) -> str:
         """An offer that was last checked before this time is stale."""
-        return timestamp(timedelta(self.stale_days)) if self.stale_days else ""
+        return _days_ago(self.stale_days)
+
+    def rates_fresh_since(self) -> str:
+        """The bank's rates of a day before this one are stale."""
+        return _days_ago(self.rate_stale_days)[:10]
+
+
+def _days_ago(days: float) -> str:
+    return timestamp(timedelta(days)) if days else ""
 
 
 def _rates(given: Any) -> dict[str, float]:
@@ -66,8 +78,8 @@ def _rates(given: Any) -> dict[str, float]:
     entries = given if isinstance(given, list) else re.split("[,;]", str(given or ""))
     rates = {}
     for entry in filter(str.strip, map(str, entries)):
-        code, _, worth = (part.strip() for part in entry.upper().partition("="))
-        if not (re.fullmatch("[A-Z]{3}", code) and _number(worth) > 0):
+        name, _, worth = entry.partition("=")
+        if not ((code := currency_code(name)) and _number(worth) > 0):
             raise CrawlsuiteError(f"APP_RATES must be like GBP=1.18,USD=0.92. It has {entry!r}.")
         rates[code] = _number(worth)
     return rates

@@ -1,10 +1,13 @@
 """The `prices`, `suggestions` and `changes` exports."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import Any
 
+from crawlsuite.errors import CrawlsuiteError
 from crawlsuite.extract.units import is_cyrillic, spelt
+from crawlsuite.loading.queries.shop_rows import shop_rows_since
+from crawlsuite.loading.queries.unfinished import in_hub, of_stores, unfinished_loads
 from crawlsuite.matching.entries import pack_size
 from crawlsuite.reports.money import money_of, rounded
 from crawlsuite.reports.policy import Policy
@@ -23,9 +26,11 @@ from crawlsuite.reports.prices import (
 from crawlsuite.reports.queries.catalogue import shop_items, store_names
 from crawlsuite.reports.queries.exports import Export, Row, chosen_stores, other_hubs
 from crawlsuite.reports.queries.history import Change, Listing, pairings, price_changes
-from crawlsuite.reports.shop_files import FORMATS
-from crawlsuite.reports.suggestions import suggest
+from crawlsuite.reports.shop_files import EXPORT_LASTS, FORMATS
+from crawlsuite.reports.suggestions import Suggestion, suggest
+from crawlsuite.reports.warnings import warnings_of
 from crawlsuite.storage.models import DEFAULT_HUB
+from crawlsuite.storage.timestamps import timestamp
 
 OURS = (
     *("benchmark_id", "sku", "name", "our_price", "our_currency", "our_size", "unit"),
@@ -70,10 +75,7 @@ def suggestions(
     notes = _notes(hub, policy)
     found = ((ours, suggest(ours, policy)) for ours in compare(hub, policy=policy))
     if format:
-        new = {
-            ours.benchmark_id: price for ours, (price, *_) in found if price and price != ours.price
-        }
-        export = FORMATS[format](shop_items(hub), new)
+        export = _shop_file(hub, format, found)
         return export._replace(notes=[*notes, *export.notes])
 
     def rows() -> Iterator[Row]:
@@ -95,7 +97,7 @@ def changes(
     stores = chosen_stores(store, hub)
     found = price_changes(since, stores, matched=matched)
     if not matched:
-        return Export(CHANGES, map(_change, found))
+        return Export(CHANGES, map(_change, found), unfinished_loads(of_stores(stores)))
     policy = policy or Policy()
     paired, fresh_since = pairings(stores), policy.fresh_since()
     hubs = {each.hub_id for pairs in paired.values() for each in pairs}
@@ -111,11 +113,25 @@ def changes(
                 ours = each.ours.sku, known_price(each.ours.price)
                 yield *_change(change), *ours, as_percent(versus), *(rate or (None, None))
 
-    return Export((*CHANGES, *MATCHED), rows())
+    notes = [note for hub_id in sorted(hubs) for note in warnings_of(hub_id, policy)]
+    return Export((*CHANGES, *MATCHED), rows(), notes)
+
+
+def _shop_file(hub: int, format: str, found: Iterable[tuple[Comparison, Suggestion]]) -> Export:
+    if unfinished := unfinished_loads(in_hub(hub)):
+        raise CrawlsuiteError(" ".join(["No file was written.", *unfinished]))
+    new, rates = {}, set()
+    for ours, (price, *_) in found:
+        if price and price != ours.price:
+            new[ours.benchmark_id] = price
+            rates |= {offer.rate_text for offer in ours.rivals if offer.rate_text}
+    export = FORMATS[format](shop_items(hub), new, shop_rows_since(hub, timestamp(EXPORT_LASTS)))
+    conversions = [f"Converted at {rate}." for rate in sorted(rates)]  # The file cannot say so.
+    return export._replace(notes=[*conversions, *export.notes])
 
 
 def _notes(hub: int, policy: Policy | None) -> list[str]:
-    return [*other_hubs(hub), *filter(None, [money_of(hub, policy or Policy()).caveat])]
+    return [*other_hubs(hub), *warnings_of(hub, policy)]
 
 
 def _change(change: Change) -> Row:

@@ -39,7 +39,6 @@ class BenchmarkDetails(Details):
     option2_value = TextField(null=True)
     option3_name = TextField(null=True)
     option3_value = TextField(null=True)
-    shopify_title = TextField(null=True)  # The product's, without the variant's options.
     woocommerce_id = TextField(null=True)
     regular_price = FloatField(null=True)  # Only while the price is a sale price.
 
@@ -62,7 +61,7 @@ BENCHMARK_DETAILS: dict[str, Any] = {
 # Kept from a shop platform's export, to write the file that it imports.
 PLATFORM_DETAILS: dict[str, Any] = {
     name: getattr(BenchmarkDetails, name)
-    for name in ("handle", *OPTIONS, "shopify_title", "woocommerce_id", "regular_price")
+    for name in ("handle", *OPTIONS, "woocommerce_id", "regular_price")
 }
 PRODUCT_DETAILS: dict[str, Any] = {
     name: fn.COALESCE(OWN_FIELDS[name], getattr(ProductDetails, name)) for name in IDENTIFIERS

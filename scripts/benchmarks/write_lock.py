@@ -25,6 +25,7 @@ from crawlsuite.items import Product
 from crawlsuite.jobs.stores import remove_store
 from crawlsuite.loading.queries.benchmarks import save_benchmarks
 from crawlsuite.loading.queries.product_uploads import save_products
+from crawlsuite.loading.source import NO_FILE
 from crawlsuite.matching.choices import Limits, Score
 from crawlsuite.matching.queries.categories import assign_categories
 from crawlsuite.matching.queries.embeddings import Embedded, save_vectors
@@ -116,7 +117,9 @@ def _steps(path: Path, products: list[Product]) -> Iterator[tuple[str, float]]:
     yield timed("load products", save_products, "file", 1, listed)
     Match.create(benchmark_id=1, product_id=1, distance=1)  # So that each new name is weighed.
     renamed = [row | {"name": f"{row['name']} new"} for row in listed[fifth:]]
-    yield timed("load products --replace, renamed", save_products, "file", 1, renamed, None, True)
+    yield timed(
+        "load products --replace, renamed", save_products, "file", 1, renamed, NO_FILE, True
+    )
 
 
 def _crawl(on_sale: list[Product], gone: list[Product]) -> None:

@@ -117,14 +117,20 @@ def test_the_bridges_refresh_waits_for_a_crawl_of_its_hub(work, hub):
     assert hub.jobs() == ["done"] * 2, hub.log()
 
 
-def test_an_alert_says_that_the_matching_failed_and_blames_no_crawl(work):
-    work.run("stores", "add", work.serve(WebShop("shopify", 2)))
-    (work.folder / "ours.csv").write_text("name,price\nAssam,5\n")
+def test_an_alert_says_that_the_matching_failed_and_the_next_has_what_it_missed(work):
+    shop = WebShop("shopify", 2)
+    work.run("stores", "add", work.serve(shop))
+    (work.folder / "ours.csv").write_text(f'name,price\n"{shop.products[0].name}",5\n')
     work.run("load", "benchmarks", "ours.csv")
-    work.sql("DROP TABLE crawlsuite_scored")
+    work.sql("ALTER TABLE crawlsuite_scored RENAME TO aside")
+    work.sql("INSERT INTO crawlsuite_unfinished_loads VALUES (1, 1, NULL, 'all.csv', 9, '2020')")
     said = work.run("refresh", *QUICKLY, status=1)
     assert "crawl in trouble" not in said
     assert "The products of hub 1 were not matched: no such table" in said
+    work.sql("ALTER TABLE aside RENAME TO crawlsuite_scored")
+    said = work.run("refresh", *QUICKLY, status=1)
+    assert "first crawl. It sells 1 of our products" in said
+    assert "Only part of all.csv" in said
 
 
 def test_what_a_users_pipeline_prints_neither_stalls_a_child_nor_passes_for_its_report(tmp_path):

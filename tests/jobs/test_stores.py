@@ -10,6 +10,7 @@ from crawlsuite.jobs.health import store_health
 from crawlsuite.jobs.refresh import plan
 from crawlsuite.jobs.store_list import list_stores
 from crawlsuite.loading.queries.product_uploads import save_products
+from crawlsuite.loading.source import Source
 from crawlsuite.matching.queries.embeddings import Embedded, save_vectors
 from crawlsuite.runs.account import Account, Hold
 from crawlsuite.runs.queries import finish_run, save_checkpoints, start_run
@@ -142,7 +143,9 @@ def test_removing_leaves_the_database_as_it_was_before_the_store(database):  # n
     before, store = contents(), crawled("tea")
     stores.pause_store(store)
     save_checkpoints("store tea abc", {"page": 1})
-    save_products("tea", 1, [{"sku": "1", "name": "Tea", "price": 1, "brand": "B"}], "EUR")
+    save_products(
+        "tea", 1, [{"sku": "1", "name": "Tea", "price": 1, "brand": "B"}], Source(currency="EUR")
+    )
     texts = dict.fromkeys(("name", "sku", "category", "units", "description"), "x")
     ours = Benchmark.create(hub_id=1, price=1, amount=1, num_products=1, **texts)
     theirs = ProductRow.select().where(ProductRow.crawler_id == store.id).first()

@@ -82,7 +82,7 @@ def test_a_currency_typed_in_wide_letters_is_the_usual_one(file):
 
 def test_totals_and_other_currencies_stay_out(file, work):
     summary = load_benchmarks(file("name;price\nA;5 ₽\nB;$7\nC;8 руб.\nИтого:;20"))
-    assert summary.problems == ["row 3: its price is not in RUB, as those above are"]
+    assert summary.problems == ["row 3: its price is not in RUB, as the list is"]
     assert "Row 5 is a total" in str(summary)
     assert work.column("SELECT name FROM benchmarks") == ["A", "C"]
 

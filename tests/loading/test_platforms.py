@@ -54,11 +54,11 @@ def test_what_a_platform_knows_a_variant_by_is_kept(file, work):
     load_benchmarks(file("\n".join(WOO)))
     load_benchmarks(file("sku,name,price\nM-1,Mug,11"))
     assert work.sql(
-        "SELECT handle, shopify_title, option1_name, option1_value, woocommerce_id, regular_price "
+        "SELECT handle, option1_name, option1_value, woocommerce_id, regular_price "
         "FROM crawlsuite_benchmark_details ORDER BY sku"
     )[1:] == [
-        ("cola", "Orla Cola 330 ml", "Pack", "24 Pack", "10", None),
-        ("mug", "Stone Mug", "Title", "Default Title", "7", None),
+        ("cola", "Pack", "24 Pack", "10", None),
+        ("mug", "Title", "Default Title", "7", None),
     ]
 
 

@@ -15,6 +15,7 @@ from crawlsuite.redact import keep_secret, redact
 from crawlsuite.reports.alerts import report_changes
 from crawlsuite.reports.alerts.wording import fit
 from crawlsuite.reports.price_exports import changes, prices
+from crawlsuite.reports.queries.outbox import end_of_history
 from crawlsuite.runs.queries import RunRecord, start_run
 from crawlsuite.shops.judge.parts import parts_of
 from crawlsuite.shops.judge.ruling import Ruling
@@ -112,9 +113,11 @@ def remove(name):
     )
 
 
-def report(*urls, troubles=(), since=LONG_AGO, **settings):
+def report(*urls, troubles=(), since=LONG_AGO, is_matched=True, **settings):
     settings = Settings({"APP_NOTIFY_URLS": ",".join(urls), **settings})
-    return report_changes(settings, 1, since, list(troubles))
+    return report_changes(
+        settings, 1, since, list(troubles), end_of_history() if is_matched else None
+    )
 
 
 def exported(export, *columns):
@@ -319,3 +322,39 @@ def test_a_name_is_read_for_its_size_once_however_often_it_is_compared(monkeypat
     )
     assert "120.00 EUR → 90.00 EUR" in report()
     assert sum("keemun" in text.lower() for text in read) <= 1
+
+
+def match_late(name):
+    text = {"name": name, "sku": f"our-{name}", "category": "-", "description": "-"}
+    ours = Benchmark.create(hub_id=1, price=100, amount=100, units="g", **text)
+    Match.create(distance=0.9, benchmark_id=ours.id, product_id=ProductRow.get(name=name).id)
+
+
+def test_a_new_offer_outlasts_failed_matchings_and_all_else_is_told_once():
+    rival("old", 120)
+    report()
+    see("old", 110)
+    see("late", 95)
+    rival("early", 130)
+    first = report(is_matched=False)
+    assert [name in first for name in ("our-old", "our-early", "our-late")] == [True, True, False]
+    see("late", 90)
+    assert report(is_matched=False) == ""
+    match_late("late")
+    [line, _link] = report().splitlines()
+    assert line.startswith("late (our-late) at rival: new offer, 90.00 EUR for 100 g, now under")
+    assert report() == ""
+
+
+def test_a_first_crawl_outlasts_a_failed_matching():
+    see("late", 95)
+    assert report(is_matched=False) == ""
+    match_late("late")
+    assert report() == "rival: first crawl. It sells 1 of our products, 1 for less than we do."
+
+
+def test_an_alert_says_what_it_could_not_compare():
+    rival("tea", 95)
+    warning, news = report(APP_CURRENCY="RUB").splitlines()
+    assert warning.startswith("Prices in EUR are not compared")
+    assert news.endswith("0 for less than we do. 1 could not be compared.")

@@ -1,6 +1,5 @@
 """Which offers count, at what rate, and what price they suggest."""
 
-import csv
 from datetime import timedelta
 
 import pytest
@@ -18,7 +17,7 @@ from crawlsuite.reports.policy import Policy
 from crawlsuite.reports.prices import compare
 from crawlsuite.reports.suggestions import suggest
 from crawlsuite.storage.details import BenchmarkDetails
-from crawlsuite.storage.models import Benchmark, CrawledProduct, PriceEvent, ProductRow
+from crawlsuite.storage.models import PriceEvent, ProductRow
 from crawlsuite.storage.timestamps import timestamp
 from tests.reports.test_prices import benchmark, database, offer  # noqa: F401
 
@@ -49,12 +48,14 @@ def test_settings_become_a_policy():
 @pytest.mark.parametrize(
     ("name", "value"),
     [
-        *(("APP_RATES", text) for text in ("GBP", "GBP=1,18", "GBP=0", "GBP=inf", "£=1")),
+        *(("APP_RATES", text) for text in ("GBP", "GBP=1,18", "GBP=0", "GPB=1", "£=1")),
         ("PRICE_TARGET", "mean"),
         ("PRICE_OFFSET_PERCENT", -100),
         ("MIN_MARGIN_PERCENT", 100),
         ("VAT_PERCENT", "nan"),
         ("STALE_AFTER_DAYS", -1),
+        ("RATE_STALE_AFTER_DAYS", "never"),
+        ("APP_RATES", "GBP=inf"),
     ],
 )
 def test_a_bad_setting_is_named(name, value):
@@ -66,7 +67,7 @@ def test_our_own_rates_come_before_the_banks():
     ours = benchmark(10)
     for store, currency in {"a": "USD", "b": "PLN", "c": "RUB", "d": "GBP"}.items():
         offer(ours, store, 10, currency=currency)
-    given, banks, unquoted, same = only(Policy("GBP", {"USD": 0.5})).offers
+    given, banks, unquoted, same = only(Policy("GBP", {"USD": 0.5}, rate_stale_days=0)).offers
     date, per_euro = bank_rates()
     assert (given.converted_price, given.unit_price, given.rate, given.rate_date) == (
         5,
@@ -78,21 +79,6 @@ def test_our_own_rates_come_before_the_banks():
     assert banks.rate_date == date > "2024"
     assert (unquoted.converted_price, unquoted.excluded) == (None, "another currency")
     assert (same.converted_price, same.rate) == (10, None)
-
-
-def test_an_inferred_currency_is_remembered():
-    offer(benchmark(10), "a", 10, currency="EUR")
-    assert "taken to be in EUR" in price_exports.prices().notes[0]
-    CrawledProduct.update(currency="PLN").execute()
-    assert (only(None).currency, only(Policy("PLN")).currency) == ("EUR", "PLN")
-
-
-def test_a_currency_with_a_given_rate_is_not_taken_for_ours():
-    ours = benchmark(10)
-    for store, currency in {"a": "GBP", "b": "GBP", "c": "USD"}.items():
-        offer(ours, store, 10, currency=currency)
-    found = only(Policy(rates={"GBP": 1.3}))
-    assert (found.currency, found.median) == ("USD", 13)
 
 
 @pytest.mark.parametrize("crawled", [True, False])
@@ -178,50 +164,6 @@ def test_no_comparable_offer_suggests_nothing(work):
         None,
         "No comparable offer (a: out of stock).",
     )
-
-
-def shop_file(platform, folder):
-    export = price_exports.suggestions(format=platform, policy=ROUBLES)
-    write_export(export, folder / "shop.csv")
-    with (folder / "shop.csv").open(encoding="utf-8-sig") as file:
-        return list(csv.DictReader(file)), " ".join(export.notes)
-
-
-def test_shopify_gets_whole_products_by_handle_and_options(tmp_path):
-    offer(unknown := benchmark(), "a", 300)
-    with pytest.raises(CrawlsuiteError, match="handle and options"):
-        shop_file("shopify", tmp_path)
-
-    def variant(handle, value):
-        known = {"shopify_title": "Glasses", "option1_name": "Lens", "option1_value": value}
-        return detail(benchmark(), handle=handle, **known)
-
-    offer(variant("glasses", "+1.50"), "a", 350)
-    variant("glasses", "+2.00")
-    offer(variant("level", "Any"), "a", 400)
-    offer(variant("odd", "=1+1"), "a", 350)
-    rows, notes = shop_file("shopify", tmp_path)
-    columns = "Handle", "Title", "Option1 Name", "Option1 Value", "Variant Price"
-    assert [tuple(map(row.get, columns)) for row in rows] == [
-        ("glasses", "Glasses", "Lens", "+1.50", "350.00"),
-        ("glasses", "Glasses", "Lens", "+2.00", "400.00"),
-    ]
-    assert unknown.sku in notes
-    assert "formula" in notes
-
-
-def test_woocommerce_gets_the_price_that_a_buyer_pays(tmp_path):
-    for id_, regular, theirs in (("1", None, 300), ("2", 500, 450), ("3", 500, 550)):
-        offer(detail(benchmark(), woocommerce_id=id_, regular_price=regular), "a", theirs)
-    offer(nameless := benchmark(), "a", 300)
-    Benchmark.update(sku="auto-0123456789").where(Benchmark.id == nameless.id).execute()
-    rows, notes = shop_file("woocommerce", tmp_path)
-    assert [(row["ID"], row["Regular price"], row["Sale price"]) for row in rows] == [
-        ("1", "300.00", ""),
-        ("2", "500.00", "450.00"),
-        ("3", "550.00", ""),
-    ]
-    assert "Left out 1" in notes
 
 
 def test_the_sheet_for_reading(tmp_path):

@@ -9,6 +9,7 @@ from crawlsuite import settings
 from crawlsuite.items import Product
 from crawlsuite.loading.queries.benchmarks import save_benchmarks
 from crawlsuite.loading.queries.product_uploads import save_products
+from crawlsuite.loading.source import Source
 from crawlsuite.matching.matcher import Matcher
 from crawlsuite.matching.queries.verdicts import decide, forget_pairs, verdicts
 from crawlsuite.reports.prices import compare
@@ -119,7 +120,7 @@ def test_on_postgresql(postgres, work):
     db.close()
     open_database(work.env["APP_DATABASE_URL"])
     save_benchmarks(1, [SENCHA, KETTLE])
-    save_products("a", 1, [SENCHA], "EUR")
+    save_products("a", 1, [SENCHA], Source(currency="EUR"))
     confirm()
     Matcher(Settings(settings.options | {"APP_EMBEDDING_MODEL": MODEL})).match(1)
     ProductRow.update(updated_at=timestamp(timedelta(30))).execute()

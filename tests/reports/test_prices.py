@@ -111,7 +111,7 @@ def test_a_missing_currency_is_ours_only_while_there_is_no_other():
     offer(ours, "c", 300)
     assert next(compare(1)).cheapest == 100
     offer(ours, "d", 5, currency="EUR")
-    assert next(compare(1)).cheapest == 200
+    assert next(compare(1, currency="RUB")).cheapest == 200
     assert next(compare(1, currency="EUR")).cheapest == 5
 
 

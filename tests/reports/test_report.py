@@ -7,6 +7,7 @@ from scrapy.settings import Settings
 from crawlsuite.jobs.health import crawl_health
 from crawlsuite.loading.queries.benchmarks import save_benchmarks
 from crawlsuite.loading.queries.product_uploads import save_products
+from crawlsuite.loading.queries.unfinished import UnfinishedLoad
 from crawlsuite.reports.page.data import Figures, days_ago
 from crawlsuite.reports.page.histories import thinned
 from crawlsuite.reports.page.render import write_page
@@ -251,3 +252,9 @@ def test_a_long_history_keeps_its_start_its_extremes_and_its_latest_prices():
     assert len(kept) <= 42
     assert kept == sorted(kept)
     assert {points[0], points[101], points[203], *points[-20:]} <= set(kept)
+
+
+def test_what_the_figures_lack_stands_above_them(view):
+    theirs(ours("Assam"), 90)
+    UnfinishedLoad.create(hub_id=1, file=MARKUP, row_count=9)
+    assert texts(view("today"), "#warnings p")[0].startswith(f"Only part of {MARKUP} is loaded")

@@ -6,6 +6,7 @@ from peewee import fn
 
 from crawlsuite.jobs.queries.flags import is_locked
 from crawlsuite.jobs.queries.jobs import Job
+from crawlsuite.loading.queries.unfinished import unfinished_loads
 from crawlsuite.runs.queries import RunRecord
 from crawlsuite.storage.database import db
 from crawlsuite.storage.models import Store
@@ -36,6 +37,7 @@ def current_status() -> dict[str, Any]:
         "job_counts": {status: count for status, count, _ in counts},
         "messages": sum(int(messages) for *_, messages in counts),
         "runs": runs,
+        "unfinished_loads": unfinished_loads(),
     }
 
 

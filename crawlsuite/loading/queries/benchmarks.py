@@ -5,7 +5,10 @@ from collections.abc import Iterable, Iterator, Mapping
 from crawlsuite.extract.units import PIECE, is_cyrillic
 from crawlsuite.loading.queries.currencies import keep_currency
 from crawlsuite.loading.queries.removals import remove_benchmarks
+from crawlsuite.loading.queries.shop_rows import keep_shop_rows
+from crawlsuite.loading.queries.unfinished import marked_unfinished
 from crawlsuite.loading.queries.uploads import Saved, Upload
+from crawlsuite.loading.source import NO_FILE, Source
 from crawlsuite.storage.database import lock, transaction
 from crawlsuite.storage.models import Benchmark
 from crawlsuite.storage.pairs import Pair
@@ -18,7 +21,7 @@ PLACEHOLDERS: Values = {"category": "-", "description": "-", "amount": 1.0}
 
 
 def save_benchmarks(
-    hub_id: int, rows: Iterable[Values], currency: str | None = None, replace: bool = False
+    hub_id: int, rows: Iterable[Values], source: Source = NO_FILE, replace: bool = False
 ) -> Saved:
     """Add or update by SKU, leaving alone the columns that a row lacks."""
     rows = list(rows) if isinstance(rows, Iterator) else rows
@@ -26,14 +29,15 @@ def save_benchmarks(
     upload = Upload(Benchmark, "hub_id", hub_id, blank)
     with lock(f"the benchmarks of hub {hub_id}", wait=True):
         targets = upload.plan(rows, replace)
-        with transaction():
-            keep_currency("hub", hub_id, currency)
+        with transaction(), marked_unfinished(hub_id, None, source, replace):
+            keep_currency("hub", hub_id, source.currency)
             # A new row may get a deleted one's id, whose lost matches would read as rejections.
             Pair.delete().where(Pair.benchmark_id.not_in(Benchmark.select(Benchmark.id))).execute()
             for _ in upload.save(rows, targets):
                 pass
             for gone in upload.left_out():
                 remove_benchmarks([row["id"] for row in gone])
+            keep_shop_rows(hub_id, source.shop_rows)
     return upload.saved
 
 

@@ -6,6 +6,7 @@ from typing import Any, Literal
 from peewee import CompositeKey, IntegerField, OperationalError, TextField, fn
 
 from crawlsuite.errors import CrawlsuiteError
+from crawlsuite.extract.currencies import agreed_currency, meanings, read_currency
 from crawlsuite.storage.bulk import upsert
 from crawlsuite.storage.database import db
 from crawlsuite.storage.models import OWN_FIELDS, Benchmark, CrawledProduct, ProductRow, Table
@@ -16,7 +17,7 @@ Owner = Literal["store", "hub", "inferred"]  # The last is a hub whose price lis
 class LoadedCurrency(Table):
     owner = TextField()
     owner_id = IntegerField()
-    currency = TextField()
+    currency = TextField()  # An ISO code. A hub's may be a sign that several share, such as `$`.
 
     class Meta:
         table_name = "crawlsuite_currencies"
@@ -37,9 +38,9 @@ def loaded_currency(owner: Owner, owner_id: int) -> str | None:
     return currency
 
 
-def keep_inferred(hub_id: int, currency: str | None) -> None:
+def keep_inferred(hub_id: int, currency: str) -> None:
     """A report must not fail for want of the right to write. The next one tries again."""
-    if currency and Benchmark.select().where(Benchmark.hub_id == hub_id).exists():
+    if Benchmark.select().where(Benchmark.hub_id == hub_id).exists():
         row = {"owner": "inferred", "owner_id": hub_id, "currency": currency}
         with suppress(OperationalError), db.atomic():
             upsert(LoadedCurrency, [row], key=["owner", "owner_id"])
@@ -48,14 +49,32 @@ def keep_inferred(hub_id: int, currency: str | None) -> None:
 def keep_currency(owner: Owner, owner_id: int, currency: str | None) -> None:
     if currency is None:
         return
-    earlier = loaded_currency(owner, owner_id)
-    if owner == "store":
-        crawled = CrawledProduct.select(OWN_FIELDS["currency"]).distinct()
-        seen = set(crawled.where(CrawledProduct.crawler_id == owner_id).scalars()) - {None}
-        earlier = " and ".join(sorted(seen)) if seen and currency not in seen else earlier
-    if earlier not in (None, currency):
+    earlier = (
+        _store_currencies(owner_id) if owner == "store" else {loaded_currency(owner, owner_id)}
+    )
+    agreed = (agreed_currency(each, currency) for each in earlier or {None})
+    if not (exact := next(filter(None, agreed), None)):
         raise CrawlsuiteError(
-            f"These prices are in {currency}, but the {owner}'s earlier ones are in {earlier}."
+            f"These prices are in {currency}, but the {owner}'s earlier ones are in "
+            f"{' and '.join(sorted(map(str, earlier)))}."
         )
-    row = {"owner": owner, "owner_id": owner_id, "currency": currency}
+    row = {"owner": owner, "owner_id": owner_id, "currency": exact}
     upsert(LoadedCurrency, [row], key=["owner", "owner_id"])
+
+
+def code_for_store(sign: str, store_id: int | None, hub_id: int, ours: str | None) -> str:
+    """A shared sign means what the store has used. `$` is USD, unless we use another dollar."""
+    ours = ours or loaded_currency("hub", hub_id) or loaded_currency("inferred", hub_id)
+    likely = sorted(_store_currencies(store_id)) if store_id else []
+    if "USD" in meanings(ours or "") or ours not in meanings(sign):
+        likely.append("USD")
+    if code := read_currency(sign, likely):
+        return code
+    raise CrawlsuiteError(f"Several currencies are written {sign}. Give its code with --currency.")
+
+
+def _store_currencies(store_id: int) -> set[str]:
+    """Those of its crawled products, or else of its earlier files."""
+    crawled = CrawledProduct.select(OWN_FIELDS["currency"]).distinct()
+    seen = set(crawled.where(CrawledProduct.crawler_id == store_id).scalars()) - {None}
+    return seen or set(filter(None, [loaded_currency("store", store_id)]))

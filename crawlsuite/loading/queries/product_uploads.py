@@ -7,9 +7,11 @@ from crawlsuite.errors import CrawlsuiteError
 from crawlsuite.extract.quantities import read_quantity
 from crawlsuite.loading.identity import Given, Row, folded, size_of
 from crawlsuite.loading.queries.consequences import Consequences
-from crawlsuite.loading.queries.currencies import keep_currency, loaded_currency
+from crawlsuite.loading.queries.currencies import code_for_store, keep_currency, loaded_currency
 from crawlsuite.loading.queries.removals import remove_products
+from crawlsuite.loading.queries.unfinished import marked_unfinished
 from crawlsuite.loading.queries.uploads import Batch, Saved, Upload
+from crawlsuite.loading.source import NO_FILE, Source
 from crawlsuite.shops.queries.products import record_prices
 from crawlsuite.storage.database import db, lock, transaction
 from crawlsuite.storage.details import IDENTIFIERS
@@ -31,11 +33,14 @@ def save_products(
     name: str,
     hub_id: int | None,
     rows: Iterable[Given],
-    currency: str | None = None,
+    source: Source = NO_FILE,
     replace: bool = False,
+    our_currency: str | None = None,
 ) -> Saved:
     """Add or update a store's products, and add the store if it is new."""
     store = _find_store(name, hub_id)
+    store_id, its_hub = (store.id, store.hub_id) if store else (None, hub_id or DEFAULT_HUB)
+    currency = source.currency and code_for_store(source.currency, store_id, its_hub, our_currency)
     lock_name = store_lock(store.selector, store.hub_id) if store else store_lock(name, hub_id)
     with lock(lock_name):
         with transaction():
@@ -46,7 +51,7 @@ def save_products(
         records, consequences = _Records(store.id, currency), Consequences(store)
         upload.fixed_urls = set(records.key_of)
         targets = upload.plan(rows, replace)
-        with transaction():
+        with transaction(), marked_unfinished(store.hub_id, store.id, source, replace):
             keep_currency("store", store.id, currency)
             for batch in upload.save(rows, targets):
                 records.correct_crawled(batch)

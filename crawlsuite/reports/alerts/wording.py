@@ -58,10 +58,11 @@ def one_line(text: str, longest: int = LONGEST_TEXT) -> str:
 def _first_crawl(offers: list[News]) -> str:
     sold = {each.ours.id for each in offers}
     cheaper = {each.ours.id for each in offers if each.undercuts}
+    unknown = sold - {each.ours.id for each in offers if each.gap is not None}
     return (
         f"{_name(offers[0].store)}: first crawl. "
         f"It sells {len(sold):,} of our products, {len(cheaper):,} for less than we do."
-    )
+    ) + (f" {len(unknown):,} could not be compared." if unknown else "")
 
 
 def _entry(news: News) -> str:

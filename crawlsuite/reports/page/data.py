@@ -17,6 +17,7 @@ from crawlsuite.reports.queries import overview
 from crawlsuite.reports.queries.history import Listing
 from crawlsuite.reports.queries.overview import Values
 from crawlsuite.reports.suggestions import suggest
+from crawlsuite.reports.warnings import warnings_of
 from crawlsuite.storage.database import one_moment
 from crawlsuite.storage.timestamps import timestamp
 
@@ -56,8 +57,12 @@ class Figures:
         return one_moment()
 
     def heading(self) -> Values:
-        stored = overview.count_stored(self.hub_id)
-        return {"hub": self.hub_id, "written_at": timestamp(), "stored": stored}
+        return {
+            "hub": self.hub_id,
+            "written_at": timestamp(),
+            "stored": overview.count_stored(self.hub_id),
+            "warnings": warnings_of(self.hub_id, self._policy),
+        }
 
     def compare(self, benchmark_ids: Collection[int] | None = None) -> list[Comparison]:
         return list(compare(self.hub_id, benchmark_ids, self._policy))

@@ -18,6 +18,7 @@ function showHeader(view) {
   const when = `${report.written_at.slice(0, 16)} UTC`;
   const age = !isLive ? `written ${when}` : report.is_behind ? `figures of ${when}, updating…` : "live";
   find("#dateline").textContent = dotted(`Hub ${report.hub}`, age);
+  setChildren(find("#warnings"), report.warnings.map((text) => html("p", text)));
   for (const tab of findAll("nav a")) tab.setAttribute("aria-current", tab.hash === `#view=${view}`);
   findAll("nav b").forEach((badge, n) => {
     const count = [toReview(), troubled().length][n];

@@ -1,17 +1,12 @@
 """The currencies that a hub's stores use."""
 
-from peewee import JOIN, fn
+from typing import Any
 
-from crawlsuite.loading.queries.currencies import PRODUCT_CURRENCY, currency_of
+from peewee import fn
+
+from crawlsuite.loading.queries.currencies import currency_of
 from crawlsuite.storage.database import db
-from crawlsuite.storage.models import (
-    ITS_ROW,
-    OWN_FIELDS,
-    CrawledProduct,
-    PriceEvent,
-    ProductRow,
-    Store,
-)
+from crawlsuite.storage.models import OWN_FIELDS, CrawledProduct, PriceEvent, Store
 
 
 def outer_currencies(hub_id: int) -> set[str]:
@@ -19,29 +14,28 @@ def outer_currencies(hub_id: int) -> set[str]:
 
     That is enough to tell whether the hub has none, one or several.
     """
+    return {currency for row in _todays(hub_id) for currency in row if currency}
+
+
+def first_currencies(hub_id: int) -> set[str]:
+    """The same, but a store that has switched counts with the currency that it began with."""
+    # With `+ 0`, SQLite stops at the first row instead of sorting all the store's history.
+    named = PriceEvent.select(PriceEvent.currency).where(
+        PriceEvent.crawler_id + 0 == Store.id, PriceEvent.currency.is_null(False)
+    )
+    found: set[str] = set()
+    for *todays, first in _todays(hub_id, named.order_by(PriceEvent.id).limit(1)):
+        currencies = set(filter(None, todays))
+        found |= {first} if first and len(currencies) == 1 else currencies
+    return found
+
+
+def _todays(hub_id: int, *more: Any) -> Any:
     ends = (
         CrawledProduct.select(end(OWN_FIELDS["currency"])).where(
             CrawledProduct.crawler_id == Store.id
         )
         for end in (fn.MIN, fn.MAX)
     )
-    query = Store.select(currency_of("store", Store.id), *ends).where(Store.hub_id == hub_id)
-    return {currency for row in db.execute(query) for currency in row if currency}
-
-
-def currencies_by_use(hub_id: int) -> list[str]:
-    """The commonest first, as the products were first seen, since a shop may have switched."""
-    stores = Store.select(Store.id).where(Store.hub_id == hub_id)
-    at_first = PriceEvent.select(PriceEvent.currency.alias("code")).where(
-        PriceEvent.crawler_id.in_(stores), PriceEvent.event == "new"
-    )
-    today = (
-        ProductRow.select(PRODUCT_CURRENCY.alias("code"))
-        .join(CrawledProduct, JOIN.LEFT_OUTER, on=ITS_ROW)
-        .where(ProductRow.crawler_id.in_(stores))
-    )
-    found: list[str] = []
-    for rows in (at_first.alias("seen"), today.alias("seen")):
-        counts = rows.select_from(rows.c.code).group_by(rows.c.code)
-        found += (code for (code,) in db.execute(counts.order_by(fn.COUNT(1).desc(), rows.c.code)))
-    return list(dict.fromkeys(filter(None, found)))
+    query = Store.select(currency_of("store", Store.id), *ends, *more)
+    return db.execute(query.where(Store.hub_id == hub_id))

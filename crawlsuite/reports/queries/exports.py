@@ -11,6 +11,7 @@ from crawlsuite.articles.queries import ArticleRow
 from crawlsuite.articles.reading.markdown import cut
 from crawlsuite.errors import CrawlsuiteError
 from crawlsuite.loading.queries.currencies import PRODUCT_CURRENCY
+from crawlsuite.loading.queries.unfinished import of_benchmarks, of_stores, unfinished_loads
 from crawlsuite.runs.account import ITEM_OUTCOMES, PAGE_OUTCOMES
 from crawlsuite.runs.queries import RunRecord
 from crawlsuite.storage.bulk import chunked
@@ -91,13 +92,13 @@ def products(store: str | None = None, hub: int | None = None) -> Export:
                 size_known = None if size_known is None else bool(size_known)
                 yield *released, size_known, images[row[0]], *row[at_images:]
 
-    names = list(columns)
-    return Export([*names[:at_images], "images", *names[at_images:]], rows())
+    names, notes = list(columns), unfinished_loads(of_stores(chosen_stores(store, hub)))
+    return Export([*names[:at_images], "images", *names[at_images:]], rows(), notes)
 
 
 def benchmarks(hub: int = DEFAULT_HUB) -> Export:
     """One hub at a time, as `load` takes them: two hubs may use the same SKU."""
-    notes = other_hubs(hub)
+    notes = other_hubs(hub) + unfinished_loads(of_benchmarks(hub))
     columns = {name: getattr(Benchmark, name) for name in PRICE_LIST} | BENCHMARK_DETAILS
     query = select_benchmarks(*columns.values())
     rows = streamed(query.where(Benchmark.hub_id == hub).order_by(Benchmark.id))

@@ -6,19 +6,35 @@ from typing import NamedTuple
 
 from peewee import AutoField, IntegerField, TextField, fn
 
-from crawlsuite.storage.bulk import upsert
+from crawlsuite.storage.database import transaction
 from crawlsuite.storage.models import PriceEvent, Table
 from crawlsuite.storage.timestamps import timestamp
 
 PATIENCE = timedelta(days=30)
 
+OfferKey = tuple[int, int, str]  # The ids of our product and of the store, and the history's key.
+
+
+class Mark(NamedTuple):
+    """A point in the history. The time leads, since a removed store's ids are used again."""
+
+    time: str
+    event_id: int
+
+
+class Progress(NamedTuple):
+    reported: Mark
+    matched: Mark  # A product that is new since then may yet turn out to be an offer.
+    announced: set[OfferKey]  # The new offers since then that have been reported.
+
 
 class Reported(Table):
-    """The time leads, since ids are reused once a store's history has been deleted."""
-
     hub_id = IntegerField(primary_key=True)
     until = TextField()
     event_id = IntegerField()
+    matched_until = TextField(null=True)
+    matched_event_id = IntegerField(null=True)
+    announced = TextField(null=True)
 
     class Meta:
         table_name = "crawlsuite_reported"
@@ -42,17 +58,28 @@ class Message(NamedTuple):
     delivered_to: set[str]
 
 
-def reported_until(hub_id: int) -> tuple[str, int] | None:
-    row = Reported.get_or_none(Reported.hub_id == hub_id)
-    return (row.until, row.event_id) if row else None
+def progress_of(hub_id: int, since: str) -> Progress:
+    """For a hub that has had no report, it is recorded as `since`, so that none starts later."""
+    Reported.insert(hub_id=hub_id, until=since, event_id=0).on_conflict_ignore().execute()
+    row = Reported.get_by_id(hub_id)
+    reported = Mark(row.until, row.event_id)
+    matched = Mark(row.matched_until, row.matched_event_id or 0) if row.matched_until else reported
+    return Progress(reported, matched, set(map(tuple, json.loads(row.announced or "[]"))))
 
 
-def end_of_history() -> tuple[str, int]:
-    return timestamp(), PriceEvent.select(fn.MAX(PriceEvent.id)).scalar() or 0
+def end_of_history() -> Mark:
+    with transaction():  # So that no crawl is in the middle of writing history.
+        return Mark(timestamp(), PriceEvent.select(fn.MAX(PriceEvent.id)).scalar() or 0)
 
 
-def mark_reported(hub_id: int, until: str, event_id: int) -> None:
-    upsert(Reported, [{"hub_id": hub_id, "until": until, "event_id": event_id}], key=["hub_id"])
+def keep_progress(hub_id: int, progress: Progress) -> None:
+    Reported.update(
+        until=progress.reported.time,
+        event_id=progress.reported.event_id,
+        matched_until=progress.matched.time,
+        matched_event_id=progress.matched.event_id,
+        announced=json.dumps(sorted(progress.announced)),
+    ).where(Reported.hub_id == hub_id).execute()
 
 
 def post(hub_id: int, entries: list[str]) -> int:

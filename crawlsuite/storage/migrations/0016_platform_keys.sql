@@ -6,6 +6,5 @@ ALTER TABLE crawlsuite_benchmark_details ADD COLUMN option2_name TEXT;
 ALTER TABLE crawlsuite_benchmark_details ADD COLUMN option2_value TEXT;
 ALTER TABLE crawlsuite_benchmark_details ADD COLUMN option3_name TEXT;
 ALTER TABLE crawlsuite_benchmark_details ADD COLUMN option3_value TEXT;
-ALTER TABLE crawlsuite_benchmark_details ADD COLUMN shopify_title TEXT;
 ALTER TABLE crawlsuite_benchmark_details ADD COLUMN woocommerce_id TEXT;
 ALTER TABLE crawlsuite_benchmark_details ADD COLUMN regular_price FLOAT;

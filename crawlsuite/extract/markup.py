@@ -8,6 +8,7 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 _UNPRINTABLE = re.compile("[\x00-\x08\x0e-\x1b\x7f\xad\u200b\ufeff\ud800-\udfff]")
 _NOT_TEXT = frozenset({"script", "style", "noscript", "template", "svg"})
+_UNSEEN = ["script", "style", "noscript", "svg", "select", "textarea", "iframe"]
 _INLINE = frozenset(
     {"a", "abbr", "b", "em", "font", "i", "mark", "nobr", "span", "strong", "sub", "sup", "u"}
 )
@@ -26,6 +27,9 @@ class Document:
 
     def select(self, css: str | None) -> list[LexborNode]:
         return self.tree.css(css) if css else []
+
+    def drop_unseen(self) -> None:
+        self.tree.strip_tags(_UNSEEN)
 
     def absolute(self, href: str) -> str | None:
         """The http(s) address that a link leads to, if it leads to one."""

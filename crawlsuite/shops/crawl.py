@@ -208,9 +208,12 @@ class ShopCrawl:
     def _is_a_shelf(self, lead: Lead, visit: Visit) -> bool:
         if self._survey.key(lead.url).startswith(f"{self._survey.key(visit.url)}/"):
             return True
+        if not worth_visiting(visit.url):
+            return False
+        if len(visit.cards) >= _LEAST_ON_A_SHELF:
+            return True
         links = visit.document.links(visit.document.select("a[href]"))
-        known = sum(map(self.collector.is_stored, links))
-        return worth_visiting(visit.url) and max(known, len(visit.cards)) >= _LEAST_ON_A_SHELF
+        return sum(map(self.collector.is_stored, links)) >= _LEAST_ON_A_SHELF
 
     def _redirected(self, asked: str, landed: str) -> bool:
         key, target = self._survey.key(asked), self._survey.key(landed)

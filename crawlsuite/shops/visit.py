@@ -49,7 +49,14 @@ class Visit:
 
     @cached_property
     def document(self) -> Document:
-        return Document(self.html, self.url)
+        document = Document(self.html, self.url)
+        if "_general" in vars(self):  # It was adopted, and the general reader leaves a page so.
+            document.drop_unseen()
+        return document
+
+    def adopt(self, readings: dict[str, ProductPage | None]) -> None:
+        """Take what `read_apart` has made of this page."""
+        vars(self).update(readings)
 
     @property
     def is_pinned(self) -> bool:
@@ -142,6 +149,15 @@ class Visit:
         from crawlsuite.shops.any_page import read_document  # Slow to import.
 
         return read_document(self.document, self.url, use_platforms=self.use_platforms)
+
+
+def read_apart(
+    html: str, url: str, selectors: Selectors, use_platforms: bool
+) -> dict[str, ProductPage | None]:
+    """The costly part of a visit, for another process to do."""
+    visit = Visit(html, url, selectors, use_platforms)
+    readings = {"page": visit.page, "rescued": visit.rescued}
+    return readings | ({"_general": visit._general} if "_general" in vars(visit) else {})
 
 
 def _overruled(page: ProductPage, source: ProductPage, selectors: Sequence[str]) -> ProductPage:

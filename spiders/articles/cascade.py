@@ -14,7 +14,7 @@ from scrapy.spidermiddlewares.httperror import HttpError
 from crawlsuite.articles.addresses import is_home, led_astray
 from crawlsuite.articles.reading.outcome import Reading
 from crawlsuite.articles.soft_404s import Original
-from crawlsuite.articles.workers import ReadingFailed, readers
+from crawlsuite.articles.workers import readers
 from crawlsuite.extract.markup import clean
 from crawlsuite.items import Article, Method
 from crawlsuite.middlewares.errors import Forbidden, Refused, describe
@@ -22,6 +22,7 @@ from crawlsuite.middlewares.media import NotADocument
 from crawlsuite.redact import redact
 from crawlsuite.runs import arguments
 from crawlsuite.runs.spider import is_gone
+from crawlsuite.runs.workers import ReadingFailed
 from crawlsuite.storage.timestamps import timestamp
 from spiders.articles.stand_ins import StandIns
 

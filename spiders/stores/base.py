@@ -29,6 +29,7 @@ from crawlsuite.shops.discovery.ways import needs_browser, ways_for
 from crawlsuite.shops.errand import read_errand
 from crawlsuite.shops.frame import Frame, Reader
 from crawlsuite.shops.ledger import ShopLedger, filed_as
+from crawlsuite.shops.readers import Readers
 from crawlsuite.shops.survey import VALIDATORS, Found
 from crawlsuite.shops.visit import Visit
 from crawlsuite.storage.database import unlocked
@@ -62,7 +63,7 @@ class StoreSpider(RunSpider):
         self.force, self.errand = arguments.flag("force", force), read_errand(**given)
         self.store = getattr(self, "store", self.name)
         self._take_declarations()
-        self._frame = Frame()
+        self._frame, self._readers = Frame(), Readers()
         self._results = 0
         self._has_guest_session = self._is_home_asked = False
 
@@ -137,12 +138,17 @@ class StoreSpider(RunSpider):
     def parse_check(self, response: Response) -> None:
         self.survey.is_shop_up |= not self._visit(response).says_outage
 
-    def parse_page(self, response: Response) -> Iterator[Output]:
+    async def parse_page(self, response: Response) -> AsyncIterator[Output]:
         lead, read = response.meta["lead"], self._reader(response)
         visit = (
             read(response.body) if lead.is_further_page else self._frame.cut(response.body, read)
         )
-        visit = self._frame.vet(visit, response.body, read)
+        await self._readers.read(visit)
+        for output in self._take_page(response, self._frame.vet(visit, response.body, read)):
+            yield output
+
+    def _take_page(self, response: Response, visit: Visit) -> Iterator[Output]:
+        lead = response.meta["lead"]
         if self._frame.has_failed:
             yield from map(self._request, self.shop.read_again())
         assert response.request

@@ -10,8 +10,8 @@ from collections import Counter
 import pytest
 from aiohttp import web
 
-from crawlsuite.articles.workers import Readers, ReadingFailed
 from crawlsuite.demo.news import KINDS, News, paragraphs
+from crawlsuite.runs.workers import ReadingFailed, Workers
 from tests.fetching.harness import wall
 
 
@@ -241,7 +241,10 @@ def test_hacker_news(work, news):
 
 def test_a_page_that_overruns_is_stopped_and_the_next_is_read():
     async def scenario():
-        pool, endless = Readers(), b"<p>Some words, and more.</p>" * 400_000
+        pool, endless = (
+            Workers("crawlsuite.articles.reading.page", 2),
+            b"<p>Some words, and more.</p>" * 400_000,
+        )
         with pytest.raises(ReadingFailed, match=r"took over 0\.01 s"):
             await pool.call(0.01, "read_page", endless, "text/html", "http://a.test/")
         return await pool.call(30, "read_fragment", "Still here")
@@ -263,7 +266,10 @@ def test_a_second_ctrl_c_ends_the_wait_for_a_challenge(work, news):
 
 def test_reading_outlives_killed_workers():
     async def scenario():
-        before, pool = set(multiprocessing.active_children()), Readers()
+        before, pool = (
+            set(multiprocessing.active_children()),
+            Workers("crawlsuite.articles.reading.page", 2),
+        )
         await pool.call(30, "read_fragment", "Ready")
         killed = set(multiprocessing.active_children()) - before
         for worker in killed:

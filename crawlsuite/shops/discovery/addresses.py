@@ -117,6 +117,7 @@ class Place(NamedTuple):
 FIRST = Place(0, "")
 
 
+@lru_cache(maxsize=4096)
 def worth_visiting(url: str, *, is_card: bool = False) -> bool:
     """Whether the address may be a product's or a listing's. A card's may be in any section."""
     parts = urlsplit(url)
@@ -171,6 +172,7 @@ def shape_of(url: str) -> Shape:
     return Shape(segments[0] if len(segments) > 1 else "", len(segments), tuple(sorted(names)))
 
 
+@lru_cache(maxsize=4096)
 def place_of(url: str, page_param: str | None = None) -> tuple[ListingName, Place]:
     parts = urlsplit(plain(url))
     pairs = set(parse_qsl(parts.query))

@@ -31,16 +31,16 @@ class Controls(NamedTuple):
 def read_controls(page: Document, url: str) -> Controls:
     numbered, onward, needs_script = {}, [], False
     for node in page.select("a, button, link[rel~=next], input[type=radio]"):
-        label, address = _label(node), _address(node, page, url)
+        label = _label(node)
         if label.isdecimal() and len(label) < 6:
-            if address:
+            if address := _address(node, page, url):
                 numbered[address] = int(label)
         elif "next" in attribute(node, "rel").split() or (label and _NEXT.fullmatch(label)):
-            onward += [address] if address else []
+            onward.append(_address(node, page, url))
         elif len(label) < 40 and _MORE.search(label) and not _is_off(node):
-            onward += [address] if address else []
+            onward.append(address := _address(node, page, url))
             needs_script |= not address
-    return Controls(numbered, onward, needs_script)
+    return Controls(numbered, list(filter(None, onward)), needs_script)
 
 
 def _label(node: LexborNode) -> str:

@@ -12,6 +12,7 @@ from crawlsuite.shops.reading.price import Sum
 
 _REGION = re.compile(r"[a-z]{2,3}(?:[-_][a-z]{4})?[-_]([a-z]{2})", re.IGNORECASE)
 _LOCALE_FOLDER = re.compile(r"/([a-z]{2}[-_][A-Za-z]{2})/")
+_CODE = re.compile(rb"[A-Z][A-Z][A-Z]")  # Spelt out, it is found faster.
 # Countries whose domains are sold to the whole world.
 _OPEN_DOMAINS = {"ai", "cc", "co", "fm", "gg", "io", "ly", "me", "nu", "sh", "to", "tv", "ws"}
 
@@ -63,6 +64,6 @@ def _sole_mention(page: Document, codes: set[str]) -> str | None:
     """The only one of these codes that markup has as a whole value, as a switcher does."""
     markup = page.tree.raw_html
     forms = ('"{}"', "'{}'", ">{}<", "currency={}")
-    present = (code for code in codes if code.encode() in markup)
+    present = codes.intersection(map(bytes.decode, _CODE.findall(markup)))
     named = [code for code in present if any(f.format(code).encode() in markup for f in forms)]
     return named[0] if len(named) == 1 else None

@@ -13,7 +13,6 @@ from selectolax.lexbor import LexborNode
 from crawlsuite.extract.markup import Document, attribute, clean, lineage, text_of
 from crawlsuite.shops.reading import words
 
-_UNSEEN = ["script", "style", "noscript", "svg", "select", "textarea", "iframe"]
 _INVISIBLE = re.compile("[\u200b\ufeff\u200e\u200f\u061c\u202a-\u202e\u2066-\u2069]")
 _PICTURE = re.compile(r"\.(?:jpe?g|png|webp|gif)\b", re.IGNORECASE)
 _ONLY_SUMS = re.compile(r"(?=.*[$€£¥₽])(?=.*\d)[\W\d]{2,40}")
@@ -57,7 +56,7 @@ class View:
     def __init__(self, page: Document, names: Sequence[str]) -> None:
         self.page = page
         self.has_options = any(map(_has_options, page.tree.tags("form")))
-        page.tree.strip_tags(_UNSEEN)
+        page.drop_unseen()
         self.title = self._find_title(names)
         self.name = text_of(self.title)
         texts, start = _texts_around(page, self.title)

@@ -1,0 +1,43 @@
+"""Shares the reading of pages with worker processes, once a crawl is held up by its own core."""
+
+import os
+import time
+from contextlib import suppress
+from functools import cache
+
+from crawlsuite.runs.workers import MAX_WORKERS, ReadingFailed, Workers
+from crawlsuite.shops.visit import Visit
+
+_TRIAL = 150  # Pages. A smaller crawl is over before a worker is ready.
+_BUSY = 0.7  # Of a core. A crawl that uses less is waiting for the shop.
+_IN_HAND = 12  # Pages a worker. Reading the rest here keeps the downloads from running ahead.
+
+
+class Readers:
+    def __init__(self) -> None:
+        self._workers: Workers | None = None
+        self._pages = 0
+        self._since = time.monotonic(), time.process_time()
+
+    async def read(self, visit: Visit) -> None:
+        """If no worker is free, the page is left to be read here when it is asked for."""
+        self._pages += 1
+        if self._pages % _TRIAL == 0 and self._is_busy():
+            self._workers = shared_workers()
+        workers = self._workers
+        if workers and workers.in_hand < _IN_HAND * workers.count:
+            page = visit.html, visit.url, visit.selectors, visit.use_platforms
+            with suppress(ReadingFailed):
+                visit.adopt(await workers.call(None, "read_apart", *page))
+
+    def _is_busy(self) -> bool:
+        (then, cpu_then), self._since = self._since, (time.monotonic(), time.process_time())
+        now, cpu = self._since
+        return cpu - cpu_then > _BUSY * (now - then)
+
+
+@cache
+def shared_workers() -> Workers | None:
+    """For every shop that this process crawls."""
+    count = min((os.cpu_count() or 1) - 1, MAX_WORKERS)
+    return Workers("crawlsuite.shops.visit", count) if count else None

@@ -1,0 +1,68 @@
+"""A crawl that is held up by its own core has workers read pages, and to the same result."""
+
+import asyncio
+
+import pytest
+
+from crawlsuite.extract.selectors import Selectors
+from crawlsuite.runs.workers import Workers
+from crawlsuite.shops import readers
+from crawlsuite.shops.visit import Visit
+from tests.shops.test_frame import page
+
+HTML = page(7).replace("<footer>", '<noscript><a href="/plain">Plain</a></noscript><footer>')
+
+
+@pytest.fixture(scope="module")
+def workers():
+    return Workers("crawlsuite.shops.visit", 1)
+
+
+@pytest.fixture
+def busy(workers, monkeypatch):
+    monkeypatch.setattr(readers, "shared_workers", lambda: workers)
+    monkeypatch.setattr(readers, "_TRIAL", 1)
+    monkeypatch.setattr(readers, "_BUSY", -1)
+
+
+def visit(**selectors):
+    return Visit(HTML, "https://shop.example/p/7", Selectors(**selectors))
+
+
+def read_apart(*visits):
+    """Those of the visits that a worker has read."""
+
+    async def scenario():
+        await asyncio.gather(*map(readers.Readers().read, visits))
+
+    asyncio.run(scenario())
+    return [one for one in visits if "page" in vars(one)]
+
+
+@pytest.mark.usefixtures("busy")
+@pytest.mark.parametrize(
+    "selectors",
+    [{}, {"price": ".price"}, {"name": "h1", "price": ".price"}, {"name": "h1", "price": ".gone"}],
+    ids=["general", "overruled", "pinned", "rescued"],
+)
+def test_a_worker_reads_what_the_crawl_would(selectors):
+    [apart], here = read_apart(visit(**selectors)), visit(**selectors)
+    assert (apart.best, apart.page, apart.cards) == (here.best, here.page, here.cards)
+    assert apart.best.products[0].price == 17.5
+    assert apart.document.tree.html == here.document.tree.html
+
+
+@pytest.mark.usefixtures("busy")
+def test_pages_do_not_pile_up_for_the_workers():
+    assert 0 < len(read_apart(*(visit() for _ in range(50)))) < 20
+
+
+@pytest.mark.usefixtures("busy")
+def test_a_page_that_fails_in_a_worker_is_left_to_the_crawl():
+    assert not read_apart(visit(name="h1[", price=".price"))
+
+
+@pytest.mark.usefixtures("busy")
+def test_a_crawl_that_waits_for_the_shop_uses_no_worker(monkeypatch):
+    monkeypatch.setattr(readers, "_BUSY", 1000)
+    assert not read_apart(visit())

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from math import isclose
 
 from crawlsuite.extract import size_words as words
+from crawlsuite.extract.equipment import Scale, is_capacity
 from crawlsuite.extract.measures import MEASURE, Term, read_terms
 from crawlsuite.extract.units import (
     ANY_UNIT,
@@ -35,6 +36,15 @@ class Quantity:
     base_amount: float
     base_units: BaseUnits
 
+    def is_capacity_of(self, *names: str) -> bool:
+        """Whether any of these names of one product says that it is not sold by this measure."""
+        if self.base_units == "pcs":
+            return False
+        scale: Scale = "kilograms" if self.base_amount >= 1000 else "grams"
+        if self.base_units == "ml" or self.units == OUNCE.latin:  # A mug's ounces are fluid ones.
+            scale = "volume"
+        return any(is_capacity(name, scale) for name in names)
+
 
 @dataclass(frozen=True, slots=True)
 class _Pack:
@@ -49,15 +59,31 @@ class _Pack:
 
 def read_quantity(text: str) -> Quantity | None:
     """The weight or volume of the whole pack, else its count."""
-    text = " ".join(text.split())[:_MAX_TEXT]
+    measure = read_measure(text)
+    return read_count(text) if measure and measure.is_capacity_of(text) else measure
+
+
+def read_measure(text: str) -> Quantity | None:
+    """The same, but it may be a capacity. That tells goods apart, though it gives no unit price."""
+    text = _shortened(text)
     terms = read_terms(text)
-    if any(term.is_measure and term.value for term in terms) and not words.CAPACITY.search(text):
+    if any(term.is_measure and term.value for term in terms):
         pack = _measured(text, terms)
     elif alone := _UNIT_ALONE.search(text):
         pack = _Pack(1, read_unit(alone[1]) or PIECE)
     else:
         pack = _counted(text, terms)
     return _quantity(pack, is_cyrillic(text)) if pack else None
+
+
+def read_count(text: str) -> Quantity | None:
+    text = _shortened(text)
+    pack = _counted(text, read_terms(text))
+    return _quantity(pack, is_cyrillic(text)) if pack else None
+
+
+def _shortened(text: str) -> str:
+    return " ".join(text.split())[:_MAX_TEXT]
 
 
 def _quantity(pack: _Pack, cyrillic: bool) -> Quantity:

@@ -48,18 +48,6 @@ OTHER_MEASURE_AFTER = _pattern(
     r"(?! powder))"
 )
 LENGTH_AFTER = _pattern(r" ?(?:[\"'%]|(?:[cm]?m|[см]?м|in|inch|ft)\b)")
-# These hold or bear the measure in their names, and are not sold by it.
-CAPACITY = _pattern(
-    r"\b(?:capacity|kettles?|backpacks?|rucksacks?|daypack|duff[el]{2}|suitcase|fridge"
-    r"|refrigerator|freezer|microwave oven|fryer|cooker|blender|(?:sauce|stock) ?(?:pan|pot)|teapot"
-    r"|mugs?|tumblers?|flask|thermos|(?:bin|trash|garbage) (?:bags?|liners?|can)|humidifier"
-    r"|dehumidifier|(?:water|fuel) tank|lunch (?:bag|box)|washing machine|tumble dryer"
-    r"|scales?|wasserkocher|kühlschrank|waschmaschine"
-    r"|fassungsvermögen|bouilloire|sac à dos|lave-linge|capacité|hervidor|mochila|lavadora"
-    r"|capacidad|czajnik|plecak|pralka|garnek|pojemność|чайник|рюкзак|кастрюля|термос|кружка"
-    r"|чашка|пиала|гайвань|холодильник|мультиварка|стиральная машина|весы|вместимость)\b"
-    r"(?! (?:chips|crisps|corn|cooked|descaler|cleaner|cake|root beer))"
-)
 # In these goods' names, "G" and "L" end model numbers or stand for gigabytes.
 ELECTRONICS = _pattern(
     r"\d ?(?:[gtm]b|[gm]hz|mbps|mm|гб)\b|802\.11|\b(?:wi-?fi|wireless|usb|ssd|hdd|lte|ethernet"

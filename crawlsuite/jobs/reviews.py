@@ -8,7 +8,7 @@ from crawlsuite.extract.urls import as_typed, page_key
 from crawlsuite.jobs.queries import pairs
 from crawlsuite.jobs.stores import coverage_of
 from crawlsuite.matching.choices import Ids
-from crawlsuite.matching.entries import pack_size, same_size
+from crawlsuite.matching.entries import measure_of, same_size
 from crawlsuite.matching.matcher import Matcher
 from crawlsuite.matching.queries.benchmarks import benchmarks_by_hub
 from crawlsuite.matching.queries.verdicts import learn_from_hub, verdict_rows
@@ -116,8 +116,8 @@ def product_at(url: str, ours: Benchmark) -> int | None:
     named = [id_ for id_, variant in on_page.items() if wanted and variant == wanted]
     if len(ids := named or list(on_page)) <= 1:
         return next(iter(ids), None)
-    variants, size = pairs.describe_products(ids), pack_size(ours.name, ours.amount, ours.units)
-    alike = [v for v in variants if same_size(size, pack_size(v["name"], v["amount"], v["units"]))]
+    variants, size = pairs.describe_products(ids), measure_of(ours.name, ours.amount, ours.units)
+    alike = [v for v in variants if same_size(size, measure_of(v["name"], v["amount"], v["units"]))]
     if len(alike) == 1:
         return int(alike[0]["product_id"])
     choices = (one_line(f"{each['url']} ({each['name']})") for each in variants)

@@ -13,7 +13,7 @@ from urllib.parse import urlsplit
 from crawlsuite.errors import CrawlsuiteError
 from crawlsuite.extract.cells import UNCALCULATED, Cell, as_text
 from crawlsuite.extract.currencies import agreed_currency, meanings, read_currency, sign_in
-from crawlsuite.extract.quantities import Quantity, read_quantity
+from crawlsuite.extract.quantities import Quantity, read_measure, read_quantity
 from crawlsuite.loading.barcodes import read_barcode
 from crawlsuite.loading.layouts import Cells
 from crawlsuite.loading.numbers import read_number
@@ -215,7 +215,7 @@ def _formula_fault(field: str, cell: Cell) -> str:
 @lru_cache(4096)
 def _whole_size(text: str) -> tuple[float, str] | None:
     """`100 г` or `25 x 2 г`, in one cell."""
-    size = read_quantity(text[:200])
+    size = read_measure(text[:200])
     return (size.amount, size.units) if size else None
 
 

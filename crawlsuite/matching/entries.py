@@ -1,11 +1,12 @@
 """A product or benchmark as evidence: what is known of it, with every placeholder left out."""
 
 import re
+from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
 from crawlsuite.extract.gtins import read_gtin
-from crawlsuite.extract.quantities import Quantity, read_quantity
+from crawlsuite.extract.quantities import Quantity, read_count, read_measure, read_quantity
 
 _BLANK = re.compile(r"\W*(n/?a|none|null|нет( артикула| данных)?|[бн]/[нд]|0+)?\W*", re.IGNORECASE)
 _STAND_IN_SKU = re.compile(r"auto-[0-9a-f]{10}")
@@ -40,7 +41,7 @@ def make_entry(
 ) -> Entry:
     """From a row's columns. `size_known` is None for a row that crawlsuite has not crawled."""
     sku = None if sku and _STAND_IN_SKU.fullmatch(sku) else known(sku)
-    size = pack_size(name, amount, units, size_known)
+    size = measure_of(name, amount, units, size_known)
     barcode = read_gtin(gtin) or _barcode_in(sku)
     marks = known(brand), barcode and barcode.zfill(14), known(mpn)
     price = float(price or 0) or None
@@ -53,9 +54,23 @@ def _barcode_in(sku: str | None) -> str | None:
 
 
 def pack_size(
+    name: str,
+    amount: float | None,
+    units: str | None,
+    size_known: bool | None = None,
+    also_called: Iterable[str] = (),
+) -> Quantity | None:
+    """What a row's price is for. `also_called` are other shops' names for its product."""
+    measure = measure_of(name, amount, units, size_known)
+    if measure and measure.is_capacity_of(name, *also_called):
+        return read_count(name)
+    return measure
+
+
+def measure_of(
     name: str, amount: float | None, units: str | None, size_known: bool | None = None
 ) -> Quantity | None:
-    """The size in a row's columns or, where they hold a stand-in, the one in its name."""
+    """The size or capacity in a row's columns or, where they hold a stand-in, in its name."""
     stated = _stated_size(float(amount), units) if amount and units and size_known != 0 else None
     if stated and stated.base_units != "pcs":
         return stated
@@ -72,7 +87,7 @@ def same_size(first: Quantity | None, second: Quantity | None) -> bool | None:
     return abs(first.base_amount / second.base_amount - 1) <= SIZE_TOLERANCE
 
 
-_named_size = lru_cache(4096)(read_quantity)  # An offer is compared many times in a row.
+_named_size = lru_cache(4096)(read_measure)  # An offer is compared many times in a row.
 
 
 @lru_cache(4096)

@@ -7,11 +7,11 @@ from dataclasses import dataclass, replace
 
 from crawlsuite.extract.quantities import Quantity
 from crawlsuite.extract.units import in_latin
-from crawlsuite.matching.entries import SIZE_TOLERANCE, pack_size, same_size
+from crawlsuite.matching.entries import SIZE_TOLERANCE, measure_of, pack_size, same_size
 from crawlsuite.reports.money import Money, Rate, money_of
 from crawlsuite.reports.policy import Policy
 from crawlsuite.reports.queries.history import Listing, Pairing
-from crawlsuite.reports.queries.offers import Offered, Theirs, benchmarks_with_offers
+from crawlsuite.reports.queries.offers import Offered, Ours, Theirs, benchmarks_with_offers
 from crawlsuite.shops.rows import ON_SALE
 from crawlsuite.storage.models import HAND_MADE
 from crawlsuite.storage.pairs import OTHER_SIZE
@@ -21,6 +21,7 @@ PACK = "pack"
 OUT_OF_DATE = "out-of-date price"
 STALE = "stale price"
 FAR_SIZE = "size too different"
+OTHER_CAPACITY = "another capacity"
 SIZE_FACTOR = 2  # A much larger pack is cheaper per unit anywhere, so it says little about ours.
 
 
@@ -106,9 +107,8 @@ def compare(
 def gap(pairing: Pairing, theirs: Listing, money: Money, fresh_since: str) -> float | None:
     """By what fraction we are dearer per unit, where the two prices can be compared."""
     ours = pairing.ours
-    our_size = pack_size(ours.name, ours.amount, ours.units)
-    size = pack_size(theirs.name, theirs.amount, theirs.units, pairing.size_known)
-    unlike = _unlike_size(size, our_size, pairing.kind == OTHER_SIZE)
+    our_size = pack_size(ours.name, ours.amount, ours.units, also_called=[theirs.name])
+    size, _, unlike = _fit(ours, theirs, pairing.size_known, pairing.kind, [theirs.name])
     if unlike or _far_size(size, our_size) or _stale(pairing.checked_at, fresh_since):
         return None
     price = money.convert(known_price(theirs.price), theirs.currency)
@@ -117,7 +117,7 @@ def gap(pairing: Pairing, theirs: Listing, money: Money, fresh_since: str) -> fl
 
 def like_for_like(old: Listing, new: Listing) -> float | None:
     """By what fraction a price has risen, unless its pack or currency changed too."""
-    before, after = (pack_size(each.name, each.amount, each.units) for each in (old, new))
+    before, after = (measure_of(each.name, each.amount, each.units) for each in (old, new))
     if before or after:
         is_like = same_size(before, after)
     else:
@@ -146,8 +146,9 @@ def size_label(size: Quantity | None) -> str | None:
 
 def _compare(offered: Offered, money: Money, fresh_since: str) -> Comparison:
     ours = offered.ours
-    size, price = pack_size(ours.name, ours.amount, ours.units), known_price(ours.price)
-    offers = _offers(size, offered.theirs, money, fresh_since)
+    names, price = {row.name for row in offered.theirs}, known_price(ours.price)
+    size = pack_size(ours.name, ours.amount, ours.units, also_called=names)
+    offers = _offers(offered, size, names, money, fresh_since)
     rivals = [offer.unit_price for offer in _rivals(offers) if offer.unit_price]
     unit_price = _per_unit(price, size)
     cheapest, median = (min(rivals), statistics.median(rivals)) if rivals else (None, None)
@@ -178,14 +179,12 @@ def _rivals(offers: list[Offer]) -> list[Offer]:
 
 
 def _offers(
-    our_size: Quantity | None, rows: list[Theirs], money: Money, fresh_since: str
+    offered: Offered, our_size: Quantity | None, names: set[str], money: Money, fresh_since: str
 ) -> list[Offer]:
     ranked = []
-    for row in rows:
-        size = pack_size(row.name, row.amount, row.units, row.size_known)
-        is_same, price = same_size(size, our_size), known_price(row.price)
-        is_other_size = row.kind == OTHER_SIZE if is_same is None else not is_same
-        unlike = money.obstacle(row.currency) or _unlike_size(size, our_size, is_other_size)
+    for row in offered.theirs:
+        size, is_other_size, unlike = _fit(offered.ours, row, row.size_known, row.kind, names)
+        price, unlike = known_price(row.price), money.obstacle(row.currency) or unlike
         doubt = _stale(row.checked_at, fresh_since) or _far_size(size, our_size)
         converted, rate = money.convert(price, row.currency), money.rate(row.currency)
         offer = Offer(
@@ -218,6 +217,26 @@ def _offers(
     for i, offer in enumerate(offers):
         offer.is_best = i == 0 or offers[i - 1].store_id != offer.store_id
     return offers
+
+
+def _fit(
+    ours: Ours, theirs: Theirs | Listing, size_known: bool | None, kind: str, names: Collection[str]
+) -> tuple[Quantity | None, bool, str | None]:
+    """Their pack's size, whether it is another than ours, and why no price carries over.
+
+    `names` are the stores' names for the product. One of them may show that it is a kettle.
+    """
+    our_row, row = (ours.name, ours.amount, ours.units), (theirs.name, theirs.amount, theirs.units)
+    our_measure, measure = measure_of(*our_row), measure_of(*row, size_known)
+    our_size = pack_size(*our_row, also_called=names)
+    size = pack_size(*row, size_known, also_called=[ours.name, *names])
+    is_same = same_size(measure, our_measure)
+    if is_same is False and size != measure:
+        return size, True, OTHER_CAPACITY
+    if is_same is None:
+        is_same = same_size(size, our_size)
+    is_other = kind == OTHER_SIZE if is_same is None else not is_same
+    return size, is_other, _unlike_size(size, our_size, is_other)
 
 
 def _not_on_sale(row: Theirs) -> str | None:

@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from crawlsuite.extract.quantities import Quantity, read_quantity, without_quantity
+from crawlsuite.extract.quantities import Quantity, read_measure, read_quantity, without_quantity
 
 
 @pytest.mark.parametrize(
@@ -81,6 +81,24 @@ Panasonic TC-26LX85 | Office 79G-00007 | Gel-Sonoma 3 G-TX | DCS-6004L PoE
 """
 
 
+CAPACITIES = """
+Washing machine 8 kg | Osprey Talon 33 L | Bosch WAN28 8 kg 1400 rpm | Ninja AF100 3.8 L 1550 W
+Le Creuset Cast Iron Cocotte 4.2 L | Tefal Ingenio 20 cm 3 L | Ice Cream Maker 1.5 L
+Stanley Quencher 40 oz Insulated | Joseph Nest Tub with Lid 2 L | Hand Truck, 150 kg capacity
+Oil Sprayer 100 ml | Deep Fryer, oil capacity 3 L | Glühweinkocher 7 l | Gießkanne 10 l
+Sorbetière 1,5 l | Freidora 4 l | Suszarka 8 kg | Скороварка 6 л | Супница 3 л | Ведро 10 л
+Water Bottle 750 ml | Kitchen Scale 500 g | Weighted Blanket 7 kg | Trolley Jack 2000 kg
+"""
+SUPPLIES = """
+Kettle Chips 150 g | Washing Machine Cleaner 250 ml | Sewing Machine Oil 100 ml | Compost 50 L
+Steel Cut Oats 1 kg | Engine Oil 10W-40 5 L | Szampon 2 w 1 400 ml | Crema reparadora 50 ml
+Salt for washing machines 2 kg | Чай для термоса 100 г | Bouteille de vin 75 cl | Bière 0,5 l
+Nettoyant lave-linge 250 ml | Aquarium Conditioner 16 oz | Penfolds Bin 389 Shiraz 750 ml | 30 L
+Sake in a porcelain jug 720 ml | Cola Bottle 1.5 L | Water 24 x 1.5 l
+Mineral Water Bottle 1.5 L | Пуэр Чайная чашка 357 г | Oven Chips 2 kg | Oven Cleaner 500 ml
+"""
+
+
 def cases(table):
     return [case for line in table.strip().splitlines() for case in line.split(" | ")]
 
@@ -97,6 +115,17 @@ def test_what_only_looks_like_a_size_is_none(text):
     assert read_quantity(text) is None
 
 
+@pytest.mark.parametrize("text", cases(CAPACITIES))
+def test_a_capacity_is_a_measure_but_no_size(text):
+    assert read_measure(text)
+    assert read_quantity(text) is None
+
+
+@pytest.mark.parametrize("text", cases(SUPPLIES))
+def test_what_only_looks_like_equipment_has_its_size(text):
+    assert read_quantity(text).base_units != "pcs"
+
+
 @pytest.mark.parametrize(
     ("text", "rest"), [("Mint 6 x 330 ml", "Mint"), ("Case of 24", ""), ("UK 9", "UK 9")]
 )
@@ -110,6 +139,7 @@ def test_any_multipack_is_its_count_times_its_size_whatever_codes_stand_by():
     for _ in range(1000):
         count, amount = rng.randint(2, 24), rng.randint(11, 999)
         unit, in_base = rng.choice([("g", 1), ("ml", 1), ("г", 1), ("cl", 10), ("kg", 1000)])
+        amount = amount % 40 + 11 if unit == "kg" else amount
         code = f"{rng.choice(['AB', 'K-'])}{rng.randint(1, 999)}{rng.choice('GL')}"
         text = f"Brand {code}, " + rng.choice(forms).format(n=count, s=f"{amount} {unit}")
         assert read_quantity(text).base_amount == count * amount * in_base, text

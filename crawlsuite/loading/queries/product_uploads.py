@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from urllib.parse import urljoin
 
 from crawlsuite.errors import CrawlsuiteError
-from crawlsuite.extract.quantities import read_quantity
+from crawlsuite.extract.quantities import read_measure
 from crawlsuite.loading.identity import Given, Row, folded, size_of
 from crawlsuite.loading.queries.consequences import Consequences
 from crawlsuite.loading.queries.currencies import code_for_store, keep_currency, loaded_currency
@@ -116,7 +116,7 @@ class _Records:
 def _is_new_offer(old: Row, row: Row) -> bool:
     if (old["price"], size_of(old)) != (row["price"], size_of(row)):
         return True
-    return old["name"] != row["name"] and read_quantity(old["name"]) != read_quantity(row["name"])
+    return old["name"] != row["name"] and read_measure(old["name"]) != read_measure(row["name"])
 
 
 def _find_store(name: str, hub_id: int | None) -> Store | None:

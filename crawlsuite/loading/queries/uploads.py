@@ -7,7 +7,7 @@ from typing import NamedTuple
 from peewee import fn
 
 from crawlsuite.errors import CrawlsuiteError
-from crawlsuite.extract.quantities import read_quantity
+from crawlsuite.extract.quantities import read_measure
 from crawlsuite.loading.identity import Given, Row, is_one_piece, reads_as, size_of, sku_of
 from crawlsuite.loading.targets import Targets
 from crawlsuite.matching.queries.verdicts import follow_sku
@@ -194,4 +194,4 @@ class Upload:
 
 def _names_another_size(old_name: str, name: str) -> bool:
     """Then the stored size is out of date, and the one in the name counts."""
-    return name != old_name and read_quantity(name) not in (None, read_quantity(old_name))
+    return name != old_name and read_measure(name) not in (None, read_measure(old_name))

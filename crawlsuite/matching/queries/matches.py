@@ -8,7 +8,7 @@ from peewee import JOIN
 
 from crawlsuite.matching.choices import Choice, Ids, Limits, Score, choose
 from crawlsuite.matching.deletions import Deletions
-from crawlsuite.matching.entries import pack_size, same_size
+from crawlsuite.matching.entries import measure_of, same_size
 from crawlsuite.matching.queries.embeddings import ON_SALE
 from crawlsuite.matching.queries.scores import ScoreRow
 from crawlsuite.matching.queries.verdicts import delete_pairs, learn_from_hub, verdicts
@@ -103,7 +103,7 @@ def _confirmed(pairs: list[Ids], about: dict[Ids, tuple[Any, ...]]) -> dict[Ids,
     hand_made, choices = set(db.execute(query)), {}
     for pair in pairs:
         rows = benchmark, product = ours[pair[0]], theirs[pair[1]]
-        sizes = (pack_size(*row[:3]) for row in rows)
+        sizes = (measure_of(*row[:3]) for row in rows)
         is_other_size = pair not in hand_made and same_size(*sizes) is False
         choices[pair] = Choice(OTHER_SIZE if is_other_size else MATCH, HAND_MADE)
         about[pair] = benchmark.sku, product.sku, product.owner_id

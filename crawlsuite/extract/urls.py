@@ -74,7 +74,10 @@ def home_of(url: str) -> str:
 
 def belongs_to(url: str, address: str) -> bool:
     """Whether a URL is on the site at `address`, or on one of its subdomains."""
-    ports = {urlsplit(one).port or 80 for one in (url, address)}
+    try:
+        ports = {urlsplit(one).port or 80 for one in (url, address)}
+    except ValueError:  # The port is not a number.
+        return False
     is_same_port = len(ports) == 1 or ports == {80, 443}
     return is_same_port and f".{site_of(url)}".endswith(f".{site_of(address)}")
 

@@ -8,6 +8,7 @@ from typing import Any, Literal
 from urllib.parse import urlsplit
 
 from crawlsuite.extract.currencies import meanings
+from crawlsuite.matching.marks import names_brand
 
 FIELDS = ("price", "currency", "sku", "gtin", "brand", "regular_price", "availability")
 Verdict = Literal["right", "wrong", "missed", "unlabelled", "blank"]
@@ -42,6 +43,17 @@ def summary(field: str, pages: Sequence[tuple[Fields, Fields]]) -> str:
         f"{field}: {right} of {wanted} right ({right / wanted:.0%}), {wrong} wrong, "
         f"{extra} with no label, F1 {f1:.2f}"
     )
+
+
+def other_brands(pages: Sequence[tuple[Fields, Fields]]) -> int:
+    """Of the wrong brands, those that matching would count as a conflict with the right one."""
+
+    def is_other(labels: str | list[str], brand: str) -> bool:
+        accepted = labels if isinstance(labels, list) else [labels]
+        return not any(names_brand(one, brand) or names_brand(brand, one) for one in accepted)
+
+    wrong = (page for page in pages if verdict("brand", *page) == "wrong")
+    return sum(is_other(labels["brand"], found["brand"]) for labels, found in wrong)
 
 
 def _agrees(field: str, label: str, value: object) -> bool:

@@ -11,7 +11,7 @@ from crawlsuite.demo.server import serve
 from crawlsuite.demo.webshop import KINDS, WebShop
 from crawlsuite.shops.any_page import read_any_product
 from scripts.benchmarks.harness import Bench, crawlsuite, report
-from scripts.benchmarks.product_scores import FIELDS, is_left_out, summary
+from scripts.benchmarks.product_scores import FIELDS, is_left_out, other_brands, summary
 
 
 def run(bench: Bench) -> None:
@@ -45,6 +45,7 @@ def _labelled(folder: Path) -> None:
         print(f"{folder.name}, {title}: {len(part)} pages")
         for field in FIELDS:
             print(f"  -> {summary(field, part)}")
+        print(f"  -> wrong brands that are no longer or shorter form: {other_brands(part)}")
     _cpu([html for _, html in pages])
 
 

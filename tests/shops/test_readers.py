@@ -8,6 +8,8 @@ from crawlsuite.extract.selectors import Selectors
 from crawlsuite.runs.workers import Workers
 from crawlsuite.shops import readers
 from crawlsuite.shops.visit import Visit
+from tests.shops.model import ModelShop
+from tests.shops.offline import Crawl, stored_prices
 from tests.shops.test_frame import page
 
 HTML = page(7).replace("<footer>", '<noscript><a href="/plain">Plain</a></noscript><footer>')
@@ -66,3 +68,12 @@ def test_a_page_that_fails_in_a_worker_is_left_to_the_crawl():
 def test_a_crawl_that_waits_for_the_shop_uses_no_worker(monkeypatch):
     monkeypatch.setattr(readers, "_BUSY", 1000)
     assert not read_apart(visit())
+
+
+@pytest.mark.usefixtures("busy", "database")
+def test_a_whole_shop(monkeypatch):
+    shop, adopt, adopted = ModelShop(has_sitemap=False), Visit.adopt, []
+    monkeypatch.setattr(Visit, "adopt", lambda one, readings: adopted.append(adopt(one, readings)))
+    assert Crawl(shop).is_complete
+    assert stored_prices() == shop.prices()
+    assert len(adopted) > len(shop.wares)

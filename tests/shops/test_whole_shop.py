@@ -24,6 +24,14 @@ def test_each_product_is_stored_once_and_no_listing_is(has_sitemap, has_markup):
     assert "0 new, 0 changed, 18 unchanged, 0 gone" in Crawl(shop).said
 
 
+def test_a_sitemap_with_a_broken_address_does_not_stop_the_crawl():
+    shop = ModelShop()
+    named = f"<sitemap><loc>{SITE}:port/all.xml</loc></sitemap>"
+    shop.overrides["/sitemap.xml"] = f"<sitemapindex>{named}</sitemapindex>"
+    Crawl(shop)
+    assert stored_prices() == shop.prices()
+
+
 def test_a_section_of_one_product_is_a_listing():
     shop = ModelShop(4, has_sitemap=False, has_markup=False)
     assert Crawl(shop).is_complete

@@ -78,10 +78,7 @@ class Scope:
         return f"{name}={value}" not in self._choices and not is_own_language
 
     def _is_on_site(self, url: str) -> bool:
-        try:
-            return site_of(url) == self._site and belongs_to(url, self._home)
-        except ValueError:  # The port is not a number.
-            return False
+        return site_of(url) == self._site and belongs_to(url, self._home)
 
 
 def _prefix(url: str) -> str:

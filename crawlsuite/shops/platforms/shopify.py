@@ -18,6 +18,7 @@ from crawlsuite.extract.markup import Document
 from crawlsuite.extract.prices import plain_price
 from crawlsuite.extract.urls import home_of
 from crawlsuite.shops.platforms.base import Feed, FeedPage, Platform, html_text, page_number, stock
+from crawlsuite.shops.reading.brand import is_brand
 from crawlsuite.shops.reading.claims import Claim, image_urls, load_json, words_in
 from crawlsuite.shops.variants import Lineup
 
@@ -62,7 +63,7 @@ class ShopifyFeed(Feed):
         lineup = Lineup(
             _SOURCE,
             name=plain_text(entry.get("title")),
-            brand=words_in(entry, "vendor"),
+            brand=_brand(entry.get("vendor")),
             currency=self._currency,
             category=plain_text(entry.get("product_type")),
             description=html_text(entry.get("body_html")),
@@ -93,9 +94,15 @@ def _lineup(script: str) -> Lineup | None:
     if not variants:
         return None
     vendor = _VENDOR.search(script)
-    brand = words_in(load_json(f"[{vendor[1]}]")) if vendor else None
+    brand = _brand(load_json(f"[{vendor[1]}]")) if vendor else None
     sku = variants[0].sku if len(variants) == 1 else None
     return Lineup(_SOURCE, sku=sku, price=variants[0].price, brand=brand, variants=variants)
+
+
+def _brand(vendor: object) -> str | None:
+    """Shopify fills in a vendor that the shop has left out, at first with "My Store"."""
+    name = words_in(vendor)
+    return name if is_brand(name) else None
 
 
 def _variant(item: Thing, *, ints_per_unit: int) -> Claim:

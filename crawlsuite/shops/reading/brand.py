@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import islice
+from functools import cache
+from itertools import islice, takewhile
 from unicodedata import normalize
 from urllib.parse import unquote, urlsplit
 
@@ -51,7 +52,13 @@ _MAX_LABEL = 20  # Characters.
 _NO_BRAND = re.compile(
     rf"(?:{_BRAND}|{_MAKER})s?|n/?a|none|null|undefined|default|unknown|other|[\W\d]*|https?:.*"
     r"|.*[{}<>?:].*|(?:all|view|see|shop|more|visit|alle|mehr|все) .*"
+    r"|does not apply|not (?:applicable|specified)|my store|не указан\w*|нет"
 )
+# What follows in a name is another maker's product, which this one goes with.
+_GOES_WITH = re.compile(
+    r"for|fits|compatible|replaces|für|passend|pour|para|per|voor|dla|для|под", re.IGNORECASE
+)
+_SHORT_COUNTRIES = {"usa", "uk", "prc", "korea", "сша", "рф", "кнр", "корея"}
 _MAX_LENGTH, _MAX_WORDS = 40, 5
 
 
@@ -71,7 +78,9 @@ def choose_brand(
         yield from (one for one in stated if not _is_among(one[0], shop_names))
         yield from ((text, "label on the page") for text in labelled(view, _LABELS[0]))
         yield from ((text, "brand by the title") for text in _by_the_title(view))
-        yield from ((text, "label on the page") for text in labelled(view, _LABELS[1]))
+        yield from ((_maker(text), "label on the page") for text in labelled(view, _LABELS[1]))
+        if stated:
+            yield _in_name(view.name, _linked(view)), "a brand's link or logo"
         yield from stated
         for node in view.own("[data-brand], [data-product-brand]", 3):
             yield (
@@ -86,13 +95,29 @@ def choose_brand(
         own = _in_name(view.name, shop_names) or _before_name(view.name, shop_names, about)
         yield own, "the shop's name, in the product's"
 
-    return next((one for one in candidates() if _is_brand(one[0])), (None, ""))
+    return next((one for one in candidates() if is_brand(one[0])), (None, ""))
 
 
-def _is_brand(text: str | None) -> bool:
+def is_brand(text: str | None) -> bool:
     if not text or len(text) > _MAX_LENGTH or len(text.split()) > _MAX_WORDS:
         return False
     return not _NO_BRAND.fullmatch(text.lower())
+
+
+def _maker(text: str) -> str | None:
+    """Under "Manufacturer", a shop may give the country, in place of the maker or after it."""
+    maker = text.replace("(", ",").rstrip(")").rsplit(",", 1)
+    if maker[-1].strip().lower() not in _countries():
+        return text
+    return maker[0].strip() if len(maker) > 1 else None
+
+
+@cache
+def _countries() -> set[str]:
+    from babel import Locale
+
+    names = (name for code in ("en", "ru", "uk") for name in Locale(code).territories.values())
+    return {name.lower() for name in names} | _SHORT_COUNTRIES
 
 
 def _shop_names(view: View, title: str, tags: dict[str, str]) -> list[str]:
@@ -138,7 +163,9 @@ def _reported(view: View, scripts: Scripts, title: str) -> str | None:
     """Scripts tell of other products too, so the name must bear a brand out, or most must agree."""
     brands = scripts.brands()
     tracked = agreed(brands)
-    is_shown = tracked and tracked.lower() in view.lower
+    # The name may tell of what the product goes with.
+    own_text = view.lower.replace((view.name or "").lower(), "") if tracked else ""
+    is_shown = tracked and re.search(rf"(?<!\w){re.escape(tracked.lower())}(?!\w)", own_text)
     named = _in_name(view.name, brands) or _before_name(view.name, sorted(set(brands)), title)
     return named or (tracked if is_shown else None)
 
@@ -162,7 +189,8 @@ def _before_name(name: str | None, brands: Sequence[str], text: str) -> str | No
 def _in_name(name: str | None, brands: Sequence[str]) -> str | None:
     """The first words of a name that spell one of these, as the name writes them."""
     known = set(map(_letters, brands)) - {""}
-    words = (name or "").split()[:_MAX_WORDS]
+    leading = (name or "").split()[:_MAX_WORDS]
+    words = list(takewhile(lambda word: not _GOES_WITH.fullmatch(word), leading))
     runs = (
         words[start:stop] for start in range(len(words)) for stop in range(len(words), start, -1)
     )

@@ -61,6 +61,10 @@ def test_a_single_variant_is_the_product_itself():
     assert (tea.variant, tea.platform_id, tea.availability) == (None, "1", None)
 
 
+def test_the_vendor_that_shopify_fills_in_is_no_brand():
+    assert fed({"price": "4.50"}, vendor="My Store")[0].brand is None
+
+
 @pytest.mark.parametrize(("former", "regular"), [("6.00", 6), ("4.50", None), ("1.00", None)])
 def test_a_regular_price_is_above_the_price(former, regular):
     assert fed({"price": "4.50", "compare_at_price": former})[0].regular_price == regular

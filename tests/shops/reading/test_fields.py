@@ -186,6 +186,14 @@ def test_regular_price(body, regular):
         ('<meta name="brand" content="Brewell">', "brand", "Brewell"),
         ('<script>a = {"brand": {"id": 3, "name": "Steel"}}</script>', "brand", "Steel"),
         (r'<script>a = "{\"manufacturer\":\"Steel\"}"</script>', "brand", "Steel"),
+        (json_ld(brand="Does not apply"), "brand", None),
+        (lines("Бренд: не указан"), "brand", None),
+        (lines("Производитель: Китай"), "brand", None),
+        (lines("Manufacturer: Brewell (Germany)"), "brand", "Brewell"),
+        (lines("Manufacturer: Brewell, Inc."), "brand", "Brewell, Inc."),
+        (lines("Brand: Jordan"), "brand", "Jordan"),
+        (json_ld(brand="Shop") + '<footer><a href="/brands/s">Steel</a>', "brand", "Steel"),
+        ('<script>pay({brand: "Visa"})</script><p>It is advisable.</p>', "brand", None),
         (lines("Brand:", "Colour:", "Red"), "brand", None),
         ('<form><input type="hidden" name="product_id" value="77"></form>', "platform_id", "77"),
         ('<form action="/basket/add/77/"></form>', "platform_id", "77"),
@@ -223,6 +231,16 @@ def test_identifiers(body, field, value):
 )
 def test_a_brand_before_the_name_in_the_pages_title(title, body, brand):
     assert read(body, f"<title>{title}</title>").shown.brand == brand
+
+
+@pytest.mark.parametrize(
+    "body", ['<footer><a href="/brands/b">Brewell</a>', '<script>a = {brand: "Brewell"}</script>']
+)
+@pytest.mark.parametrize(
+    ("name", "brand"), [("Lid for Brewell kettles", None), ("Brewell lid for kettles", "Brewell")]
+)
+def test_what_a_product_goes_with_is_not_its_brand(body, name, brand):
+    assert read(body, title=name).shown.brand == brand
 
 
 def test_the_end_of_a_products_name_is_not_the_shops():

@@ -85,6 +85,24 @@ def test_a_signal_stops_the_matching_and_clears_the_flags(work, crawl, command, 
         assert output == "Interrupted.\n"
 
 
+def test_a_signal_as_the_crawl_opens_leaves_the_old_output_and_no_draft(work, crawl):
+    (work.folder / "early.py").write_text(
+        "import asyncio, signal\n"
+        "from scrapy import signals\n"
+        "async def stop():\n"
+        "    signal.raise_signal(signal.SIGTERM)\n"
+        "    await asyncio.sleep(0.2)\n"
+        "class Stop:\n"
+        "    @classmethod\n"
+        "    def from_crawler(cls, crawler):\n"
+        "        crawler.signals.connect(stop, signals.spider_opened)\n"
+        "        return cls()\n"
+    )
+    (work.folder / "out.json").write_text("[1]")
+    work.run(*crawl, "-O", "out.json", "-s", 'EXTENSIONS={"early.Stop": 0}', status=1)
+    assert [file.read_text() for file in work.folder.glob("out.*")] == ["[1]"]
+
+
 @pytest.fixture
 def own_hook(monkeypatch):
     """A signal silences the hook, since the process is about to end. This one goes on."""

@@ -5,7 +5,7 @@ import shutil
 from pathlib import Path
 from typing import IO
 
-from scrapy import Spider, signals
+from scrapy import Spider
 from scrapy.extensions.feedexport import FileFeedStorage
 
 from crawlsuite.runs.run import Run
@@ -24,7 +24,7 @@ class DraftStorage(SinkStorage, FileFeedStorage):
         self._draft = self._target.with_name(f"{self._target.name}.{os.getpid()}.part")
         file = self.open_sink(self._draft, "wb")
         run.notes_on_failure.append(self._note)  # Last, as another thread may call it at once.
-        self.crawler.signals.connect(self._settle, signals.engine_stopped, weak=False)
+        run.on_end.append(self._settle)
         return file
 
     def _note(self) -> str:

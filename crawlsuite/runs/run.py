@@ -50,6 +50,7 @@ class Run:
         self.writer = Writer(self._commit, self._abort)
         self.has_storage = False  # Whether a pipeline hands the items to the writer.
         self.on_start: list[Callable[[int], None]] = []  # Given its id, as it is recorded.
+        self.on_end: list[Callable[[], None]] = []  # Once `has_ended_well` is known.
         self.done: dict[str, Any] = {}  # The checkpoints of the run that this one resumes.
         self.status = "running"
         self.has_ended_well = False  # Whether it exits 0.
@@ -219,6 +220,8 @@ class Run:
         level = logging.INFO if succeeded else logging.ERROR
         if self.is_alone:
             logger.log(level, "%s", "\n  ".join([heading, *self.account.lines()]))
+        for hook in self.on_end:  # An engine that is stopped as it starts sends no later signal.
+            hook()
 
     async def _check_outputs(self) -> None:
         if self.crawler.get_extension(FeedExporter):

@@ -2,13 +2,16 @@
 
 from typing import Self
 from urllib.parse import quote, unquote, urlparse
+from urllib.request import getproxies
 
 from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy.downloadermiddlewares.httpproxy import HttpProxyMiddleware
 from scrapy.exceptions import NotConfigured
+from scrapy.settings import BaseSettings
 
 from crawlsuite.errors import CrawlsuiteError
+from crawlsuite.middlewares.origins import DEFAULT_PORTS
 
 
 def clean_proxy_url(text: str) -> str:
@@ -24,6 +27,12 @@ def clean_proxy_url(text: str) -> str:
     except ValueError:
         pass
     raise CrawlsuiteError("PROXY_URL must look like http://user:password@host:port (or https).")
+
+
+def uses_proxy(settings: BaseSettings) -> bool:
+    """Whether crawls hide this machine's address, in any of the three ways."""
+    is_inherited = settings.getbool("HTTPPROXY_ENABLED") and getproxies().keys() & DEFAULT_PORTS
+    return bool(settings["PROXY_URL"] or settings["ZYTE_SMARTPROXY_APIKEY"] or is_inherited)
 
 
 class Proxy(HttpProxyMiddleware):

@@ -14,6 +14,7 @@ from scrapy.exceptions import UsageError
 from scrapy.settings import BaseSettings
 
 from crawlsuite.errors import CrawlsuiteError
+from crawlsuite.middlewares.proxy import uses_proxy
 from crawlsuite.redact import redact
 from crawlsuite.server.routes import Routes
 
@@ -33,6 +34,8 @@ def serve(settings: BaseSettings, overrides: Mapping[str, str], hub_id: int, por
     # In the path and not a cookie, which a browser would send to every other port as well.
     token = secrets.token_urlsafe(24)
     app = make_app(Routes(settings, overrides, hub_id), token)
+    if uses_proxy(settings):
+        app.on_response_prepare.append(_forbid_pictures)
     try:
         listener = socket.create_server((LOOPBACK, port))
     except OSError as error:
@@ -87,3 +90,8 @@ async def _explain(request: web.Request, handler: Handler) -> web.StreamResponse
 
 async def _add_headers(_: web.Request, response: web.StreamResponse) -> None:
     response.headers.update(HEADERS)
+
+
+async def _forbid_pictures(_: web.Request, response: web.StreamResponse) -> None:
+    """The browser would go round the proxy, and show the user's own address to the stores."""
+    response.headers["Content-Security-Policy"] += "; img-src data:"

@@ -1,6 +1,7 @@
 """`serve` as a pricing manager meets it, in real Chromium."""
 
 import re
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -31,7 +32,8 @@ def database(work):
 
 
 @pytest.fixture
-def address(work):
+def address(work, request):
+    work.env |= getattr(request, "param", {})
     server = work.start("serve", "-s", "BROWSERS=0")
 
     def printed():
@@ -82,6 +84,45 @@ def test_verdicts_take_one_key_or_tap_and_the_figures_follow(page, address):
     expect(gap).to_have_text("0%")
     Benchmark.update(price=110).execute()  # As another program would.
     expect(gap).to_have_text("+10%")
+
+
+@pytest.mark.parametrize(
+    "address",
+    [
+        {name: "http://127.0.0.1:1"}
+        for name in ("PROXY_URL", "ZYTE_SMARTPROXY_APIKEY", "https_proxy")
+    ],
+    indirect=True,
+)
+def test_behind_a_proxy_the_browser_asks_no_store_for_a_picture(page, address, work):
+    with ThreadPoolExecutor(1) as thread:
+        home = thread.submit(work.serve, shop := WebShop("links", 1)).result()
+    doubtful = theirs(ours("Assam"), 75, kind=NEAR_MISS)
+    ProductImage.create(product_id=doubtful.id, url=f"{home}/picture.jpg")
+    page.goto(f"{address}#view=review")
+    expect(page.locator("#review li")).to_have_count(1)
+    expect(page.locator("img")).to_have_count(0)
+    assert not shop.hits
+
+
+def test_new_figures_do_not_replace_a_button_that_is_being_pressed(page, address, work):
+    theirs(ours("Assam"), 75, kind=NEAR_MISS)
+    page.clock.install()
+    page.goto(f"{address}#view=review")
+    page.hover("#review .confirm")
+    held = []
+    page.route("**/report", lambda route: held.append(route))
+    ours("Ceylon")
+    while not held:
+        page.clock.run_for(1000)
+    page.clock.pause_at(time.time() + 86400)  # However slow the test is, the press is a short one.
+    page.mouse.down()
+    with page.expect_event("requestfinished", lambda request: request.url.endswith("/report")):
+        held[0].continue_()
+    page.wait_for_timeout(200)  # Time to draw too soon.
+    page.mouse.up()
+    page.clock.resume()
+    expect(page.locator("#toast")).to_contain_text("are the same product")
 
 
 def test_after_an_undo_the_keys_act_on_the_pair_that_came_back(page, address):

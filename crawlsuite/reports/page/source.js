@@ -5,14 +5,26 @@ const isLive = embedded === null;
 const report = embedded ?? { crawls: [] };
 
 const PULSE_MS = { idle: 4000, busy: 700 };
+const LONGEST_PRESS_MS = 2000;
 const NO_SERVER = "The server does not answer. Run `crawlsuite serve`, and open the address that it prints.";
 
 async function ask(path, order) {
   const post = order && { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(order) };
   const response = await fetch(path, post).catch(() => Promise.reject(new Error(NO_SERVER)));
   if (!response.ok) throw new Error(await response.text());
-  return response.json();
+  const answer = await response.json();
+  await released;
+  return answer;
 }
+
+// An answer draws the page again, and a click is lost if its button is replaced while it is pressed.
+let released;
+addEventListener("pointerdown", () => {
+  released = new Promise((resolve) => {
+    for (const end of ["pointerup", "pointercancel"]) addEventListener(end, () => setTimeout(resolve), { once: true });
+    setTimeout(resolve, LONGEST_PRESS_MS); // A menu that opens takes the release for itself.
+  });
+});
 
 /** The answer as last given, if any. A newer one is asked for, and drawn when it comes. */
 function answerTo(path) {

@@ -106,7 +106,7 @@ class HttpClient(AiohttpDownloadHandler):
             if clearer := _clearer(error.__cause__, request):
                 raise clearer from None
             raise
-        if response.status == 407:
+        if response.status == 407 and request.meta.get("proxy"):
             raise proxy_refusal(response.status)
         return response
 

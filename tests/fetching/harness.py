@@ -8,7 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from ipaddress import ip_address
 from pathlib import Path
-from time import monotonic
+from time import monotonic, sleep
 
 import psutil
 from aiohttp import web
@@ -72,6 +72,19 @@ class Site:
     @property
     def paths(self):
         return [request.path for request in self.requests]
+
+
+class Busy:
+    """An extension that holds the crawl up just as a page starts to run, as a callback might."""
+
+    def __init__(self):
+        from crawlsuite.middlewares.browser.tab import Tab
+
+        async def run_and_stall(*arguments, run=Tab._run):
+            await run(*arguments)
+            sleep(0.7)
+
+        Tab._run = run_and_stall
 
 
 def html(text, status=200, **headers):

@@ -107,6 +107,18 @@ def test_a_shell_is_rendered_without_its_images_fonts_and_media():
     assert not {"/image", "/video", "/font"} & set(site.paths)
 
 
+def test_a_busy_crawl_waits_for_data_that_a_page_asks_for_at_once():
+    async def late(_):
+        await asyncio.sleep(1.5)
+        return html("at last")
+
+    script = "fetch('/late').then(r => r.text()).then(text => document.body.append(text))"
+    with serve(Site({"/": f"<script>{script}</script><p>{'Tea. ' * 200}", "/late": late})) as url:
+        busy = {"tests.fetching.harness.Busy": 0}
+        (outcome,) = crawl((url, {"render": True}), EXTENSIONS=busy).outcomes
+    assert b"at last" in outcome.body
+
+
 def test_the_browser_verifies_certificates(self_signed):
     with serve(Site(), tls=self_signed) as url:
         result = crawl((url, {"render": True}), ROBOTSTXT_OBEY=False)

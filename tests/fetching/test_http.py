@@ -50,6 +50,7 @@ def test_each_fault_has_its_reason_and_logs_nothing():
     faults = {
         "/missing": (lambda _: html("", 404), "HTTP 404 Not Found"),
         "/broken": (lambda _: html("", 500), "HTTP 500 Internal Server Error"),
+        "/no-proxy": (lambda _: html("", 407), "HTTP 407 Proxy Authentication Required"),
         "/hangs": (lambda _: asyncio.sleep(60), "timed out"),
         "/cut": (cut_short, "cut short"),
         "/endless": (endless, "larger than the limit"),

@@ -64,9 +64,7 @@ class BrowserPool:
                     if work.done():
                         return work.result()
                 except Exception as error:
-                    if not await session.is_alive():
-                        await asyncio.wait((session.ended,))
-                    elif not isinstance(error, PlaywrightError):
+                    if await session.is_alive() and not isinstance(error, PlaywrightError):
                         raise
                     logger.debug("The browser failed on %s: %s", request, error)
                 finally:

@@ -34,6 +34,7 @@ class Session:
         self._provider = PlaywrightBrowserProvider(config)
         self._contexts: dict[str, BrowserContext] = {}
         self._opening_context = asyncio.Lock()
+        self.ended: asyncio.Future[None] = asyncio.get_running_loop().create_future()
 
     async def start(self) -> None:
         await self._provider.start()
@@ -48,7 +49,8 @@ class Session:
         self._devtools = await self._browser.new_browser_cdp_session()
         own_agent = (await self._devtools.send("Browser.getVersion"))["userAgent"]
         self.user_agent = f"{own_agent} {self._crawler.settings['USER_AGENT']}"
-        self.ended = asyncio.create_task(self._watch())
+        self._watching = asyncio.create_task(self._watch())
+        self.ended.add_done_callback(lambda _: self._watching.cancel())
 
     async def new_page(self, gateway_url: str) -> Page:
         """Pages behind the same gateway share a context, and so their cookies."""
@@ -60,16 +62,16 @@ class Session:
         return page
 
     async def is_alive(self) -> bool:
+        """One that has once failed to answer has ended, even if it would answer again."""
         try:
             await asyncio.wait_for(self._devtools.send("Browser.getVersion"), _PATIENCE)
         except Exception:
-            return False
-        return True
+            self.ended.cancel()
+        return not self.ended.done()
 
     async def stop(self) -> None:
         """Works on a session in any state. Stopping the driver also ends its browser."""
-        if hasattr(self, "ended"):
-            self.ended.cancel()
+        self.ended.cancel()
         with suppress(Exception):
             await asyncio.wait_for(self._provider.close(), _PATIENCE)
 

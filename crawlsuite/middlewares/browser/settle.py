@@ -1,6 +1,8 @@
 """Decides when a page that builds itself with JavaScript is done."""
 
 import asyncio
+from collections.abc import Iterator
+from contextlib import contextmanager
 from time import monotonic
 
 from playwright.async_api import Error as PlaywrightError
@@ -16,8 +18,9 @@ _QUIET_WITHOUT_TEXT = 2
 _TEXT_LENGTH = "document.readyState == 'loading' ? -1 : document.body?.innerText.length ?? 0"
 
 
-async def settled_html(page: Page, deadline: float) -> str:
-    """The HTML once the text has stopped changing and no data is on its way, or time is up."""
+@contextmanager
+def pending_data(page: Page) -> Iterator[set[Request]]:
+    """Enter it before the page runs, since its first script may ask for data at once."""
     pending: set[Request] = set()
 
     def on_start(request: Request) -> None:
@@ -31,20 +34,25 @@ async def settled_html(page: Page, deadline: float) -> str:
     for event, listener in listeners.items():
         page.on(event, listener)  # type: ignore[call-overload]
     try:
-        changed_at, length = monotonic(), -1
-        last_moment = min(changed_at + _LONGEST_WAIT, deadline - _TIME_TO_READ)
-        while monotonic() < last_moment:
-            previous, length = length, await _text_length(page)
-            quiet = _QUIET_WITH_TEXT if length >= _ENOUGH_TEXT else _QUIET_WITHOUT_TEXT
-            if pending or length < 0 or length != previous:
-                changed_at = monotonic()
-            elif monotonic() - changed_at >= quiet:
-                break
-            await asyncio.sleep(_POLL)
-        return await page.content()
+        yield pending
     finally:
         for event, listener in listeners.items():
             page.remove_listener(event, listener)
+
+
+async def settled_html(page: Page, pending: set[Request], deadline: float) -> str:
+    """The HTML once the text has stopped changing and no data is on its way, or time is up."""
+    changed_at, length = monotonic(), -1
+    last_moment = min(changed_at + _LONGEST_WAIT, deadline - _TIME_TO_READ)
+    while monotonic() < last_moment:
+        previous, length = length, await _text_length(page)
+        quiet = _QUIET_WITH_TEXT if length >= _ENOUGH_TEXT else _QUIET_WITHOUT_TEXT
+        if pending or length < 0 or length != previous:
+            changed_at = monotonic()
+        elif monotonic() - changed_at >= quiet:
+            break
+        await asyncio.sleep(_POLL)
+    return await page.content()
 
 
 async def _text_length(page: Page) -> int:

@@ -15,6 +15,7 @@ from urllib.parse import urldefrag
 
 from playwright.async_api import CDPSession, Page
 from playwright.async_api import Error as PlaywrightError
+from playwright.async_api import Request as PageRequest
 from scrapy import Request
 from scrapy.exceptions import DownloadFailedError, DownloadTimeoutError
 from scrapy.http import Headers, HtmlResponse, Response
@@ -23,7 +24,7 @@ from scrapy.responsetypes import responsetypes
 from crawlsuite.extract.blocks import Block
 from crawlsuite.middlewares.blocks import block_in
 from crawlsuite.middlewares.browser.gateway import Login
-from crawlsuite.middlewares.browser.settle import settled_html
+from crawlsuite.middlewares.browser.settle import pending_data, settled_html
 from crawlsuite.middlewares.errors import Blocked, FetchError, Forbidden, TooLarge
 
 Event = dict[str, Any]
@@ -128,8 +129,9 @@ class Tab:
                 )
             elif request.meta.get("render") and _is_renderable(response):
                 self._is_rendering = True
-                await self._run(event, response)
-                outcome = await self._rendered(deadline)
+                with pending_data(self.page) as pending:
+                    await self._run(event, response)
+                    outcome = await self._rendered(pending, deadline)
                 if isinstance(outcome, str):
                     return _with_html(response, outcome, max_bytes)
                 event = outcome
@@ -145,10 +147,10 @@ class Tab:
         except TimeoutError:
             raise _not_passed() from None
 
-    async def _rendered(self, deadline: float) -> str | Event:
+    async def _rendered(self, pending: set[PageRequest], deadline: float) -> str | Event:
         """The page's HTML once it settles, or the next document if it goes elsewhere first."""
         await self._navigation
-        html = asyncio.create_task(settled_html(self.page, deadline))
+        html = asyncio.create_task(settled_html(self.page, pending, deadline))
         document = asyncio.create_task(self._next_document())
         try:
             await asyncio.wait((html, document), return_when=asyncio.FIRST_COMPLETED)

@@ -1,3 +1,9 @@
+from scrapy.settings import Settings
+
+from crawlsuite.demo.tour import Tour
+from crawlsuite.middlewares.proxy import uses_proxy
+
+
 def test_the_demo_runs_every_job_in_a_database_of_its_own(work):
     output = work.run("demo")
     assert not work.database.exists()
@@ -13,3 +19,9 @@ def test_the_demo_runs_every_job_in_a_database_of_its_own(work):
     assert "Earl Grey" in work.database.with_name("report.html").read_text()
     assert "T-101" in work.database.with_name("reprice.csv").read_text()
     assert work.column("SELECT status FROM crawlsuite_jobs") == ["done"]
+
+
+def test_the_demo_goes_round_the_environments_proxy(tmp_path, monkeypatch):
+    monkeypatch.setenv("http_proxy", "http://127.0.0.1:1")
+    assert uses_proxy(Settings())
+    assert not uses_proxy(Settings(dict(s.split("=", 1) for s in Tour(tmp_path, []).settings)))

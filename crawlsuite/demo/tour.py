@@ -4,14 +4,13 @@ import json
 import os
 import re
 import shlex
-import socket
 import sqlite3
 import subprocess
 import sys
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing
 from importlib.resources import files
 from pathlib import Path
 
@@ -35,7 +34,7 @@ DATED = (
     ("crawlsuite_runs", "finished_at"),
 )
 AT_ONCE = 2
-BRIDGE_SECONDS = 120
+BRIDGE_SECONDS = 300
 
 Words = list[str]
 
@@ -52,6 +51,7 @@ class Tour:
             "LOG_FORMAT=%(message)s",
             "PROXY_URL=",  # No proxy can reach this machine's loopback.
             "ZYTE_SMARTPROXY_APIKEY=",
+            "HTTPPROXY_ENABLED=False",
             *(f"APP_ZMQ_{key}=" for key in ("SECRET_KEY", "CLIENT_KEYS", "SERVER_KEY")),
             "APP_SCRAPYD_URLS=",
             "APP_NOTIFY_URLS=",
@@ -92,8 +92,7 @@ class Tour:
             for rival in rivals.values():
                 rival.open_on(day)
             if day == 2:
-                with self._bridge():
-                    self._type(["send", json.dumps({"Refresh": 1})])
+                self._refresh_through_a_bridge()
             else:
                 self._type(["refresh"])
         self._type(["export", "suggestions", "-o", str(self.database.with_name("reprice.csv"))])
@@ -103,28 +102,31 @@ class Tour:
             for table, column in DATED:
                 connection.execute(f"UPDATE {table} SET {column} = datetime({column}, '-1 day')")
 
-    @contextmanager
-    def _bridge(self) -> Iterator[None]:
-        """Run a bridge until its first job has ended."""
-        with socket.create_server(("127.0.0.1", 0)) as probe:
-            self.settings.append(f"APP_ZMQ_CRAWLERS_SUB=tcp://127.0.0.1:{probe.getsockname()[1]}")
+    def _refresh_through_a_bridge(self) -> None:
+        self.settings.append("APP_ZMQ_CRAWLERS_SUB=tcp://127.0.0.1:*")  # Any free port.
         command = self._command(["bridge"])
         with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as bridge:
             assert bridge.stderr
+            self.console.print(Text("$ crawlsuite bridge &", "bold"))
             deadline = threading.Timer(BRIDGE_SECONDS, bridge.terminate)
             deadline.start()
             try:
-                yield
-                self.console.print(Text("$ crawlsuite bridge", "bold"))
-                ended = None
-                while not ended and (line := bridge.stderr.readline()):
-                    self.console.print(Text(line), end="")
-                    ended = re.search(r", is (done|failed)", line)
-                if not ended or ended[1] != "done":
+                if address := self._show_until(r"Listening on (\S+)\.", bridge.stderr):
+                    self.settings.append(f"APP_ZMQ_CRAWLERS_SUB={address}")
+                    self._type(["send", json.dumps({"Refresh": 1})])
+                if self._show_until(r", is (done|failed)", bridge.stderr) != "done":
                     self.failed.append("crawlsuite bridge")
             finally:
                 deadline.cancel()
                 bridge.terminate()
+
+    def _show_until(self, pattern: str, lines: Iterable[str]) -> str | None:
+        """Returns the pattern's group, or None if the lines end first."""
+        for line in lines:
+            self.console.print(Text(line), end="")
+            if found := re.search(pattern, line):
+                return found[1]
+        return None
 
     def _city(self) -> Words:
         address = self._serve(City(scale=0.3))

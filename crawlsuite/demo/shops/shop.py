@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable
-from html import escape
 from math import ceil
 
 from aiohttp import web
@@ -11,6 +10,7 @@ from crawlsuite.demo.shops import pages
 from crawlsuite.demo.shops.catalogue import SECTIONS, Record, stock
 from crawlsuite.demo.shops.frame import filler
 from crawlsuite.demo.shops.themes import THEMES
+from crawlsuite.demo.sitemaps import sitemap
 from crawlsuite.items import Product
 
 NAMES = tuple(THEMES)
@@ -56,10 +56,10 @@ class Shop:
         if path == "/robots.txt":
             return web.Response(text=self.robots.replace("{base_url}", base_url))
         if path == "/sitemap.xml":
-            return _sitemap("sitemapindex", "sitemap", base_url, ["/sitemap-catalog.xml"])
+            return _sitemap(base_url, ["/sitemap-catalog.xml"], is_index=True)
         if path == "/sitemap-catalog.xml":
             listed = [record.path for record in self.products if record.listed]
-            return _sitemap("urlset", "url", base_url, ["/", *self._sections, *listed])
+            return _sitemap(base_url, ["/", *self._sections, *listed])
         if path == "/":
             return self._page(pages.home(self.theme, self._listed_from(0)), base_url + path)
         if path in self._sections:
@@ -142,10 +142,6 @@ class Shop:
         return html.encode(self.theme.encoding, "xmlcharrefreplace")
 
 
-def _sitemap(root: str, entry: str, base_url: str, paths: Iterable[str]) -> web.Response:
-    entries = "".join(f"<{entry}><loc>{escape(base_url + path)}</loc></{entry}>" for path in paths)
-    return web.Response(
-        text='<?xml version="1.0" encoding="UTF-8"?>'
-        f'<{root} xmlns="http://www.sitemaps.org/schemas/sitemap/0.9">{entries}</{root}>',
-        content_type="application/xml",
-    )
+def _sitemap(base_url: str, paths: Iterable[str], *, is_index: bool = False) -> web.Response:
+    xml = sitemap([base_url + path for path in paths], is_index=is_index)
+    return web.Response(text=xml, content_type="application/xml")

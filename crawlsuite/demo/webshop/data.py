@@ -102,12 +102,3 @@ def json_ld(ware: Ware, origin: str, *, as_range: bool) -> dict[str, Any]:
         "image": origin + ware.image,
         "offers": offers,
     }
-
-
-def sitemap(urls: list[str], *, is_index: bool = False) -> str:
-    root, tag = ("sitemapindex", "sitemap") if is_index else ("urlset", "url")
-    entries = "".join(f"<{tag}><loc>{escape(url)}</loc></{tag}>" for url in urls)
-    return (
-        '<?xml version="1.0" encoding="UTF-8"?>'
-        f'<{root} xmlns="http://www.sitemaps.org/schemas/sitemap/0.9">{entries}</{root}>'
-    )

@@ -6,6 +6,7 @@ from collections import Counter
 from aiohttp import web
 
 from crawlsuite.demo.shops.frame import filler
+from crawlsuite.demo.sitemaps import sitemap
 from crawlsuite.demo.webshop import data, pages
 from crawlsuite.demo.webshop.stock import DEPARTMENTS, SHELVES, Ware, make_wares, title_of
 
@@ -88,7 +89,7 @@ class WebShop:
         if request.path not in maps:
             return None
         urls = [origin + path for path in maps[request.path]]
-        xml = data.sitemap(urls, is_index=request.path == index)
+        xml = sitemap(urls, is_index=request.path == index)
         if request.path.endswith(".gz"):
             return web.Response(body=gzip.compress(xml.encode()), content_type="application/gzip")
         return web.Response(text=xml, content_type="application/xml")

@@ -5,7 +5,6 @@ costs a price per unit, while a wrong no would scale a price by a capacity.
 """
 
 import re
-from collections.abc import Iterable
 from functools import lru_cache
 from typing import Literal
 
@@ -86,18 +85,21 @@ _USED_WITH = re.compile(r"\s(?:for|für|pour|para|do|dla|для|в|in|im) [^,(\d
 _SUPPLIES = _words(
     r"(?<!vacuum )cleaner|descaler|remover|polish|paint|detergent|refill|oil|fluid|spray|gel|powder"
     r"|salt|sand|soil|compost|mulch|litter|sauce|mix|yeast|beans|chips|crisps|(?:pop)?corn|cooked"
-    r"|cake|beer|ale|conditioner|treatment|foam|\w*(?:reiniger|entkalker|erde)",
-    r"^(?:nettoyant|détartrant|limpiador|płyn|средство|очиститель|грунт).*",
+    r"|cake|beer|ale|conditioner|treatment|foam|\w*(?:reiniger|entkalker|erde)"
 )
+_LEADING_SUPPLIES = _words(r"nettoyant|détartrant|limpiador|płyn|средство|очиститель|грунт")
 
 
 @lru_cache(2**14)
 def is_capacity(name: str, scale: Scale) -> bool:
     """Whether a weight or a volume of the goods with this name is something else than a pack's."""
     name = _USED_WITH.sub(" ", name[:300]).strip()
-    if last_sign := _end_of(_SIGNS[scale].finditer(name)):
-        # The last noun says what it is: "Oil sprayer", but "Sewing machine oil".
-        return last_sign > _end_of(_SUPPLIES.finditer(name))
+    if _LEADING_SUPPLIES.match(name):
+        return False
+    if signs := list(_SIGNS[scale].finditer(name)):
+        # A phrase's last noun says what it is: "Oil sprayer", but "Sewing machine oil".
+        rest_of_phrase = re.split(r"[\d,(]", name[signs[-1].end() :])[0]
+        return not _SUPPLIES.search(rest_of_phrase)
     return scale != "grams" and _is_large(name) and not _SUPPLIES.search(name)
 
 
@@ -106,7 +108,3 @@ def _is_large(name: str) -> bool:
         int(match[1]) > (_MOST_LITRES if match["litres"] else _MOST_KILOGRAMS)
         for match in _LARGE.finditer(name)
     )
-
-
-def _end_of(matches: Iterable[re.Match[str]]) -> int:
-    return max((match.end() for match in matches), default=0)

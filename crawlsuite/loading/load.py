@@ -86,7 +86,8 @@ def _load(
     with spooled(price_list.rows()) as rows:
         if price_list.numbers:
             # A skipped row may be one of the stored ones, which would then look left out.
-            saved = save(rows, price_list.source(), replace and not price_list.problems)
+            replaces = replace and not price_list.problems
+            saved = save(rows, price_list.source(replaces and bool(currency)), replaces)
         elif price_list.problems:
             saved = Saved()
         else:

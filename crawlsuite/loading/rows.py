@@ -65,8 +65,9 @@ class PriceList:
         self.remarks: Counter[str] = Counter()  # Sentences with a `{}` for their count.
         self._shop_rows: dict[str, list[dict[str, str]]] = defaultdict(list)
 
-    def source(self) -> Source:
-        return Source(self.sheet.path.name, len(self.numbers), self.currency, self._shop_rows)
+    def source(self, corrects_currency: bool) -> Source:
+        name, count = self.sheet.path.name, len(self.numbers)
+        return Source(name, count, self.currency, corrects_currency, self._shop_rows)
 
     @property
     def currency(self) -> str | None:

@@ -11,6 +11,7 @@ class Source:
     name: str = ""
     row_count: int = 0
     currency: str | None = None  # An ISO code, or a sign that several share.
+    corrects_currency: bool = False  # The user has stated it, and the file replaces all rows.
     shop_rows: ShopRows = field(default_factory=dict)  # By product, if a shop platform wrote it.
 
 

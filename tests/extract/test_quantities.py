@@ -88,6 +88,7 @@ Stanley Quencher 40 oz Insulated | Joseph Nest Tub with Lid 2 L | Hand Truck, 15
 Oil Sprayer 100 ml | Deep Fryer, oil capacity 3 L | Glühweinkocher 7 l | Gießkanne 10 l
 Sorbetière 1,5 l | Freidora 4 l | Suszarka 8 kg | Скороварка 6 л | Супница 3 л | Ведро 10 л
 Water Bottle 750 ml | Kitchen Scale 500 g | Weighted Blanket 7 kg | Trolley Jack 2000 kg
+Kettle 1.7 L, Sand
 """
 SUPPLIES = """
 Kettle Chips 150 g | Washing Machine Cleaner 250 ml | Sewing Machine Oil 100 ml | Compost 50 L

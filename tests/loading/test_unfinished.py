@@ -13,6 +13,8 @@ from crawlsuite.loading.queries.unfinished import unfinished_loads
 from crawlsuite.reports import price_exports
 from crawlsuite.reports.page.data import Figures
 from crawlsuite.reports.queries import exports
+from crawlsuite.reports.queries.currencies import first_currencies
+from crawlsuite.storage.database import db, open_database
 from tests.conftest import crash
 
 LONG = "sku,name,price\n" + "".join(f"T{n},Tea {n},5\n" for n in range(1500))
@@ -62,3 +64,16 @@ def test_a_refused_file_leaves_no_warning(file):
     with pytest.raises(CrawlsuiteError):
         load_benchmarks(file("name,price\nTea,£5"))
     assert unfinished_loads() == []
+
+
+def test_on_postgresql(postgres, work, cut_short):
+    open_database(work.env["APP_DATABASE_URL"])
+    (path := work.folder / "f.csv").write_text(LONG.replace(",5", ",5 €"))
+    for load in load_rival, load_benchmarks:
+        cut_short(load, path)
+    assert len(price_exports.prices().notes) == 2
+    for load in load_rival, load_benchmarks:
+        load(path)
+    assert unfinished_loads() == []
+    assert first_currencies(1) == {"EUR"}
+    db.close()

@@ -114,6 +114,16 @@ def test_a_stated_currency_settles_a_sign_for_good(file):
         load_benchmarks(file("name,Price (EUR)\nTea,5"), currency="CAD")
 
 
+def test_a_mistaken_currency_can_be_corrected(file):
+    path = file("name,price\nTea,5")
+    load_benchmarks(path, currency="USD")
+    with pytest.raises(CrawlsuiteError, match="--currency and --replace"):
+        load_benchmarks(path, currency="EUR")
+    load_benchmarks(path, currency="EUR", replace=True)
+    with pytest.raises(CrawlsuiteError, match="earlier ones are in EUR"):
+        load_benchmarks(file("name,price\nTea,£5"), replace=True)
+
+
 def test_a_stores_file_with_a_doubtful_sign_needs_its_code(file, work):
     for price, ours in ("$5", "CAD"), ("5 kr", None):
         with pytest.raises(CrawlsuiteError, match="--currency"):

@@ -30,7 +30,7 @@ def save_benchmarks(
     with lock(f"the benchmarks of hub {hub_id}", wait=True):
         targets = upload.plan(rows, replace)
         with transaction(), marked_unfinished(hub_id, None, source, replace):
-            keep_currency("hub", hub_id, source.currency)
+            keep_currency("hub", hub_id, source.currency, source.corrects_currency)
             # A new row may get a deleted one's id, whose lost matches would read as rejections.
             Pair.delete().where(Pair.benchmark_id.not_in(Benchmark.select(Benchmark.id))).execute()
             for _ in upload.save(rows, targets):

@@ -46,17 +46,19 @@ def keep_inferred(hub_id: int, currency: str) -> None:
             upsert(LoadedCurrency, [row], key=["owner", "owner_id"])
 
 
-def keep_currency(owner: Owner, owner_id: int, currency: str | None) -> None:
+def keep_currency(
+    owner: Owner, owner_id: int, currency: str | None, is_correction: bool = False
+) -> None:
     if currency is None:
         return
-    earlier = (
-        _store_currencies(owner_id) if owner == "store" else {loaded_currency(owner, owner_id)}
-    )
-    agreed = (agreed_currency(each, currency) for each in earlier or {None})
+    crawled = _crawled_currencies(owner_id) if owner == "store" else []
+    loaded = None if is_correction else loaded_currency(owner, owner_id)
+    agreed = (agreed_currency(earlier, currency) for earlier in crawled or [loaded or currency])
     if not (exact := next(filter(None, agreed), None)):
+        remedy = "" if crawled else " To change that, give both --currency and --replace."
         raise CrawlsuiteError(
             f"These prices are in {currency}, but the {owner}'s earlier ones are in "
-            f"{' and '.join(sorted(map(str, earlier)))}."
+            f"{' and '.join(crawled) or loaded}.{remedy}"
         )
     row = {"owner": owner, "owner_id": owner_id, "currency": exact}
     upsert(LoadedCurrency, [row], key=["owner", "owner_id"])
@@ -65,7 +67,9 @@ def keep_currency(owner: Owner, owner_id: int, currency: str | None) -> None:
 def code_for_store(sign: str, store_id: int | None, hub_id: int, ours: str | None) -> str:
     """A shared sign means what the store has used. `$` is USD, unless we use another dollar."""
     ours = ours or loaded_currency("hub", hub_id) or loaded_currency("inferred", hub_id)
-    likely = sorted(_store_currencies(store_id)) if store_id else []
+    likely = (
+        [*_crawled_currencies(store_id), loaded_currency("store", store_id)] if store_id else []
+    )
     if "USD" in meanings(ours or "") or ours not in meanings(sign):
         likely.append("USD")
     if code := read_currency(sign, likely):
@@ -73,8 +77,6 @@ def code_for_store(sign: str, store_id: int | None, hub_id: int, ours: str | Non
     raise CrawlsuiteError(f"Several currencies are written {sign}. Give its code with --currency.")
 
 
-def _store_currencies(store_id: int) -> set[str]:
-    """Those of its crawled products, or else of its earlier files."""
-    crawled = CrawledProduct.select(OWN_FIELDS["currency"]).distinct()
-    seen = set(crawled.where(CrawledProduct.crawler_id == store_id).scalars()) - {None}
-    return seen or set(filter(None, [loaded_currency("store", store_id)]))
+def _crawled_currencies(store_id: int) -> list[str]:
+    query = CrawledProduct.select(OWN_FIELDS["currency"]).distinct()
+    return sorted(filter(None, query.where(CrawledProduct.crawler_id == store_id).scalars()))

@@ -52,7 +52,7 @@ def save_products(
         upload.fixed_urls = set(records.key_of)
         targets = upload.plan(rows, replace)
         with transaction(), marked_unfinished(store.hub_id, store.id, source, replace):
-            keep_currency("store", store.id, currency)
+            keep_currency("store", store.id, currency, source.corrects_currency)
             for batch in upload.save(rows, targets):
                 records.correct_crawled(batch)
                 records.add_prices(batch)

@@ -3,6 +3,7 @@ import random
 import re
 import subprocess
 import sys
+from html import escape
 from pathlib import Path
 
 import pytest
@@ -52,6 +53,29 @@ def test_the_title_is_the_headline(page):
 def test_a_slogan_is_no_title():
     page = f"{SITE}<title>Pears | The Valley Courier | Farms</title><h1>Read on</h1><p>{STORY}"
     assert read_article(page).title == "Pears"
+
+
+@pytest.mark.parametrize(
+    ("heading", "head", "title"),
+    [
+        ("Presses", "", "Cider presses for small farms and orchards"),
+        ("Presses", meta("og:title", "Made to last"), "Cider presses for small farms and orchards"),
+        ("Presses", meta("og:type", "article"), "Presses"),
+        ("Presses", meta("og:title", "Presses - our whole range of this year"), "Presses"),
+        ('<b class="label label--primary">Solved</b> Presses for farms', "", "Presses for farms"),
+        ('<span class="sr-only">Collection: </span>Presses for farms', "", "Presses for farms"),
+        ('<i aria-hidden="true">Presses for farms</i>Presses for farms', "", "Presses for farms"),
+        ('<span class="label">Presses for farms</span>', "", "Presses for farms"),
+    ],
+)
+def test_a_heading_is_the_title_if_it_names_the_page(heading, head, title):
+    tab = "<title>Cider presses for small farms and orchards</title>"
+    assert read_article(f"{head}{tab}<h1>{heading}</h1><p>{STORY}").title == title
+
+
+def test_sections_after_a_bar_are_left_out():
+    page = f"{SITE}<title>Mend a press | Guides for growers | The Valley Courier</title><p>{STORY}"
+    assert read_article(page).title == "Mend a press"
 
 
 COMMENT = '<div id="comments"><b class="author">Tom Reed</b><time>May 9, 2025</time></div>'
@@ -114,6 +138,11 @@ def test_other_peoples_credits_are_not_the_storys(others):
         {"above": '<p class="post-date">September 3, 2019</p>', "after": RELATED},
         {"head": linked("/*<![CDATA[*/%s/*]]>*/", datePublished="2019-09-03")},
         {"head": '<link rel="canonical" href="/2019/09/03/pears">'},
+        {"head": '<link rel="canonical" href="/food/2019/sep/03/pears">'},
+        {"head": meta("og:publish_date", "2019-09-03")},
+        {"head": linked("[%s,]", datePublished="2019-09-03")},
+        {"head": meta("script:ld+json", escape('{"datePublished": "2019-09-03"}'))},
+        {"below": '<span title="Tuesday, September 3rd, 2019 at 3:43 PM">6 years ago</span>'},
     ],
 )
 def test_the_date_is_that_of_publication(page):
@@ -126,12 +155,17 @@ def test_the_date_is_that_of_publication(page):
         "<p>Last updated: <b>May 9, 2025</b></p>",
         '<time class="modified" datetime="2025-05-09">Friday</time>',
         "<p>03/09/2019</p>",
+        '<span data-id="20190903">6 years ago</span>',
         "<p>February 30, 2019</p>",
         "<p>The press had stood idle in its barn ever after the flood of May 9, 1998.</p>",
     ],
 )
 def test_a_doubtful_date_is_unknown(below):
     assert read(below).date is None
+
+
+def test_a_day_that_is_its_month_needs_no_order():
+    assert read("<p>03/03/2019</p>").date == "2019-03-03"
 
 
 def test_any_credits_give_a_clean_name_and_a_true_date():

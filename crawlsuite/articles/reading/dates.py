@@ -7,16 +7,19 @@ from datetime import date, datetime
 from email.utils import parsedate_to_datetime
 from itertools import islice
 
+from selectolax.lexbor import LexborNode
+
 from crawlsuite.articles.reading.bylines import Bylines, Snippet
 from crawlsuite.articles.reading.statements import Statements, plain
 from crawlsuite.extract.markup import attribute, lineage
 
 _META_NAMES = (
     *("article:published_time", "datepublished", "citation_publication_date", "citation_date"),
-    *("og:article:published_time", "og:published_time", "parsely-pub-date", "sailthru.date"),
+    *("parsely-pub-date", "sailthru.date"),
     *("dc.date.issued", "dcterms.issued", "dc.date", "dcterms.date", "dcterms.created", "pubdate"),
-    *("publishdate", "publish-date", "publish_date", "published_time", "datecreated", "date"),
+    *("datecreated", "date"),
 )
+_OTHER_META_NAMES = re.compile(r"publi(?:sh|shed|cation)[-_.:]?(?:date|time|at|on)|published$")
 # How each month's name starts in English, German, French, Spanish, Italian, Portuguese and Russian.
 _MONTHS = (
     *("jan|ene|genn|янв", "feb|f[eé]v|фев", "mar|mär|мар", "apr|avr|abr|апр"),
@@ -30,12 +33,13 @@ _FORMS = [
     re.compile(form, re.IGNORECASE)
     for form in (
         rf"(?<!\d){_YEAR}[-/.年](?P<month>\d\d?)[-/.月](?P<day>\d\d?)(?!\d)",
+        rf"(?<!\d){_YEAR}[ /-]{_MONTH}[ /-](?P<day>\d\d?)(?![\d:])",
         rf"\b{_MONTH} {_DAY},? {_YEAR}",
         rf"\b{_DAY}[ -](?:de |of )?{_MONTH},?[ -](?:de )?{_YEAR}",
         rf"\b(?P<day>\d\d?)\.(?P<month>\d\d?)\.{_YEAR}",
-        # With slashes, the order is known only when the day is over 12.
+        # With slashes, the order is known only when the day is over 12, or is the month.
         rf"\b(?P<day>1[3-9]|[23]\d)[/-](?P<month>\d\d?)[/-]{_YEAR}",
-        rf"\b(?P<month>\d\d?)[/-](?P<day>1[3-9]|[23]\d)[/-]{_YEAR}",
+        rf"\b(?P<month>\d\d?)[/-](?P<day>1[3-9]|[23]\d|(?P=month))[/-]{_YEAR}",
     )
 ]
 _PARSERS: tuple[Callable[[str], date], ...] = (
@@ -44,7 +48,8 @@ _PARSERS: tuple[Callable[[str], date], ...] = (
     parsedate_to_datetime,
 )
 _MARKED = 'time, [itemprop~="datePublished"], [class*="date" i], [class*="publish" i], .byline'
-_IN_PATH = re.compile(r"/(?:19|20)\d\d[/-]\d\d[/-]\d\d(?=[/-])")
+_IN_PATH = re.compile(r"/(?:19|20)\d\d[/-](?:\d\d|[a-z]{3})[/-]\d\d(?=[/-])")
+_AGO = re.compile(r"\bago\b|^(?:vor|il y a|hace) \d|назад|^(?:yesterday|today)\b", re.IGNORECASE)
 _WEEKDAY = re.compile(r"\b(mon|tue|wed|thu|fri|sat|sun)(s|nes|rs|ur)?(day)?,?\s*$", re.IGNORECASE)
 _OTHER_EVENT = re.compile(
     r"updat|modifi|edited|revised|reviewed|joined|since|until|expire|deadline|aktualis|mis à jour"
@@ -66,6 +71,7 @@ def find_date(stated: Statements, bylines: Bylines, url: str) -> str | None:
         return shown.isoformat()
     in_path = next(map(_moment, _IN_PATH.findall(url)), None)
     found = given or shown or in_path or _only_day(list(_shown(bylines.marked(_MARKED))))
+    found = found or _only_day(list(filter(None, map(_moment, stated.salvaged("datePublished")))))
     return found.isoformat() if found else None
 
 
@@ -86,6 +92,7 @@ def _stated(stated: Statements) -> Iterator[str]:
     for thing in (stated.article, *stated.things):
         yield plain(thing.get("datePublished")) or ""
     yield from stated.meta(*_META_NAMES)
+    yield from stated.meta_like(_OTHER_META_NAMES)
     yield plain(stated.article.get("dateCreated")) or ""
 
 
@@ -96,6 +103,8 @@ def _shown(snippets: Iterable[Snippet]) -> Iterator[date]:
         stamps = [attribute(node, "datetime").strip() for node in elements]
         if "datePublished" in names:
             stamps.append(attribute(snippet.node, "content"))
+        if _AGO.search(snippet.text):  # The day itself is in a tooltip.
+            stamps += (tip for node in elements for tip in _tooltips(node) if _search(tip))
         stamp = next(filter(None, map(_moment, stamps)), None)
         label = (
             "" if _search(snippet.label) or len(snippet.label) > _LONGEST_LABEL else snippet.label
@@ -109,6 +118,10 @@ def _shown(snippets: Iterable[Snippet]) -> Iterator[date]:
             if is_alone and _is_first(lead, label, names) and (moment := stamp or _day(found)):
                 yield moment
             stamp, label = None, ""
+
+
+def _tooltips(node: LexborNode) -> list[str]:
+    return [attribute(node, name) for name in node.attrs if name.startswith(("title", "data-"))]
 
 
 def _is_first(*clues: str) -> bool:

@@ -20,7 +20,8 @@ _JSON_START = re.compile(r'\{\s*"|\[\s*\{')
 
 class Statements:
     def __init__(self, tree: LexborHTMLParser, url: str) -> None:
-        things = linked_things(_linked_data(tree))
+        self._broken: list[str] = []
+        things = linked_things(self._linked_data(tree))
         self.things = [thing for thing in things if thing.get("@type") != "Comment"]
         self.article = next(self.of_type(_ARTICLE_TYPE), {})
         self._meta: dict[str, list[str]] = {}
@@ -38,6 +39,13 @@ class Statements:
     def meta(self, *names: str) -> list[str]:
         return [value for name in names for value in self._meta.get(name, ())]
 
+    def meta_like(self, pattern: re.Pattern[str]) -> list[str]:
+        return self.meta(*filter(pattern.search, self._meta))
+
+    def salvaged(self, key: str) -> list[str]:
+        """The values of a key in JSON-LD that is broken."""
+        return re.findall(rf'"{key}"\s*:\s*"([^"]*)"', " ".join(self._broken))
+
     def of_type(self, pattern: re.Pattern[str]) -> Iterator[dict[str, Any]]:
         return (thing for thing in self.things if pattern.search(str(thing.get("@type"))))
 
@@ -52,6 +60,16 @@ class Statements:
         ]
         is_person = any("Person" in kind for kind in types) and "Organization" not in types
         return self.is_site(name) and not (is_person and " " in name)
+
+    def _linked_data(self, tree: LexborHTMLParser) -> Iterator[Any]:
+        """Templates put comments, CDATA marks and semicolons around the JSON."""
+        for node in tree.css('script[type="application/ld+json"], meta[name="script:ld+json"]'):
+            text = (node.text() or attribute(node, "content")).replace("<![CDATA[", "")
+            if start := _JSON_START.search(text):
+                try:
+                    yield json.JSONDecoder(strict=False).raw_decode(text, start.start())[0]
+                except (ValueError, RecursionError):
+                    self._broken.append(text)
 
 
 def plain(value: object) -> str | None:
@@ -72,11 +90,3 @@ def _host_names(url: str) -> list[str]:
         host = (urlsplit(url).hostname or "").removeprefix("www.")
         return [host, host.partition(".")[2], *host.split(".")[-2:-1]]
     return []
-
-
-def _linked_data(tree: LexborHTMLParser) -> Iterator[Any]:
-    """Templates put comments, CDATA marks and semicolons around the JSON."""
-    for script in tree.css('script[type="application/ld+json"]'):
-        if start := _JSON_START.search(text := script.text().replace("<![CDATA[", "")):
-            with suppress(ValueError, RecursionError):
-                yield json.JSONDecoder(strict=False).raw_decode(text, start.start())[0]

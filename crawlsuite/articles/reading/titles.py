@@ -5,7 +5,7 @@ import re
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from crawlsuite.articles.reading.statements import Statements, plain
-from crawlsuite.extract.markup import text_of
+from crawlsuite.extract.markup import attribute, clean, text_of, text_pieces
 
 TITLE_SEPARATOR = re.compile(r"\s+(?:[-–—|·•»/:]|::)\s+|\s*[|｜]\s*")
 
@@ -13,6 +13,10 @@ _PERMALINK_SIGNS = " ¶🔗§"
 _MOST_HEADINGS = 12
 _LONGEST_HEADLINE = 250
 _LEAST_LIKENESS = {"h1": 0.2, "h2": 0.85}
+_SLOGAN_LIKENESS = 0.5  # With less, the heading of a page that is no story is a slogan.
+_BESIDE_THE_WORDS = re.compile(
+    r"sr-only|screen-reader|visually-?hidden|(?<![\w-])(?:label|badge|prefix)(?![a-z])"
+)
 
 
 def find_title(
@@ -26,16 +30,36 @@ def find_title(
         headings = [
             (text.strip(_PERMALINK_SIGNS) or text, node)
             for node in tree.css(tag)[:_MOST_HEADINGS]
-            if (text := text_of(node)) and len(text) < _LONGEST_HEADLINE
+            if (text := _heading_text(node)) and len(text) < _LONGEST_HEADLINE
             if not stated.is_site(text) and not _links_home(node)
         ]
         if headings:
             text, node = max(headings, key=lambda heading: _likeness(heading[0], known))
             if _likeness(text, known) >= least or (tag == "h1" and not titles):
-                title = _without_site(text, stated)
-                return (title if tag == "h1" else _without_section(titles[0], tab_title)), node
+                if tag == "h1" and not _is_slogan(text, titles, stated):
+                    return _without_site(text, stated), node
+                title = max(titles, key=lambda title: _likeness(text, [_words(title)]))
+                return _without_section(title, tab_title), node
     first = tree.css_first("h1")
     return _without_section(titles[0], tab_title) if titles else tab_title or text_of(first), first
+
+
+def _heading_text(heading: LexborNode) -> str | None:
+    """Without a forum's label before it, or words that are only for screen readers."""
+
+    def is_beside(node: LexborNode) -> bool:
+        is_named_so = _BESIDE_THE_WORDS.search(attribute(node, "class"))
+        return bool(is_named_so) or attribute(node, "aria-hidden") == "true"
+
+    whole = text_of(heading)
+    return whole and (clean("".join(text_pieces(heading, is_beside))) or whole)
+
+
+def _is_slogan(heading: str, titles: list[str], stated: Statements) -> bool:
+    if stated.is_story or "article" in stated.meta("og:type") or not titles:
+        return False
+    parts = [part for title in titles for part in (title, *TITLE_SEPARATOR.split(title))]
+    return _likeness(heading, list(map(_words, parts))) < _SLOGAN_LIKENESS
 
 
 def _without_site(title: str, stated: Statements) -> str:
@@ -51,6 +75,9 @@ def _without_site(title: str, stated: Statements) -> str:
 
 def _without_section(title: str, tab_title: str | None) -> str:
     """Less a short last part, which names a section or a site that the page does not declare."""
+    first, bar, _ = title.partition(" | ")
+    if bar and len(first.split()) > 2:  # Unlike a dash, a bar is never a title's own.
+        return first
     if breaks := list(TITLE_SEPARATOR.finditer(title)):
         head, tail = title[: breaks[-1].start()], title[breaks[-1].end() :]
         if len(tail) <= len(head) and not (tab_title or "").startswith(f"{title} "):

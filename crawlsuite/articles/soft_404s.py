@@ -32,7 +32,7 @@ def possible_originals(url: str, reading: Reading) -> dict[str, str]:
         if address and belongs_to(address, url)
         if (place := led_astray(url, address, is_dated=False))
     }
-    is_story = reading.date and (reading.is_declared_story or reading.canonical)
+    is_story = reading.is_declared_story or (reading.date and reading.canonical)
     return {} if is_story and reading.canonical not in places else places
 
 

@@ -22,7 +22,8 @@ CANONICAL = '<link rel="canonical" href="{}">'
         (f"{HOME}?p=12", {}, [""]),
         (STORY, {"title": "The bridge has reopened"}, []),
         (f"{STORY}/amp", {"title": "The bridge has reopened"}, []),
-        (STORY, {"date": "2026-03-01", "is_declared_story": True}, []),
+        (STORY, {"is_declared_story": True}, []),
+        (STORY, {"is_declared_story": True, "canonical": HOME}, ["", "world/"]),
         (STORY, {"date": "2026-03-01", "canonical": STORY}, []),
         *((HOME + path, {}, []) for path in ("", "en/index.html", "blog/", "blog/page/1")),
     ],
@@ -69,6 +70,11 @@ def test_a_home_page_or_section_is_not_the_story_but_a_wrong_canonical_link_lose
     )
     assert errors(work, site, served) == {path: error for path, (_, error) in served.items()}
     assert site.paths.count("/") == 2  # Once as a link, and once to compare the others with.
+
+
+def test_a_story_that_the_home_page_shows_too_is_still_a_story(work):
+    story = page("Tides", "tides").replace("main>", "article>")
+    assert errors(work, Site({"/": story, "/1": story}), ["/1"]) == {"/1": None}
 
 
 def test_an_application_that_renders_its_home_page_for_a_lost_story(work):

@@ -28,7 +28,7 @@ class Metadata:
         bylines = Bylines(tree, headline)
         self.author = find_author(stated, bylines)
         self.date = find_date(stated, bylines, url)
-        self.is_declared_story = stated.is_story
+        self.is_declared_story = (stated.is_story and bool(self.date)) or _is_one_article(tree)
         self.is_paid = _is_paid(stated)
         count = str(stated.article.get("wordCount"))
         self.word_count = int(count) if re.fullmatch("[0-9]{1,6}", count) else None
@@ -41,6 +41,11 @@ def _canonical(tree: LexborHTMLParser, url: str) -> str | None:
     given = given or [attribute(tag, "content") for tag in tree.css('meta[property="og:url"]')]
     addresses = {absolute_url(url, address) for address in given} - {None}
     return addresses.pop() if len(addresses) == 1 else None
+
+
+def _is_one_article(tree: LexborHTMLParser) -> bool:
+    articles = tree.tags("article")
+    return len(articles) == 1 and articles[0].css_first("h1") is not None
 
 
 def _is_paid(stated: Statements) -> bool:

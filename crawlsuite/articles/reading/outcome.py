@@ -16,4 +16,4 @@ class Reading:
     canonical: str | None = None  # The absolute address that the page gives as its own.
     markdown: str | None = None  # The same text as `content`, with its structure and links.
     language: str | None = None
-    is_declared_story: bool = False  # The page's tags call it an article, a post or the like.
+    is_declared_story: bool = False  # By its markup, it is one story and no list of them.

@@ -4,6 +4,7 @@ import asyncio
 import os
 import signal
 import sys
+import time
 from concurrent.futures import BrokenExecutor
 from importlib import import_module
 from multiprocessing.context import SpawnContext, SpawnProcess
@@ -13,6 +14,7 @@ from typing import Any
 from pebble import ProcessExpired, ProcessPool
 
 MAX_WORKERS = 4  # They all start at once, even for one article.
+_GRACE = 30  # Seconds. A worker must also start.
 
 
 class ReadingFailed(Exception):
@@ -25,23 +27,36 @@ class Workers:
     def __init__(self, module: str, count: int, warm_up: tuple[Any, ...] = ()) -> None:
         self._module, self.count, self._warm_up = module, count, warm_up
         self.in_hand = 0  # Calls that have not returned.
+        self._quiet_since = 0.0
         self._pool = self._start_pool()  # Now, so that their imports overlap with the crawl's.
 
-    async def call(self, seconds: float | None, function: str, *args: Any) -> Any:
+    async def call(self, seconds: float, function: str, *args: Any) -> Any:
         """Stops the function after `seconds`."""
         if not self._pool.active:  # Pebble gives a pool up when an idle worker is killed.
             self._pool.join()
             self._pool = self._start_pool()
+        if not self.in_hand:
+            self._quiet_since = time.monotonic()
+        pool = self._pool
+        future = asyncio.wrap_future(pool.submit(_read, seconds, self._module, function, *args))
         self.in_hand += 1
         try:
-            future = self._pool.submit(_read, seconds, self._module, function, *args)
-            return await asyncio.wrap_future(future)
+            # Pebble forgets the queued calls of a pool that it gives up, and a worker that is
+            # killed with its channel locked stops all the others.
+            while (await asyncio.wait([future], timeout=1))[1]:
+                if time.monotonic() - self._quiet_since > seconds + _GRACE:
+                    pool.stop()  # type: ignore[no-untyped-call]
+                if not pool.active:
+                    raise BrokenExecutor
+            return future.result()
         except TimeoutError:
             raise ReadingFailed(f"the page took over {seconds:g} s to read") from None
         except (ProcessExpired, BrokenExecutor):
             raise ReadingFailed("the page crashed its reader") from None
         finally:
+            future.cancel()
             self.in_hand -= 1
+            self._quiet_since = time.monotonic()
 
     def _start_pool(self) -> ProcessPool:
         pool = ProcessPool(

@@ -11,6 +11,7 @@ from crawlsuite.shops.visit import Visit
 _TRIAL = 150  # Pages. A smaller crawl is over before a worker is ready.
 _BUSY = 0.7  # Of a core. A crawl that uses less is waiting for the shop.
 _IN_HAND = 12  # Pages a worker. Reading the rest here keeps the downloads from running ahead.
+_PATIENCE = 30  # Seconds.
 
 
 class Readers:
@@ -28,7 +29,7 @@ class Readers:
         if workers and workers.in_hand < _IN_HAND * workers.count:
             page = visit.html, visit.url, visit.selectors, visit.use_platforms
             with suppress(ReadingFailed):
-                visit.adopt(await workers.call(None, "read_apart", *page))
+                visit.adopt(await workers.call(_PATIENCE, "read_apart", *page))
 
     def _is_busy(self) -> bool:
         (then, cpu_then), self._since = self._since, (time.monotonic(), time.process_time())

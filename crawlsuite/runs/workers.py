@@ -21,6 +21,12 @@ class ReadingFailed(Exception):
     pass
 
 
+def cores() -> int:
+    """Those that this process may use."""
+    is_told = hasattr(os, "sched_getaffinity")
+    return len(os.sched_getaffinity(0)) if is_told else os.cpu_count() or 1
+
+
 class Workers:
     """They call the functions of one module. `warm_up` is a first call, whose result is dropped."""
 

@@ -1,11 +1,10 @@
 """Shares the reading of pages with worker processes, once a crawl is held up by its own core."""
 
-import os
 import time
 from contextlib import suppress
 from functools import cache
 
-from crawlsuite.runs.workers import MAX_WORKERS, ReadingFailed, Workers
+from crawlsuite.runs.workers import MAX_WORKERS, ReadingFailed, Workers, cores
 from crawlsuite.shops.visit import Visit
 
 _TRIAL = 150  # Pages. A smaller crawl is over before a worker is ready.
@@ -40,5 +39,5 @@ class Readers:
 @cache
 def shared_workers() -> Workers | None:
     """For every shop that this process crawls."""
-    count = min((os.cpu_count() or 1) - 1, MAX_WORKERS)
+    count = min(cores() - 1, MAX_WORKERS)
     return Workers("crawlsuite.shops.visit", count) if count else None

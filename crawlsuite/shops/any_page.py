@@ -6,7 +6,7 @@ from crawlsuite.shops.platforms import platform_claims
 from crawlsuite.shops.reading.page import read_page
 
 
-def read_any_product(html: str, url: str, *, use_platforms: bool = True) -> ProductPage:
+def read_any_product(html: str, url: str, use_platforms: bool = True) -> ProductPage:
     return read_document(Document(html, url), url, use_platforms=use_platforms)
 
 

@@ -21,14 +21,16 @@ class Readers:
 
     async def read(self, visit: Visit) -> None:
         """If no worker is free, the page is left to be read here when it is asked for."""
+        if visit.is_pinned:  # Selectors read a page in the time that it takes to send it.
+            return
         self._pages += 1
         if self._pages % _TRIAL == 0 and self._is_busy():
             self._workers = shared_workers()
         workers = self._workers
         if workers and workers.in_hand < _IN_HAND * workers.count:
-            page = visit.html, visit.url, visit.selectors, visit.use_platforms
+            page = visit.html, visit.url, visit.use_platforms
             with suppress(ReadingFailed):
-                visit.adopt(await workers.call(_PATIENCE, "read_apart", *page))
+                visit.read_apart = await workers.call(_PATIENCE, "read_any_product", *page)
 
     def _is_busy(self) -> bool:
         (then, cpu_then), self._since = self._since, (time.monotonic(), time.process_time())
@@ -40,4 +42,4 @@ class Readers:
 def shared_workers() -> Workers | None:
     """For every shop that this process crawls."""
     count = min(cores() - 1, MAX_WORKERS)
-    return Workers("crawlsuite.shops.visit", count) if count else None
+    return Workers("crawlsuite.shops.any_page", count) if count else None

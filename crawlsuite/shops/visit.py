@@ -46,17 +46,14 @@ class Visit:
         self.html, self.url, self.selectors = html, url, selectors
         self.use_platforms = use_platforms
         self.whole: Callable[[], Visit] | None = None  # If `html` is without the shop's frame.
+        self.read_apart: ProductPage | None = None  # By the general reader, in another process.
 
     @cached_property
     def document(self) -> Document:
         document = Document(self.html, self.url)
-        if "_general" in vars(self):  # It was adopted, and the general reader leaves a page so.
-            document.drop_unseen()
+        if self.read_apart:
+            document.drop_unseen()  # As the general reader would have.
         return document
-
-    def adopt(self, readings: dict[str, ProductPage | None]) -> None:
-        """Take what `read_apart` has made of this page."""
-        vars(self).update(readings)
 
     @property
     def is_pinned(self) -> bool:
@@ -146,18 +143,11 @@ class Visit:
 
     @cached_property
     def _general(self) -> ProductPage:
+        if self.read_apart:
+            return self.read_apart
         from crawlsuite.shops.any_page import read_document  # Slow to import.
 
         return read_document(self.document, self.url, use_platforms=self.use_platforms)
-
-
-def read_apart(
-    html: str, url: str, selectors: Selectors, use_platforms: bool
-) -> dict[str, ProductPage | None]:
-    """The costly part of a visit, for another process to do."""
-    visit = Visit(html, url, selectors, use_platforms)
-    readings = {"page": visit.page, "rescued": visit.rescued}
-    return readings | ({"_general": visit._general} if "_general" in vars(visit) else {})
 
 
 def _overruled(page: ProductPage, source: ProductPage, selectors: Sequence[str]) -> ProductPage:

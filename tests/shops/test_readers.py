@@ -7,6 +7,7 @@ import pytest
 from crawlsuite.extract.selectors import Selectors
 from crawlsuite.runs.workers import Workers
 from crawlsuite.shops import readers
+from crawlsuite.shops.any_page import read_document
 from crawlsuite.shops.visit import Visit
 from tests.shops.model import ModelShop
 from tests.shops.offline import Crawl, stored_prices
@@ -17,7 +18,7 @@ HTML = page(7).replace("<footer>", '<noscript><a href="/plain">Plain</a></noscri
 
 @pytest.fixture(scope="module")
 def workers():
-    return Workers("crawlsuite.shops.visit", 1)
+    return Workers("crawlsuite.shops.any_page", 1)
 
 
 @pytest.fixture
@@ -38,15 +39,11 @@ def read_apart(*visits):
         await asyncio.gather(*map(readers.Readers().read, visits))
 
     asyncio.run(scenario())
-    return [one for one in visits if "page" in vars(one)]
+    return [one for one in visits if one.read_apart]
 
 
 @pytest.mark.usefixtures("busy")
-@pytest.mark.parametrize(
-    "selectors",
-    [{}, {"price": ".price"}, {"name": "h1", "price": ".price"}, {"name": "h1", "price": ".gone"}],
-    ids=["general", "overruled", "pinned", "rescued"],
-)
+@pytest.mark.parametrize("selectors", [{}, {"price": ".price"}, {"price": ".gone"}])
 def test_a_worker_reads_what_the_crawl_would(selectors):
     [apart], here = read_apart(visit(**selectors)), visit(**selectors)
     assert (apart.best, apart.page, apart.cards) == (here.best, here.page, here.cards)
@@ -61,7 +58,12 @@ def test_pages_do_not_pile_up_for_the_workers():
 
 @pytest.mark.usefixtures("busy")
 def test_a_page_that_fails_in_a_worker_is_left_to_the_crawl():
-    assert not read_apart(visit(name="h1[", price=".price"))
+    assert not read_apart(Visit(HTML, "https://[shop/", Selectors()))
+
+
+@pytest.mark.usefixtures("busy")
+def test_selectors_need_no_worker():
+    assert not read_apart(visit(name="h1", price=".price"))
 
 
 @pytest.mark.usefixtures("busy")
@@ -72,8 +74,11 @@ def test_a_crawl_that_waits_for_the_shop_uses_no_worker(monkeypatch):
 
 @pytest.mark.usefixtures("busy", "database")
 def test_a_whole_shop(monkeypatch):
-    shop, adopt, adopted = ModelShop(has_sitemap=False), Visit.adopt, []
-    monkeypatch.setattr(Visit, "adopt", lambda one, readings: adopted.append(adopt(one, readings)))
+    def read_here(page, url, **options):
+        assert "/product/" not in url
+        return read_document(page, url, **options)
+
+    monkeypatch.setattr("crawlsuite.shops.any_page.read_document", read_here)
+    shop = ModelShop(9, has_sitemap=False)
     assert Crawl(shop).is_complete
     assert stored_prices() == shop.prices()
-    assert len(adopted) > len(shop.wares)

@@ -17,6 +17,11 @@ def plain(text: str) -> str:
     return unicodedata.normalize("NFC", text).replace("\0", "").replace("\xa0", " ")
 
 
+def tidied(text: str) -> str:
+    """A cell's text as it is stored and compared, whichever kind of file it came in."""
+    return unguard_formula(plain(text).strip()).strip()
+
+
 def as_text(cell: Cell) -> str:
     return cell if isinstance(cell, str) else str(cell).removesuffix(".0")
 

@@ -25,7 +25,8 @@ class Reading(NamedTuple):
     """A visible sheet of a workbook, or a CSV file under one delimiter."""
 
     sheet: str  # Empty for a CSV file.
-    lines: Callable[[], Iterator[Line]]  # Each call starts from the top.
+    # Each call starts from the top. With `as_written=True`, no cell is tidied.
+    lines: Callable[..., Iterator[Line]]
 
     def top(self, count: int) -> Iterator[Line]:
         with suppress(_OpenQuote):  # Perhaps under this delimiter alone. The full reading tells.
@@ -60,26 +61,37 @@ def _check_size(path: Path, size: int) -> None:
 
 
 def _csv_lines(
-    path: Path, open_file: Callable[[], BinaryIO], encoding: str, delimiter: str
+    path: Path,
+    open_file: Callable[[], BinaryIO],
+    encoding: str,
+    delimiter: str,
+    *,
+    as_written: bool = False,
 ) -> Iterator[Line]:
+    lines = _text_lines(path, open_file, encoding)
     # A sentinel row shows an unclosed quote, which would swallow the rows after it unnoticed.
-    text = chain(_text_lines(path, open_file, encoding), ["\0"])
-    reader = csv.reader(text, delimiter=delimiter, skipinitialspace=True)
+    text = chain(
+        (line.replace("\0", "") for line in lines) if as_written else map(plain, lines), ["\0"]
+    )
+    reader = csv.reader(text, delimiter=delimiter, skipinitialspace=not as_written)
     number = 1
     for cells in reader:
         if cells == ["\0"]:
             return
         if cells and cells[-1].endswith("\0"):
             raise _OpenQuote(f"{path}, row {number}: a quotation mark is never closed.")
-        yield number, [unguard_formula(cell.strip()).strip() for cell in cells]
+        yield (
+            number,
+            cells if as_written else [unguard_formula(cell.strip()).strip() for cell in cells],
+        )
         number = reader.line_num + 1
 
 
 def _text_lines(path: Path, open_file: Callable[[], BinaryIO], encoding: str) -> Iterator[str]:
     try:
         with open_file() as file, io.TextIOWrapper(file, encoding, newline="") as text:
-            yield plain(text.readline().removeprefix("\ufeff"))
-            yield from map(plain, text)
+            yield text.readline().removeprefix("\ufeff")
+            yield from text
     except LookupError:
         raise CrawlsuiteError(f"There is no encoding called {encoding}.") from None
     except UnicodeError:

@@ -20,7 +20,8 @@ from crawlsuite.extract.cells import UNCALCULATED, Cell, Line, plain
 
 MAX_RECTANGLE = 15_000_000  # Cells. One stray value far down and to the right can make billions.
 
-Rows = Callable[[], Iterator[list[Cell]]]
+Tidy = Callable[[str], str]
+Rows = Callable[[Tidy], Iterator[list[Cell]]]
 
 
 def unpacked_size(path: Path, data: bytes) -> int:
@@ -28,10 +29,10 @@ def unpacked_size(path: Path, data: bytes) -> int:
         return sum(part.file_size for part in ZipFile(io.BytesIO(data)).infolist())
 
 
-def visible_sheets(path: Path, data: bytes) -> list[tuple[str, Callable[[], Iterator[Line]]]]:
-    def lines(rows: Rows) -> Iterator[Line]:
+def visible_sheets(path: Path, data: bytes) -> list[tuple[str, Callable[..., Iterator[Line]]]]:
+    def lines(rows: Rows, *, as_written: bool = False) -> Iterator[Line]:
         with _as_workbook(path):
-            yield from enumerate(rows(), 1)
+            yield from enumerate(rows(str if as_written else _stripped), 1)
 
     with _as_workbook(path):
         read = _read_fast if _values_suffice(ZipFile(io.BytesIO(data))) else _read_closely
@@ -65,10 +66,10 @@ def _read_fast(data: bytes) -> dict[str, Rows]:
     workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
     sheet_named = cache(partial(workbook.get_sheet_by_name, load_merged_cells=False))
 
-    def rows(name: str) -> Iterator[list[Cell]]:
+    def rows(name: str, tidy: Tidy) -> Iterator[list[Cell]]:
         if (sheet := sheet_named(name)).height:
             for row in sheet.iter_rows(preserve_errors=True):
-                yield ["" if value == "" else _cell(value) for value in row]
+                yield ["" if value == "" else _cell(value, tidy) for value in row]
 
     return {
         sheet.name: partial(rows, sheet.name)
@@ -84,30 +85,34 @@ def _read_closely(data: bytes) -> dict[str, Rows]:
     load: Any = partial(load_workbook, io.BytesIO(data), read_only=True)
     values, formulas = load(data_only=True), load()
 
-    def shown(cell: Any, written: Any) -> Cell:
+    def shown(tidy: Tidy, cell: Any, written: Any) -> Cell:
         if written.data_type == "f" and cell.data_type == "n" and not cell.value:
             return UNCALCULATED
         if cell.value is None:
             return ""
-        value = _cell(unescape(cell.value) if isinstance(cell.value, str) else cell.value)
+        value = _cell(unescape(cell.value) if isinstance(cell.value, str) else cell.value, tidy)
         if isinstance(value, int) and re.fullmatch("00+", cell.number_format or ""):
             return str(value).zfill(len(cell.number_format))  # A SKU's leading zeros.
         return value
 
-    def rows(name: str) -> Iterator[list[Cell]]:
+    def rows(name: str, tidy: Tidy) -> Iterator[list[Cell]]:
         for workbook in values, formulas:
             workbook[name].reset_dimensions()  # Some programs record a wrong size.
         for both in zip(values[name].rows, formulas[name].rows, strict=True):
-            yield list(map(shown, *both))
+            yield list(map(partial(shown, tidy), *both))
 
     return {
         s.title: partial(rows, s.title) for s in values.worksheets if s.sheet_state == "visible"
     }
 
 
-def _cell(value: object) -> Cell:
+def _stripped(text: str) -> str:
+    return plain(text).strip()
+
+
+def _cell(value: object, tidy: Tidy) -> Cell:
     if type(value) is str:
-        return plain(value).strip()
+        return tidy(value)
     if type(value) is float:
         return int(value) if value.is_integer() else value
     if type(value) is int:

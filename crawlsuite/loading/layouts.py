@@ -1,12 +1,12 @@
 """How a file lays out its products: a row for each, or as a shop platform exports them."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import ClassVar
 
 from selectolax.lexbor import LexborHTMLParser
 
-from crawlsuite.extract.cells import Cell, as_text
+from crawlsuite.extract.cells import Cell, as_text, tidied
 from crawlsuite.extract.markup import text_of
 from crawlsuite.items import Product
 from crawlsuite.loading.titles import CATEGORIES, PRICE_LIST, Titles, key
@@ -42,8 +42,15 @@ class Layout:
         """What the shop's import finds this row's product by."""
         return None
 
-    def shop_row(self, row: Cells) -> dict[str, str]:
-        return {field: as_text(cell) for field, cell in _picked(row, self.imported_fields).items()}
+    def shop_row(self, row: Cells, untidy: Mapping[str, str]) -> dict[str, str]:
+        """As the shop wrote it, since to the shop an option with another space is a new one."""
+        cells = {field: as_text(cell) for field, cell in _picked(row, self.imported_fields).items()}
+        # A space before a quotation mark shifts the cells of a row that is read as written.
+        return cells | {
+            f: untidy[f]
+            for f in cells.keys() & untidy.keys()
+            if tidied(untidy[f]) == tidied(cells[f])
+        }
 
 
 class Categories(Layout):
@@ -108,7 +115,7 @@ class Shopify(Layout):
     )
     marks = ("handle, url handle", "variant sku, variant price, option1 value")
     own_fields = ("handle", "status", *OPTIONS)
-    imported_fields = ("name", "status", *OPTIONS, "sku", "price")
+    imported_fields = ("handle", "name", "status", *OPTIONS, "sku", "price")
     other_rows = "Rows that hold only an image"
     _SHARED = ("name", "category", "description", "brand", *OPTIONS[::2])
 

@@ -77,11 +77,13 @@ class PriceList:
     def rows(self) -> Iterator[Values]:
         sheet = self.sheet
         layout = sheet.layout(sheet.named(cells) for _, cells in sheet.lines())
+        untidy = sheet.untidy_cells(layout.imported_fields if self.is_ours else ())
         for number, cells in sheet.lines():
             named = sheet.named(cells)
             is_too_long = any(cell != "" for cell in cells[len(sheet.header) :])
             if self.is_ours and (key := layout.shop_key(named)):
-                self._shop_rows[key].append({} if is_too_long else layout.shop_row(named))
+                shop_row = layout.shop_row(named, untidy.get(number, {}))
+                self._shop_rows[key].append({} if is_too_long else shop_row)
             try:
                 if is_too_long:
                     raise ValueError(

@@ -1,12 +1,13 @@
 """Finds a file's header, and which of its columns holds what."""
 
+from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
 from crawlsuite.errors import CrawlsuiteError
-from crawlsuite.extract.cells import Cell, Line, plain
+from crawlsuite.extract.cells import Cell, Line, plain, tidied
 from crawlsuite.extract.tables import Reading, readings_of
 from crawlsuite.loading.layouts import Layout
 
@@ -47,6 +48,15 @@ class Sheet:
     def named(self, cells: Sequence[Cell]) -> dict[str, Cell]:
         """The known cells that hold something."""
         return {f: cells[i] for f, i in self.columns.items() if i < len(cells) and cells[i] != ""}
+
+    def untidy_cells(self, fields: Collection[str]) -> dict[int, dict[str, str]]:
+        """By row, those cells of `fields` that `lines` gives otherwise than they are written."""
+        found: dict[int, dict[str, str]] = defaultdict(dict)
+        for number, cells in self.reading.lines(as_written=True) if fields else ():
+            for field, cell in self.named(cells).items():
+                if field in fields and isinstance(cell, str) and cell != tidied(cell):
+                    found[number][field] = cell
+        return found
 
     def title(self, field: str) -> str:
         return str(self.header[self.columns[field]]) if field in self.columns else ""

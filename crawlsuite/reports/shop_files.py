@@ -10,7 +10,7 @@ from collections.abc import Callable, Mapping, Sequence
 from datetime import timedelta
 
 from crawlsuite.errors import CrawlsuiteError
-from crawlsuite.extract.cells import guard_formula
+from crawlsuite.extract.cells import guard_formula, tidied, unguard_formula
 from crawlsuite.loading.numbers import read_number
 from crawlsuite.loading.sales import is_on
 from crawlsuite.loading.source import ShopRows
@@ -110,12 +110,15 @@ def _in_woocommerce(
         regular, sale = (
             read_number(row.get(field, "0")) or None for field in ("price", "sale_price")
         )
-        is_running = bool(sale) and is_on(row.get("sale_starts", ""), row.get("sale_ends", ""))
+        is_running = bool(sale) and is_on(
+            *(tidied(row.get(end, "")) for end in ("sale_starts", "sale_ends"))
+        )
     except ValueError:
         row = {}
     if not row:
         raise _LeftOut("its row in your shop's export could not be read")
-    return row.get("sku"), regular, sale, is_running
+    # WooCommerce guards a formula as we do, and the file is given its guard when it is written.
+    return unguard_formula(row.get("sku", "")) or None, regular, sale, is_running
 
 
 def _shopify_rows(
@@ -130,24 +133,38 @@ def _shopify_rows(
         raise _LeftOut(_NOT_FRESH)
     shared = {field: cell for variant in variants for field, cell in variant.items()}
     status = [shared.get("status")] if has_status else []
-    if not all(["name" in shared, *status, *("option1_value" in row for row in variants)]):
+    if not all(
+        [
+            "name" in shared,
+            *status,
+            *(row.keys() >= {"handle", "option1_value"} for row in variants),
+        ]
+    ):
         raise _LeftOut(
             "your shop's export lacks the product's title, its status or a variant's options"
         )
+    if len(set(map(_variant, variants))) < len(variants):
+        raise _LeftOut("two of the product's variants have options that read the same")
     rows: list[Row] = []
     for variant in variants:
         cells = {name: shared.get(name) for name in OPTIONS[::2]} | dict(variant)
         price = exact_text(new.get(_variant(variant)) or _loaded_price(variant))
-        rows.append((handle, shared["name"], *map(cells.get, (*OPTIONS, "sku")), price, *status))
+        rows.append(
+            (cells["handle"], shared["name"], *map(cells.get, (*OPTIONS, "sku")), price, *status)
+        )
     # Shopify would keep the apostrophe that makes such a cell safe in a spreadsheet.
-    texts = (cell for row in rows for cell in row if cell)
-    if any(guard_formula(text) != text and not _SIGNED_AMOUNT.fullmatch(text) for text in texts):
+    if any(_is_formula(cell) for row in rows for cell in row if cell):
         raise _LeftOut("a spreadsheet would run its title, option or SKU as a formula")
     return rows
 
 
 def _variant(row: Item | Cells) -> Row:
-    return tuple(row.get(value) for value in OPTIONS[1::2])
+    return tuple(tidied(row.get(value) or "") for value in OPTIONS[1::2])
+
+
+def _is_formula(text: str) -> bool:
+    is_harmless = text.startswith("'") or _SIGNED_AMOUNT.fullmatch(tidied(text))
+    return guard_formula(text) != text and not is_harmless
 
 
 def _loaded_price(variant: Cells) -> float:

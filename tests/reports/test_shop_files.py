@@ -4,6 +4,7 @@ import csv
 from datetime import timedelta
 
 import pytest
+from openpyxl import Workbook
 
 from crawlsuite.errors import CrawlsuiteError
 from crawlsuite.loading.load import load_benchmarks
@@ -119,3 +120,41 @@ def test_with_no_sale_woocommerce_gets_no_column_that_would_end_one(shop):
     shop.undercut(A=30)
     assert shop.file("woocommerce") == ["1,A,30.00"]
     assert shop.titles == ["ID", "SKU", "Regular price"]
+
+
+UNTIDY = [
+    ["cafe\u0301", "Cafe\u0301\xa0noir", "Poids\xa0net", "2\xa0kg", "A\xa01", "40", "active"],
+    ["cafe\u0301", "", "", " 5 kg ", "B", "41", ""],
+    ["cafe\u0301", "", "", "'+1\xa0kg", "C", "42", ""],
+]
+
+
+@pytest.mark.parametrize("is_workbook", [False, True])
+def test_shopify_gets_its_cells_back_exactly_as_it_wrote_them(shop, is_workbook):
+    if is_workbook:
+        book = Workbook()
+        for row in SHOPIFY.split(","), *UNTIDY:
+            book.active.append(row)
+        book.save(shop.folder / "ours.xlsx")
+        load_benchmarks(shop.folder / "ours.xlsx")
+    else:
+        shop.load(SHOPIFY, *map(",".join, UNTIDY))
+    offer(Benchmark.get(sku="A 1"), "a", 35, 2, "kg")
+    product = ",".join(UNTIDY[0][:3])
+    assert shop.file("shopify") == [
+        f"{product},{row[3]},,,,,{row[4]},{price}.00,active"
+        for row, price in zip(UNTIDY, (35, 41, 42), strict=True)
+    ]
+
+
+def test_variants_that_differ_only_in_a_space_do_not_share_a_new_price(shop):
+    shop.load(SHOPIFY, "hat,Hat,Shade,Sky blue,A,40,active", "hat,,,Sky\xa0blue,B,50,")
+    shop.undercut(A=35)
+    with pytest.raises(CrawlsuiteError, match="read the same"):
+        shop.file("shopify")
+
+
+def test_woocommerce_gets_its_skus_back_exactly_as_it_wrote_them(shop):
+    shop.load(WOO, "1,simple,A\xa01,Axe,40,,", "2,simple,'-B,Bow,40,,")
+    shop.undercut(**{"A 1": 30, "-B": 30})
+    assert shop.file("woocommerce") == ["1,A\xa01,30.00", "2,'-B,30.00"]

@@ -73,13 +73,11 @@ class Command(DatabaseCommand):
         if (opts.replace or opts.currency) and what == "categories":
             raise UsageError("--replace and --currency are for benchmarks and products.")
         columns = _chosen_columns(opts.column, choosable_fields(KINDS[what]))
-        hub, ours = opts.hub or DEFAULT_HUB, currency_code(self.settings["APP_CURRENCY"])
+        hub = opts.hub or DEFAULT_HUB
         options = {"columns": columns, "replace": opts.replace, "currency": opts.currency}
         try:
             if store:
-                summary = load_products(
-                    path, store, opts.hub, opts.encoding, our_currency=ours, **options
-                )
+                summary = load_products(path, store, opts.hub, opts.encoding, **options)
             elif what == "benchmarks":
                 summary = load_benchmarks(path, hub, opts.encoding, **options)
             else:

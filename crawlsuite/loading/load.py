@@ -55,10 +55,9 @@ def load_products(
     columns: Chosen | None = None,
     replace: bool = False,
     currency: str | None = None,
-    our_currency: str | None = None,
 ) -> LoadSummary:
     """Without `hub_id`, the store is looked for in every hub."""
-    save = partial(save_products, store, hub_id, our_currency=our_currency)
+    save = partial(save_products, store, hub_id)
     return _load(PRODUCTS, path, encoding, columns, save, replace, currency)
 
 

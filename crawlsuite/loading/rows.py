@@ -117,7 +117,7 @@ class PriceList:
         given = {field: cell for field, cell in cells.items() if cell not in DASHES}
         if "name" not in given:
             raise ValueError("name is empty")
-        for field in ("sku", "brand", "gtin", "mpn"):
+        for field in ("sku", "brand", "gtin", "mpn", "currency"):
             if field in given and known(as_text(given[field])) is None:
                 del given[field]
         if named := normalize("NFKC", as_text(given.get("currency", ""))):
@@ -198,7 +198,10 @@ class PriceList:
 def _currency_named(cell: str) -> str:
     if sign := cell if meanings(cell) else sign_in(cell):
         return sign
-    raise ValueError(f"currency {cell!r} is unknown; write its code, such as EUR")
+    raise ValueError(
+        f"currency {cell!r} is unknown; write its code, such as EUR, "
+        "or load with --column currency= --currency CODE"
+    )
 
 
 def _is_total(cells: Sequence[Cell], named: Cells) -> bool:

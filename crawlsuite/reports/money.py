@@ -13,7 +13,11 @@ from zipfile import ZipFile
 from crawlsuite.extract.currencies import meanings
 from crawlsuite.loading.queries.currencies import keep_inferred, loaded_currency
 from crawlsuite.reports.policy import Policy
-from crawlsuite.reports.queries.currencies import first_currencies, outer_currencies
+from crawlsuite.reports.queries.currencies import (
+    first_currencies,
+    outer_currencies,
+    unsettled_signs,
+)
 
 OURS_UNKNOWN = "our currency unknown"
 STALE_RATE = "stale rate"
@@ -36,6 +40,8 @@ class Money:
     in_sight: frozenset[str]  # The stores' currencies.
     own_rates: Mapping[str, float]
     rates_fresh_since: str
+    signs: Mapping[str, str]  # By store, where its files have only a shared one, such as `$`.
+    is_all_ours: bool  # No code or sign of any store points to another currency.
 
     def rate(self, currency: str | None) -> Rate | None:
         """None for our own currency, and for one that has no rate or only a stale one."""
@@ -53,21 +59,23 @@ class Money:
 
     def obstacle(self, currency: str | None) -> str | None:
         """Why a price in `currency` cannot be given in ours."""
-        if currency is None:  # It is taken to be in ours while no product names another.
-            return None if self.in_sight <= {self.currency} else "currency unknown"
+        if currency is None:
+            return None if self.is_all_ours else "currency unknown"
         if currency == self.currency or self.rate(currency):
             return None
         if self.currency is None:
             return OURS_UNKNOWN
         return STALE_RATE if _bank_rate(currency, self.currency) else NO_RATE
 
-    def caveat(self) -> str | None:
-        if not self.is_inferred:
-            return None
-        return (
-            "Your price list does not state its currency, so it is taken to be in "
-            f"{self.currency}, like the stores'. If it is not, set APP_CURRENCY."
-        )
+    def caveats(self) -> Iterator[str]:
+        """What the figures take for granted."""
+        if self.is_inferred:
+            yield (
+                "Your price list does not state its currency, so it is taken to be in "
+                f"{self.currency}, like the stores'. If it is not, set APP_CURRENCY."
+            )
+        if self.is_all_ours:
+            yield from self._signs_are("taken to be in your currency")
 
     def warnings(self) -> Iterator[str]:
         """Which currencies cannot be compared, and how to mend that."""
@@ -75,6 +83,15 @@ class Money:
             if codes := sorted(code for code in self.in_sight if self.obstacle(code) == obstacle):
                 remedy = self._remedy(obstacle, codes)
                 yield f"Prices in {', '.join(codes)} are not compared: {remedy}"
+        if not self.is_all_ours:
+            yield from self._signs_are("not compared")
+
+    def _signs_are(self, treated: str) -> Iterator[str]:
+        for store, sign in self.signs.items():
+            yield (
+                f"The prices of {store} are {treated}: several currencies are written {sign}. "
+                "To state theirs, load its file with --currency CODE."
+            )
 
     def _remedy(self, obstacle: str, codes: list[str]) -> str:
         if obstacle == OURS_UNKNOWN:
@@ -97,9 +114,20 @@ def money_of(hub_id: int, policy: Policy) -> Money:
     in_sight = frozenset(outer_currencies(hub_id))
     written = policy.currency or loaded_currency("hub", hub_id) or ""
     is_stated = len(meanings(written)) == 1
+    signs = unsettled_signs(hub_id)
     currency = written if is_stated else _infer(hub_id, written, in_sight, policy)
+    if not meanings(written) and not _can_be_one(currency, *signs.values()):
+        currency = None  # The stores disagree after all.
     is_inferred = bool(currency) and not is_stated
-    return Money(currency, is_inferred, in_sight, policy.rates, policy.rates_fresh_since())
+    is_all_ours = in_sight <= {currency} and _can_be_one(currency or written, *signs.values())
+    fresh_since = policy.rates_fresh_since()
+    return Money(currency, is_inferred, in_sight, policy.rates, fresh_since, signs, is_all_ours)
+
+
+def _can_be_one(*names: str | None) -> bool:
+    """Whether one currency fits all these codes and signs."""
+    known = list(filter(None, (meanings(name or "") for name in names)))
+    return not known or bool(set.intersection(*known))
 
 
 def _infer(hub_id: int, sign: str, in_sight: frozenset[str], policy: Policy) -> str | None:

@@ -8,4 +8,4 @@ from crawlsuite.reports.policy import Policy
 def warnings_of(hub_id: int, policy: Policy | None = None) -> list[str]:
     """What the figures lack or take for granted, each with its remedy."""
     money = money_of(hub_id, policy or Policy())
-    return [*unfinished_loads(in_hub(hub_id)), *money.warnings(), *filter(None, [money.caveat()])]
+    return [*unfinished_loads(in_hub(hub_id)), *money.warnings(), *money.caveats()]

@@ -10,7 +10,8 @@ from crawlsuite.loading.queries.currencies import keep_currency, loaded_currency
 from crawlsuite.reports import money, price_exports
 from crawlsuite.reports.policy import Policy
 from crawlsuite.reports.suggestions import suggest
-from crawlsuite.storage.models import CrawledProduct, PriceEvent, ProductRow
+from crawlsuite.storage.database import db
+from crawlsuite.storage.models import Benchmark, CrawledProduct, PriceEvent, ProductRow
 from crawlsuite.storage.timestamps import timestamp
 from tests.reports.test_figures import only
 from tests.reports.test_prices import benchmark, database, offer  # noqa: F401
@@ -124,21 +125,71 @@ def test_a_mistaken_currency_can_be_corrected(file):
         load_benchmarks(file("name,price\nTea,£5"), replace=True)
 
 
-def test_a_stores_file_with_a_doubtful_sign_needs_its_code(file, work):
-    for price, ours in ("$5", "CAD"), ("5 kr", None):
-        with pytest.raises(CrawlsuiteError, match="--currency"):
-            load_products(file(f"name,price\nTea,{price}"), "a", our_currency=ours)
-    path = file("name,price\nTea,$5")
-    for store, currency in ("a", "AUD"), ("a", None), ("b", None):
-        load_products(path, store, currency=currency)
-    assert [loaded_currency("store", id_) for id_ in (1, 2)] == ["AUD", "USD"]
+def load_rival(file, price, **options):
+    load_products(file(f"sku,name,price\nR,Tea,{price}"), "rival", **options)
+    its = {"benchmark_id": Benchmark.get().id, "product_id": ProductRow.get(sku="R").id}
+    db.execute_sql("DELETE FROM product_benchmark WHERE product_id = :product_id", its)
+    db.execute_sql("INSERT INTO product_benchmark VALUES (:product_id, :benchmark_id, 1)", its)
+    return next(each for each in only(None).offers if each.store == "rival")
+
+
+@pytest.mark.parametrize(
+    ("ours", "theirs", "is_compared"),
+    [
+        ("$5", "$4", True),
+        ("5", "$4", True),
+        ("5 CAD", "$4", True),
+        ("5 kr", "4 kr", True),
+        ("5 EUR", "$4", False),
+        ("5 kr", "$4", False),
+    ],
+)
+def test_a_stores_shared_sign_names_no_currency(file, ours, theirs, is_compared):
+    load_benchmarks(file(f"name,price\nTea,{ours}"))
+    found = load_rival(file, theirs)
+    assert (found.currency, found.rate, PriceEvent.get().currency) == (None, None, None)
+    assert found.excluded == (None if is_compared else "currency unknown")
+    assert ("rival are taken to be in your" if is_compared else "rival are not compared") in notes()
+
+
+def test_a_stores_sign_counts_against_inferring_ours(file):
+    sold_in("EUR")
+    assert load_rival(file, "$4").excluded == "currency unknown"
+    assert only(None).currency is None
+
+
+def test_a_stores_sign_is_settled_for_good_by_a_code_that_fits_it(file):
+    load_benchmarks(file("name,price\nTea,5 EUR"))
+    load_rival(file, "$4")
+    with pytest.raises(CrawlsuiteError, match=r"earlier ones are in \$"):
+        load_rival(file, "£4")
+    for currency in "AUD", None:
+        assert load_rival(file, "$4", currency=currency).currency == "AUD"
+    assert "rival" not in notes()
+
+
+def test_a_sign_means_the_currency_that_the_store_is_crawled_in(file):
+    sold_in("CAD")
+    load_products(file("name,price\nMate,$5"), "store0")
+    assert loaded_currency("store", 1) == "CAD"
+
+
+@pytest.mark.parametrize("cell", ["рубли", "n/a"])
+def test_a_currency_cell_as_people_fill_it(file, cell):
+    assert load_benchmarks(file(f"name,price,currency\nTea,5 ₽,{cell}")).added == 1
+
+
+def test_a_column_of_unknown_words_can_be_overruled(file):
+    path = file("name,price,currency\nTea,5,Bucks")
+    assert "--column currency= --currency" in load_benchmarks(path).problems[0]
+    assert load_benchmarks(path, columns={"currency": ""}, currency="USD").added == 1
 
 
 def test_a_word_that_is_no_currency_skips_its_row(file):
     cells = ["net", "XYZ", "978", "eur", "€", "Euro", "Euro (EUR)"]
     lines = (f"Tea {n},5,{cell}" for n, cell in enumerate(cells))
     summary = load_benchmarks(file("\n".join(["name,price,currency", *lines])))
-    assert summary.problems[0] == "row 2: currency 'net' is unknown; write its code, such as EUR"
+    assert summary.problems[0].startswith("row 2: currency 'net' is unknown; write its code")
     assert (len(summary.problems), summary.added, loaded_currency("hub", 1)) == (3, 4, "EUR")
 
 

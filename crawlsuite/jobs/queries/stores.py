@@ -5,7 +5,7 @@ from bisect import bisect_right
 from typing import Any, NamedTuple
 
 from crawlsuite.jobs.queries.jobs import Job
-from crawlsuite.loading.queries.currencies import LoadedCurrency
+from crawlsuite.loading.queries.currencies import STORE_OWNERS, LoadedCurrency
 from crawlsuite.loading.queries.removals import delete_products
 from crawlsuite.runs.queries import Checkpoint, RunRecord
 from crawlsuite.shops.queries.stores import find_store
@@ -119,7 +119,7 @@ def delete_store(store: Store) -> None:
     for table in _own_tables_by_store():
         delete_in_turns(table, "crawler_id = ?", store.id)
     LoadedCurrency.delete().where(
-        LoadedCurrency.owner == "store", LoadedCurrency.owner_id == store.id
+        LoadedCurrency.owner.in_(STORE_OWNERS), LoadedCurrency.owner_id == store.id
     ).execute()
     RunRecord.delete().where(RunRecord.subject.in_(locks)).execute()
     Store.delete().where(Store.id == store.id).execute()

@@ -6,18 +6,21 @@ from typing import Any, Literal
 from peewee import CompositeKey, IntegerField, OperationalError, TextField, fn
 
 from crawlsuite.errors import CrawlsuiteError
-from crawlsuite.extract.currencies import agreed_currency, meanings, read_currency
+from crawlsuite.extract.currencies import agreed_currency, currency_code
 from crawlsuite.storage.bulk import upsert
 from crawlsuite.storage.database import db
 from crawlsuite.storage.models import OWN_FIELDS, Benchmark, CrawledProduct, ProductRow, Table
 
-Owner = Literal["store", "hub", "inferred"]  # The last is a hub whose price list names none.
+# "inferred" is a hub whose price list names no currency. "sign" is a store whose files give only a
+# sign that several share, so that its products have no currency.
+Owner = Literal["store", "sign", "hub", "inferred"]
+STORE_OWNERS = ["store", "sign"]
 
 
 class LoadedCurrency(Table):
     owner = TextField()
     owner_id = IntegerField()
-    currency = TextField()  # An ISO code. A hub's may be a sign that several share, such as `$`.
+    currency = TextField()  # An ISO code, or a sign that several share, such as `$`.
 
     class Meta:
         table_name = "crawlsuite_currencies"
@@ -52,29 +55,25 @@ def keep_currency(
     if currency is None:
         return
     crawled = _crawled_currencies(owner_id) if owner == "store" else []
-    loaded = None if is_correction else loaded_currency(owner, owner_id)
-    agreed = (agreed_currency(earlier, currency) for earlier in crawled or [loaded or currency])
-    if not (exact := next(filter(None, agreed), None)):
+    owners = STORE_OWNERS if owner == "store" else [owner]
+    its = LoadedCurrency.owner.in_(owners), LoadedCurrency.owner_id == owner_id
+    stored = LoadedCurrency.select(LoadedCurrency.currency).where(*its)
+    loaded = None if is_correction else stored.scalar()
+    agreed = {agreed_currency(earlier, currency) for earlier in crawled or [loaded or currency]} - {
+        None
+    }
+    if not agreed:
         remedy = "" if crawled else " To change that, give both --currency and --replace."
         raise CrawlsuiteError(
             f"These prices are in {currency}, but the {owner}'s earlier ones are in "
             f"{' and '.join(crawled) or loaded}.{remedy}"
         )
-    row = {"owner": owner, "owner_id": owner_id, "currency": exact}
-    upsert(LoadedCurrency, [row], key=["owner", "owner_id"])
-
-
-def code_for_store(sign: str, store_id: int | None, hub_id: int, ours: str | None) -> str:
-    """A shared sign means what the store has used. `$` is USD, unless we use another dollar."""
-    ours = ours or loaded_currency("hub", hub_id) or loaded_currency("inferred", hub_id)
-    likely = (
-        [*_crawled_currencies(store_id), loaded_currency("store", store_id)] if store_id else []
-    )
-    if "USD" in meanings(ours or "") or ours not in meanings(sign):
-        likely.append("USD")
-    if code := read_currency(sign, likely):
-        return code
-    raise CrawlsuiteError(f"Several currencies are written {sign}. Give its code with --currency.")
+    exact = loaded if loaded in agreed else agreed.pop() if len(agreed) == 1 else currency
+    is_sign = owner == "store" and not currency_code(exact)
+    LoadedCurrency.delete().where(*its).execute()
+    LoadedCurrency.insert(
+        owner="sign" if is_sign else owner, owner_id=owner_id, currency=exact
+    ).execute()
 
 
 def _crawled_currencies(store_id: int) -> list[str]:

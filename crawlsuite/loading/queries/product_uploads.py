@@ -7,7 +7,7 @@ from crawlsuite.errors import CrawlsuiteError
 from crawlsuite.extract.quantities import read_measure
 from crawlsuite.loading.identity import Given, Row, folded, size_of
 from crawlsuite.loading.queries.consequences import Consequences
-from crawlsuite.loading.queries.currencies import code_for_store, keep_currency, loaded_currency
+from crawlsuite.loading.queries.currencies import keep_currency, loaded_currency
 from crawlsuite.loading.queries.removals import remove_products
 from crawlsuite.loading.queries.unfinished import marked_unfinished
 from crawlsuite.loading.queries.uploads import Batch, Saved, Upload
@@ -35,12 +35,9 @@ def save_products(
     rows: Iterable[Given],
     source: Source = NO_FILE,
     replace: bool = False,
-    our_currency: str | None = None,
 ) -> Saved:
     """Add or update a store's products, and add the store if it is new."""
     store = _find_store(name, hub_id)
-    store_id, its_hub = (store.id, store.hub_id) if store else (None, hub_id or DEFAULT_HUB)
-    currency = source.currency and code_for_store(source.currency, store_id, its_hub, our_currency)
     lock_name = store_lock(store.selector, store.hub_id) if store else store_lock(name, hub_id)
     with lock(lock_name):
         with transaction():
@@ -48,11 +45,12 @@ def save_products(
                 hub_id=hub_id or DEFAULT_HUB, name=name, selector=name, url=_home(rows)
             )
         upload = Upload(ProductRow, "crawler_id", store.id, dict.fromkeys(OPTIONAL) | {"price": 0})
-        records, consequences = _Records(store.id, currency), Consequences(store)
+        records, consequences = _Records(store.id), Consequences(store)
         upload.fixed_urls = set(records.key_of)
         targets = upload.plan(rows, replace)
         with transaction(), marked_unfinished(store.hub_id, store.id, source, replace):
-            keep_currency("store", store.id, currency, source.corrects_currency)
+            keep_currency("store", store.id, source.currency, source.corrects_currency)
+            records.loaded_currency = loaded_currency("store", store.id)
             for batch in upload.save(rows, targets):
                 records.correct_crawled(batch)
                 records.add_prices(batch)
@@ -70,7 +68,7 @@ def save_products(
 class _Records:
     """What is kept of a store's products beside their rows: crawled facts and price history."""
 
-    def __init__(self, store_id: int, currency: str | None) -> None:
+    def __init__(self, store_id: int) -> None:
         self.store_id, self.in_store = store_id, CrawledProduct.crawler_id == store_id
         query = CrawledProduct.select(
             CrawledProduct.url, CrawledProduct.key, OWN_FIELDS["currency"]
@@ -78,7 +76,7 @@ class _Records:
         crawled = db.execute(query.where(self.in_store)).fetchall()
         self.key_of = {url: key for url, key, _ in crawled}
         self.currencies = {url: currency for url, _, currency in crawled}
-        self.loaded_currency = currency or loaded_currency("store", store_id)
+        self.loaded_currency: str | None = None
 
     def key(self, row: Row) -> str:
         return str(self.key_of.get(row["url"]) or row["url"] or row["sku"])

@@ -30,6 +30,12 @@ def first_currencies(hub_id: int) -> set[str]:
     return found
 
 
+def unsettled_signs(hub_id: int) -> dict[str, str]:
+    """By store, the sign of those whose files have only one that several currencies share."""
+    query = Store.select(Store.name, currency_of("sign", Store.id)).where(Store.hub_id == hub_id)
+    return {name: sign for name, sign in db.execute(query.order_by(Store.name)) if sign}
+
+
 def _todays(hub_id: int, *more: Any) -> Any:
     ends = (
         CrawledProduct.select(end(OWN_FIELDS["currency"])).where(

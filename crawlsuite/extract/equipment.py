@@ -26,7 +26,8 @@ _PURPOSE = (
 )
 # For a volume, or a kilogram or more. Languages form the names of tools from a few last parts.
 _TOOL = (
-    r"\w+ (?:makers?|machines?|dispensers?|processors?|extractors?|press|feeder|pump)(?! wash)"
+    r"\w+ (?:makers?|machines?|dispensers?|processors?|extractors?|press|feeder|pump)"
+    r"(?! (?:wash|coffee \d|blend))"
     r"|\w*(?:maschine|kocher|automat|gerät|schrank|trockner|sauger|hantel|löscher|fritteuse)"
     r"|\w{3,}(?:варка|рубка|выжималка|молка|печка|нагреватель|тушитель|сос)"
     r"|^\w{3,}(?:euse|i[eè]re|[ai]dora|etera|arka|ownica)(?<!chartreuse)"
@@ -64,7 +65,8 @@ _VESSEL = (
 _LEADING_CONTAINER = (
     r"^(?:бутылка|банка|ведро|бак|бочка|канистра|контейнер|ёмкость|кувшин|стакан|бокал|сумка|лейка"
     r"|butelka|słoik|wiadro|pojemnik|kubek|dzbanek|kosz|torba|bouteille|gourde|seau|bocal|poubelle"
-    r"|tasse|botella|cubo|olla|jarra|taza)(?! (?:de|d['’]\w+|с|z)\b)"
+    r"|tasse|botella|cubo|olla|jarra|taza)"
+    r"(?! (?:de|d['’]\w+|с|z|воды|вина|молока|масла|м[её]да)\b)"
 )
 _LARGE = re.compile(
     r"(?<=[\s(])(\d{2,4})[ -]?(?:(?P<litres>l|л|ltrs?|lit(?:er|re|ro)s?|литр\w*)|kg|кг)(?!\w)",
@@ -85,22 +87,40 @@ _USED_WITH = re.compile(r"\s(?:for|für|pour|para|do|dla|для|в|in|im) [^,(\d
 _SUPPLIES = _words(
     r"(?<!vacuum )cleaner|descaler|remover|polish|paint|detergent|refill|oil|fluid|spray|gel|powder"
     r"|salt|sand|soil|compost|mulch|litter|sauce|mix|yeast|beans|chips|crisps|(?:pop)?corn|cooked"
-    r"|cake|beer|ale|conditioner|treatment|foam|\w*(?:reiniger|entkalker|erde)"
+    r"|cake|beer|ale|conditioner|treatment|foam|liquid|concentrate|activator|soap|shampoo|lotion"
+    r"|pen ink|adblue|bark|peat|perlite|vermiculite|gravel|pellets|seeds?|peanuts|flour|rice"
+    r"|noodles|mayonnaise|ketchup|juice|roasted|baked|packed"
+    r"|\w*(?:reiniger|entkalker|erde|mulch|streu|substrat)"
 )
-_LEADING_SUPPLIES = _words(r"nettoyant|détartrant|limpiador|płyn|средство|очиститель|грунт")
+_LEADING_SUPPLIES = _words(
+    r"nettoyant|détartrant|litière|terreau|limpiador|sub?strato|płyn|ziemia|podłoże|żwirek"
+    r"|средство|очиститель|грунт|торф|наполнитель|пшеница"
+)
+# Words that only look like a sign.
+_LOOKALIKES = _words(r"première|dernière|rivière|terroir|\w*(?:crém|onctu|moell)euse|fridge pack")
+_PACKAGING_FOLLOWS = re.compile(r" (?:with |\d[\d.,]* ?(?:m?l|kg|oz|lit\w+)\b)", re.IGNORECASE)
 
 
 @lru_cache(2**14)
 def is_capacity(name: str, scale: Scale) -> bool:
     """Whether a weight or a volume of the goods with this name is something else than a pack's."""
-    name = _USED_WITH.sub(" ", name[:300]).strip()
-    if _LEADING_SUPPLIES.match(name):
+    name = _LOOKALIKES.sub("_", _USED_WITH.sub(" ", name[:300])).strip()
+    if _LEADING_SUPPLIES.match(name) or _is_packaged(name, scale):
         return False
     if signs := list(_SIGNS[scale].finditer(name)):
         # A phrase's last noun says what it is: "Oil sprayer", but "Sewing machine oil".
         rest_of_phrase = re.split(r"[\d,(]", name[signs[-1].end() :])[0]
         return not _SUPPLIES.search(rest_of_phrase)
     return scale != "grams" and _is_large(name) and not _SUPPLIES.search(name)
+
+
+def _is_packaged(name: str, scale: Scale) -> bool:
+    """Whether supplies are named first, and then what they come in: "Hand soap with pump"."""
+    goods, *rest = _PACKAGING_FOLLOWS.split(name, maxsplit=1)
+    is_supplies = rest and _SUPPLIES.fullmatch(goods.rstrip(" ,").rpartition(" ")[2])
+    return bool(
+        is_supplies and not _SIGNS[scale].search(goods) and not _SIGNS["grams"].search(name)
+    )
 
 
 def _is_large(name: str) -> bool:

@@ -88,7 +88,9 @@ Stanley Quencher 40 oz Insulated | Joseph Nest Tub with Lid 2 L | Hand Truck, 15
 Oil Sprayer 100 ml | Deep Fryer, oil capacity 3 L | Glühweinkocher 7 l | Gießkanne 10 l
 Sorbetière 1,5 l | Freidora 4 l | Suszarka 8 kg | Скороварка 6 л | Супница 3 л | Ведро 10 л
 Water Bottle 750 ml | Kitchen Scale 500 g | Weighted Blanket 7 kg | Trolley Jack 2000 kg
-Kettle 1.7 L, Sand
+Kettle 1.7 L, Sand | Soap Dispenser 300 ml | Rice Cooker 1.8 L | Juice Extractor 1 L
+Bosch TWK Sand 1.7 L 2400 W | Cafetière 1 l | Бутылка для воды 0,5 л
+French Press Coffee Maker 1 L | Seed Feeder 2 L | Vacuum Flask with Cup 1 L | Air Fryer Low Fat 4 L
 """
 SUPPLIES = """
 Kettle Chips 150 g | Washing Machine Cleaner 250 ml | Sewing Machine Oil 100 ml | Compost 50 L
@@ -97,6 +99,11 @@ Salt for washing machines 2 kg | Чай для термоса 100 г | Bouteille
 Nettoyant lave-linge 250 ml | Aquarium Conditioner 16 oz | Penfolds Bin 389 Shiraz 750 ml | 30 L
 Sake in a porcelain jug 720 ml | Cola Bottle 1.5 L | Water 24 x 1.5 l
 Mineral Water Bottle 1.5 L | Пуэр Чайная чашка 357 г | Oven Chips 2 kg | Oven Cleaner 500 ml
+Olive Oil 5 L | Dog Food 15 kg | Sunflower oil 10 L jerry can | Hand soap with pump 500 ml
+Litière chat 10 L | Katzenstreu 30 L | Наполнитель древесный 40 л | Terreau universel 40 L
+Perlite 100 L | Wood pellets 975 kg | Bird Feeder Seed 12.5 kg | Bread Machine Flour 1.5 kg
+Persil Front Load Liquid 2 L | Fountain Pen Ink 50 ml | French Press Coffee 12 oz | Банка мёда 1 л
+Oven Roasted Turkey 16 oz | Terroir Chablis 750 ml | Pepsi Fridge Pack 8 x 330 ml
 """
 
 

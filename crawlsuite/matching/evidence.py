@@ -1,20 +1,19 @@
 """What speaks for and against two items being one product, as numbers for the model."""
 
 import math
-from typing import NamedTuple
 
 import numpy as np
 
 from crawlsuite.matching.bags import Array, joined, largest
+from crawlsuite.matching.counterparts import Words, find_counterparts
 from crawlsuite.matching.entries import Entry
-from crawlsuite.matching.index import GRAM, Index
-from crawlsuite.matching.meaning import Embed, likeness
+from crawlsuite.matching.index import Index
+from crawlsuite.matching.meaning import Embed
 from crawlsuite.matching.traits import Traits, disagreements
 
 ASIDE_WEIGHT = 0.25
 SAME_MEANING = 0.7  # The likeness from which a word counts as translated.
 FADING = 0.75  # A name begins with what matters. Each word counts this much of the one before.
-COMPOUND = 9  # Letters.
 FAIR_PRICE_RATIO = 2.2  # Up to here a price says nothing.
 OTHER_CURRENCY_RATIO = 20
 
@@ -76,25 +75,13 @@ TRENDS = [*_OF_THE_PAIR.values(), *_ONE_SIDED.values(), *_ONE_SIDED.values()]
 _COLUMNS = [*_OF_THE_PAIR, *(f"{end} {name}" for end in ("least", "most") for name in _ONE_SIDED)]
 
 
-class _Words(NamedTuple):
-    """Every word of one side's items, with how far the other item of its pair has it."""
-
-    pair: Array
-    at: Array
-    exact: Array
-    found: Array
-    is_replaced: Array
-
-
 def pair_evidence(
     ours: Index, items: Array, theirs: Index, others: Array, embed: Embed | None
 ) -> Array:
     """A row for each pair. It is the same whichever side is the hub."""
-    mine, yours = _find_words(ours, items, theirs, others), _find_words(theirs, others, ours, items)
-    mine, yours = _find_replaced(ours, mine, theirs, yours)
-    meant = _find_meanings(ours, mine, theirs, yours, embed)
-    forth = _one_sided(ours, items, theirs, others, mine, meant[0])
-    back = _one_sided(theirs, others, ours, items, yours, meant[1])
+    mine, yours = find_counterparts(ours, items, theirs, others, embed)
+    forth = _one_sided(ours, items, theirs, others, mine)
+    back = _one_sided(theirs, others, ours, items, yours)
     pairs = list(zip(items.tolist(), others.tolist(), strict=True))
     meaning = np.zeros(len(items))
     if ours.by_vector and theirs.by_vector:
@@ -126,69 +113,10 @@ def _compare(ours: Traits, theirs: Traits) -> tuple[int, int, int, int]:
     return len(differing) - models, models, agreeing, unstated
 
 
-def _find_words(ours: Index, items: Array, theirs: Index, others: Array) -> _Words:
-    pair, at = ours.words.spread(items)
-    other, is_number = others[pair], ours.is_number[at]
-    spelled = _share_spelled(ours, items, theirs, others, ours.word_lengths[at])
-    exact = theirs.words.holds(other, ours.words.values[at]) | ((spelled == 1) & ~is_number)
-    exact |= theirs.all_codes.holds(other, ours.in_code[at])
-    alike = theirs.skeletons.holds(other, ours.skeletons.values[at])
-    alike |= theirs.roots.holds(other, ours.roots.values[at])
-    found = np.where(exact | is_number, exact, np.maximum(0.8 * alike, spelled**2))
-    return _Words(pair, at, exact, found, np.zeros(len(at), bool))
-
-
-def _find_replaced(
-    ours: Index, mine: _Words, theirs: Index, yours: _Words
-) -> tuple[_Words, _Words]:
-    """A word is replaced where the other name has its own in that place: beside the same word."""
-
-    def places(side: Index, words: _Words) -> tuple[Array, Array]:
-        values = side.words.values[words.at]
-        is_open = (words.found < 0.5) & side.has_meaning[words.at]
-        keys = [(2 * words.pair + (step > 0)) << 32 | np.roll(values, step) for step in (-1, 1)]
-        counts = [is_open & (np.roll(words.pair, step) == words.pair) for step in (-1, 1)]
-        return np.array(keys), np.array(counts)
-
-    (left, is_left), (right, is_right) = places(ours, mine), places(theirs, yours)
-    return (
-        mine._replace(is_replaced=np.logical_or(*is_left & np.isin(left, right[is_right]))),
-        yours._replace(is_replaced=np.logical_or(*is_right & np.isin(right, left[is_left]))),
-    )
-
-
-def _find_meanings(
-    ours: Index, mine: _Words, theirs: Index, yours: _Words, embed: Embed | None
-) -> tuple[Array, Array]:
-    """For each word that the other name lacks, its likeness to the nearest word left over there."""
-    if not embed:
-        return np.zeros(len(mine.at)), np.zeros(len(yours.at))
-    left = np.flatnonzero(~mine.exact & ours.has_meaning[mine.at])
-    right = np.flatnonzero(~yours.exact & theirs.has_meaning[yours.at])
-    starts, ends = (np.searchsorted(yours.pair[right], mine.pair[left] + n) for n in (0, 1))
-    counts = ends - starts
-    left = np.repeat(left, counts)
-    right = right[np.arange(len(left)) + np.repeat(ends - np.cumsum(counts), counts)]
-    firsts, seconds = ours.written_at[mine.at[left]], theirs.written_at[yours.at[right]]
-    alike = likeness(embed, ours.written + theirs.written, firsts, seconds + len(ours.written))
-    # Two words that both catalogues use are a choice, as beef and lamb are, and no translation.
-    is_shared = theirs.words.rows_with(ours.words.values[mine.at])[left] > 0
-    is_shared &= ours.words.rows_with(theirs.words.values[yours.at])[right] > 0
-    alike = np.where(is_shared, alike**3, alike)
-    # A word is the translation of one word only, unless it is a compound: Katzenfutter.
-    best = largest(left, alike, len(mine.at)), largest(right, alike, len(yours.at))
-    letters = np.maximum(ours.word_lengths[mine.at[left]], theirs.word_lengths[yours.at[right]])
-    is_mutual = alike >= np.maximum(best[0][left], best[1][right])
-    alike = np.where(is_mutual | (letters >= COMPOUND), alike, alike / 2)
-    return largest(left, alike, len(mine.at)), largest(right, alike, len(yours.at))
-
-
-def _one_sided(
-    ours: Index, items: Array, theirs: Index, others: Array, ours_found: _Words, alike: Array
-) -> Array:
+def _one_sided(ours: Index, items: Array, theirs: Index, others: Array, ours_found: Words) -> Array:
     """How much of each of our items is in the other item of its pair."""
     size = len(items)
-    pair, at, exact, found, is_replaced = ours_found
+    pair, at, exact, found, is_replaced, alike = ours_found
     words, other, is_number = ours.words.values[at], others[pair], ours.is_number[at]
 
     def total(values: Array) -> Array:
@@ -255,18 +183,6 @@ def _one_sided(
         **_code_measures(ours, items, theirs, others),
     }
     return np.column_stack([measures[name] for name in _ONE_SIDED])
-
-
-def _share_spelled(ours: Index, items: Array, theirs: Index, others: Array, sizes: Array) -> Array:
-    """For each word, the share of its letters that lie in a run which the other name has too."""
-    pair, at = ours.letters.spread(items)
-    begins_run = theirs.letters.holds(others[pair], ours.letters.values[at])
-    begins_run &= at + GRAM <= ours.letters.starts[items + 1][pair]
-    covered = begins_run.copy()
-    for offset in range(1, GRAM):
-        covered[offset:] |= begins_run[:-offset]
-    word = np.repeat(np.arange(len(sizes)), sizes)
-    return np.asarray(np.bincount(word, covered, len(sizes)) / sizes)
 
 
 def _code_measures(ours: Index, items: Array, theirs: Index, others: Array) -> dict[str, Array]:

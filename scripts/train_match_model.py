@@ -10,7 +10,7 @@ import argparse
 import random
 from collections import defaultdict
 from collections.abc import Iterator
-from itertools import cycle
+from itertools import cycle, product
 from pathlib import Path
 from typing import NamedTuple
 
@@ -19,6 +19,7 @@ import numpy as np
 
 from crawlsuite.extract.forest import DEPTH, Forest
 from crawlsuite.matching import chances, score
+from crawlsuite.matching.bags import Array
 from crawlsuite.matching.chances import Model, Pairs, Standing
 from crawlsuite.matching.embedder import SMALL_MODEL
 from crawlsuite.matching.entries import same_size
@@ -53,6 +54,12 @@ TRANSLATED_PARTS = 1, 0.7, 0.4
 INVENTED, INVENTED_WEIGHT = 100, 0.4
 
 
+class Lesson(NamedTuple):
+    table: Array
+    labels: Array
+    weights: Array
+
+
 class View(NamedTuple):
     """One store of a set, or a random part of it, with its candidate pairs."""
 
@@ -70,6 +77,24 @@ class View(NamedTuple):
         return chances.beside_rivals(
             self.ours, self.theirs, pairs, self.claims, alone, chances.overlap(self.samples, alone)
         )
+
+    def ids(self, item: int, other: int) -> set[tuple[str, str, str]]:
+        """What names these two items' rows in every view of the set."""
+        name, ours, theirs = self.labelled[:3]
+        rows = product(self.ours.members[item], self.theirs.members[other])
+        return {(name, ours[b]["id"], theirs[p]["id"]) for b, p in rows}
+
+    def lesson(self, pairs: Pairs) -> Lesson:
+        keys = zip(pairs.items.tolist(), pairs.others.tolist(), strict=True)
+        labels = np.array([self.labels.get(key, np.nan) for key in keys])
+        known = ~np.isnan(labels)
+        return Lesson(pairs.evidence[known], labels[known], np.full(known.sum(), self.weight))
+
+    def lesson_among_rivals(self, alone: Forest) -> Lesson:
+        """Two packs of different sizes have no label, unless the set disregards sizes."""
+        standing = self.standing(alone)
+        counts = standing.fits | (self.labelled.non_matches is not None)
+        return self.lesson(Pairs(*(array[counts] for array in standing.pairs)))
 
     def marks(self, model: Model) -> list[tuple[float, bool]]:
         everything, standing = list(range(len(self.ours.entries))), self.standing(model.alone)
@@ -95,7 +120,7 @@ def view(labelled: Labelled, embed: Embed | None, weight: float = 1) -> View:
     )
 
 
-def lessons(sets: list[Labelled], embeds: list[Embed]) -> Iterator[View]:
+def views_of(sets: list[Labelled], embeds: list[Embed]) -> Iterator[View]:
     """The trees see each model's vectors and none, so that a score means the same with any."""
     rng = random.Random(0)
     for labelled in sets:
@@ -124,37 +149,38 @@ def lessons(sets: list[Labelled], embeds: list[Embed]) -> Iterator[View]:
         yield view(invent(seed), turn, INVENTED_WEIGHT)
 
 
-def grow(parts: list[tuple[View, Pairs]], trends: list[int], trees: int) -> Forest:
-    table = np.vstack([pairs.evidence for _, pairs in parts])
-    labels = np.array(
-        [
-            seen.labels.get(key, np.nan)
-            for seen, pairs in parts
-            for key in zip(pairs.items.tolist(), pairs.others.tolist(), strict=True)
-        ]
-    )
-    weights = np.concatenate([np.full(len(pairs.items), seen.weight) for seen, pairs in parts])
-    known = ~np.isnan(labels)
-    data = lightgbm.Dataset(table[known], labels[known], weight=weights[known])
+def grow(lessons: list[Lesson], trends: list[int], trees: int) -> Forest:
+    table, labels, weights = (np.concatenate(arrays) for arrays in zip(*lessons, strict=True))
+    data = lightgbm.Dataset(table, labels, weight=weights)
     return as_forest(lightgbm.train(SETTINGS | {"monotone_constraints": trends}, data, trees))
 
 
-def without_doubtful_labels(seen: View, alone: Forest) -> View:
-    """A real set that lists only matches misses some, which would teach doubt of equal names."""
-    if seen.labelled.non_matches is not None or seen.labelled.name == "invented":
-        return seen
-    items, others, evidence = seen.pairs
-    is_likely = chances.chances_of(alone, evidence) > LIKELY_UNLISTED
-    likely = set(zip(items[is_likely].tolist(), others[is_likely].tolist(), strict=True))
-    labels = {pair: label for pair, label in seen.labels.items() if label or pair not in likely}
-    return seen._replace(labels=labels)
+def without_doubtful_labels(views: list[View], alone: Forest) -> list[View]:
+    """A real set that lists only matches misses some, which would teach doubt of equal names.
+
+    A pair that looks like a match in one view is left out of all, as translation disguises it.
+    """
+    likely: set[tuple[str, str, str]] = set()
+    for seen in views:
+        if seen.labelled.non_matches is None and seen.labelled.name != "invented":
+            items, others, evidence = seen.pairs
+            is_likely = chances.chances_of(alone, evidence) > LIKELY_UNLISTED
+            for pair in zip(items[is_likely].tolist(), others[is_likely].tolist(), strict=True):
+                if seen.labels.get(pair) is False:
+                    likely |= seen.ids(*pair)
+
+    def sure(seen: View) -> dict[tuple[int, int], bool]:
+        labels = seen.labels.items()
+        return {pair: same for pair, same in labels if same or likely.isdisjoint(seen.ids(*pair))}
+
+    return [seen._replace(labels=sure(seen)) for seen in views]
 
 
 def train(views: list[View]) -> Model:
-    draft = grow([(seen, seen.pairs) for seen in views], TRENDS, DRAFT_TREES)
-    views = [without_doubtful_labels(seen, draft) for seen in views]
-    alone = grow([(seen, seen.pairs) for seen in views], TRENDS, TREES[0])
-    rivalled = [(seen, seen.standing(alone).pairs) for seen in views]
+    draft = grow([seen.lesson(seen.pairs) for seen in views], TRENDS, DRAFT_TREES)
+    views = without_doubtful_labels(views, draft)
+    alone = grow([seen.lesson(seen.pairs) for seen in views], TRENDS, TREES[0])
+    rivalled = [seen.lesson_among_rivals(alone) for seen in views]
     return Model(alone, grow(rivalled, chances.RIVAL_TRENDS, TREES[1]))
 
 
@@ -189,7 +215,7 @@ def main() -> None:
     arguments = parser.parse_args()
     embeds: list[Embed] = [Remembered(arguments.model), Remembered(SMALL_MODEL)]
     sets = [read_set(folder) for folder in arguments.folders]
-    views = list(lessons(sets, embeds))
+    views = list(views_of(sets, embeds))
     model = train(views)
     np.savez_compressed(
         Path(score.__file__).with_name("model.npz"), *model.alone, *model.among_rivals

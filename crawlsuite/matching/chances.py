@@ -39,11 +39,22 @@ class Pairs(NamedTuple):
 
 
 class Standing(NamedTuple):
-    """Pairs with the evidence of their rivals, and how our other items in that size fit."""
+    """Pairs of packs with their rivals' evidence, and how our other items in that size fit."""
 
     pairs: Pairs
+    our_packs: Array
+    their_packs: Array
+    fits: Array  # Whether the two may be of one size.
     equals: Array  # How many differ from this one only in what the product does not say.
     is_outdone: Array
+
+
+class _Packs(NamedTuple):
+    pairs: Pairs
+    ours: Array
+    theirs: Array
+    chances: Array
+    fits: Array
 
 
 @cache
@@ -70,9 +81,11 @@ def candidates(ours: Index, items: Array, theirs: Index, embed: Embed | None) ->
     return Pairs(items, others, pair_evidence(ours, items, theirs, others, embed))
 
 
-def claims_on(ours: Index, theirs: Index, others: Array, embed: Embed | None) -> Pairs:
+def claims_on(
+    ours: Index, theirs: Index, others: Array, embed: Embed | None, count: int = RIVALS
+) -> Pairs:
     """Our items that could be these products, whether or not they are being matched."""
-    others, items = neighbours(theirs, np.unique(others), ours, RIVALS)
+    others, items = neighbours(theirs, np.unique(others), ours, count)
     return Pairs(items, others, pair_evidence(ours, items, theirs, others, embed))
 
 
@@ -108,29 +121,29 @@ def overlap(sampled: tuple[Pairs, Pairs], alone: Forest) -> list[float]:
 def beside_rivals(
     ours: Index, theirs: Index, pairs: Pairs, claims: Pairs, alone: Forest, shares: list[float]
 ) -> Standing:
-    """How each pair stands against the best other pair of either item."""
-    items, others, evidence = pairs
-    chances, claimed = chances_of(alone, evidence), chances_of(alone, claims.evidence)
-    fits, claim_fits = _in_size(ours, theirs, pairs), _in_size(ours, theirs, claims)
+    """How each pair of packs stands against the best other pair of either pack."""
+    own, rival = _in_packs(ours, theirs, pairs, alone), _in_packs(ours, theirs, claims, alone)
+    items, others, evidence = own.pairs
+    chances, fits = own.chances, own.fits
 
     def other_product(values: Array) -> Array:
-        return _best_other(items, others, values, items, others)
+        return _best_other(own.ours, others, values, own.ours, others)
 
     def other_benchmark(values: Array) -> Array:
-        return _best_other(claims.others, claims.items, values, others, items)
+        return _best_other(rival.theirs, rival.pairs.items, values, own.theirs, items)
 
     # A pair in one size competes with those in that size, and a pair in two sizes with all.
     product = np.where(fits, other_product(chances * fits), other_product(chances))
-    in_any_size = other_benchmark(claimed)
-    benchmark = np.where(fits, other_benchmark(claimed * claim_fits), in_any_size)
+    in_any_size = other_benchmark(rival.chances)
+    benchmark = np.where(fits, other_benchmark(rival.chances * rival.fits), in_any_size)
     rivals = product, benchmark, in_any_size
-    margins = [_odds(chances) - _odds(rival) for rival in rivals]
+    margins = [_odds(chances) - _odds(best) for best in rivals]
     leads = [
-        column(evidence, name) - rival
+        column(evidence, name) - best
         for name in ("spelling", "meaning")
-        for rival in (
+        for best in (
             other_product(column(evidence, name)),
-            other_benchmark(column(claims.evidence, name)),
+            other_benchmark(column(rival.pairs.evidence, name)),
         )
     ]
     columns = (
@@ -143,41 +156,47 @@ def beside_rivals(
         evidence,
     )
     table = np.column_stack(columns).astype(np.float32)
-    in_size = Pairs(*(array[claim_fits] for array in claims))
-    equals = _count_equals(ours, theirs, pairs, chances, in_size, claimed[claim_fits])
-    return Standing(Pairs(items, others, table), equals * fits, fits & (benchmark > chances))
+    equals = _count_equals(ours, theirs, own, rival) * fits
+    is_outdone = fits & (benchmark > chances)
+    return Standing(Pairs(items, others, table), own.ours, own.theirs, fits, equals, is_outdone)
 
 
 def chances_of(forest: Forest, rows: Array) -> Array:
     return forest.chances(rows) if len(rows) else np.zeros(0)
 
 
-def _in_size(ours: Index, theirs: Index, pairs: Pairs) -> Array:
+def _in_packs(ours: Index, theirs: Index, pairs: Pairs, alone: Forest) -> _Packs:
+    """Each pair of items, once for every two of their packs."""
+    row, our_packs = ours.packs.spread(pairs.items)
+    again, their_packs = theirs.packs.spread(pairs.others[row])
+    row, our_packs = row[again], our_packs[again]
     agree = (
-        any(same_size(a, b) is not False for a in ours.sizes[item] for b in theirs.sizes[other])
-        for item, other in zip(pairs.items.tolist(), pairs.others.tolist(), strict=True)
+        same_size(ours.pack_sizes[a], theirs.pack_sizes[b]) is not False
+        for a, b in zip(our_packs.tolist(), their_packs.tolist(), strict=True)
     )
-    return np.fromiter(agree, bool)
+    chances = chances_of(alone, pairs.evidence)[row]
+    repeated = Pairs(*(array[row] for array in pairs))
+    return _Packs(repeated, our_packs, their_packs, chances, np.fromiter(agree, bool))
 
 
-def _count_equals(
-    ours: Index, theirs: Index, pairs: Pairs, chances: Array, claims: Pairs, claimed: Array
-) -> Array:
-    rivals: dict[int, list[tuple[int, float]]] = {}
-    for item, other, odds in zip(claims.items, claims.others, _odds(claimed), strict=True):
-        rivals.setdefault(other, []).append((item, odds))
+def _count_equals(ours: Index, theirs: Index, pairs: _Packs, claims: _Packs) -> Array:
+    rivals: dict[int, dict[int, float]] = {}
+    claimed = claims.pairs.items, claims.theirs, _odds(claims.chances)
+    for item, pack, odds in zip(*(array[claims.fits] for array in claimed), strict=True):
+        rivals.setdefault(pack, {})[item] = odds
 
-    def count(item: int, other: int, odds: float) -> int:
+    def count(item: int, other: int, pack: int, odds: float) -> int:
         stated = {term.key for term in theirs.terms[other]}
         own = {term.key for term in ours.terms[item]}
         close = (
             {term.key for term in ours.terms[rival]}
-            for rival, rival_odds in rivals.get(other, ())
+            for rival, rival_odds in rivals.get(pack, {}).items()
             if rival != item and rival_odds > odds - CLOSE_ODDS
         )
         return sum(words & stated == own & stated and not own <= words for words in close)
 
-    return np.fromiter(map(count, pairs.items, pairs.others, _odds(chances)), int)
+    items, others, _ = pairs.pairs
+    return np.fromiter(map(count, items, others, pairs.theirs, _odds(pairs.chances)), int)
 
 
 def _best_other(groups: Array, members: Array, chances: Array, asked: Array, own: Array) -> Array:

@@ -8,6 +8,7 @@ from functools import cache, partial
 import numpy as np
 from numpy.typing import NDArray
 
+from crawlsuite.extract.quantities import Quantity
 from crawlsuite.matching import text, vocabulary
 from crawlsuite.matching.bags import Array, Bags, hashes, joined, lengths
 from crawlsuite.matching.entries import Entry
@@ -41,8 +42,8 @@ class Index:
         self.examples = [entries[first] for first in firsts]
         self.names, self.terms = [names[n] for n in firsts], [terms[n] for n in firsts]
         words = [words[first] for first in firsts]
-        self.traits = cache(partial(_traits, self.names, self.terms))
-        self.sizes = [{entries[member].size for member in members} for members in self.members]
+        self.traits = cache(partial(_traits, self.examples, self.names, self.terms))
+        self._read_packs()
         self.by_mark: dict[str, list[int]] = {}
         for position, entry in enumerate(entries):
             for mark in marks(entry):
@@ -65,6 +66,17 @@ class Index:
 
     def __len__(self) -> int:
         return len(self.members)
+
+    def _read_packs(self) -> None:
+        """A pack is an item in one size. An item's packs are numbered one after the other."""
+        packs: dict[tuple[int, Quantity | None], list[int]] = {}
+        for item, members in enumerate(self.members):
+            for member in members:
+                packs.setdefault((item, self.entries[member].size), []).append(member)
+        self.pack_members, self.pack_sizes = list(packs.values()), [size for _, size in packs]
+        self.pack_of = {member: n for n, members in enumerate(packs.values()) for member in members}
+        counts = np.bincount([item for item, _ in packs], minlength=len(self))
+        self.packs = Bags(np.arange(len(packs)), counts)
 
     def _read_words(self, rows: list[list[str]]) -> None:
         numbers: dict[text.Term, int] = {}
@@ -137,8 +149,10 @@ def _branded(entry: Entry) -> str:
     return name
 
 
-def _traits(names: list[str], terms: list[list[text.Term]], item: int) -> Traits:
-    return read_traits(names[item], terms[item])
+def _traits(
+    entries: list[Entry], names: list[str], terms: list[list[text.Term]], item: int
+) -> Traits:
+    return read_traits(entries[item].name, names[item], terms[item])
 
 
 def _context(entry: Entry) -> list[str]:

@@ -69,12 +69,13 @@ def find_matches(
         yield from judge(ours, theirs, benchmarks, standing, model, floor)
 
 
-def near(ours: Index, theirs: Index, products: list[int]) -> set[int]:
-    """The positions of the benchmarks that these products could be candidates for."""
+def near(ours: Index, theirs: Index, products: list[int], embed: Embed | None = None) -> set[int]:
+    """The positions of the benchmarks for which these products are candidates with any hope."""
     if not len(ours) or not products:
         return set()
-    others = np.unique([theirs.item_of[product] for product in products])
-    _, items = chances.neighbours(theirs, others, ours, chances.BY_SPELLING)
+    others = np.array([theirs.item_of[product] for product in products])
+    claims = chances.claims_on(ours, theirs, others, embed, chances.BY_SPELLING)
+    items = chances.hopeful(claims, chances.trained_model().alone).items
     named = {member for item in items for member in ours.members[item]}
     return named.union(*(_marked_like(theirs.entries[product], ours) for product in products))
 
@@ -89,10 +90,10 @@ def judge(
 ) -> Iterator[Scored]:
     """From the items' evidence to the scores of their entries."""
     by_name: dict[int, dict[int, _Opinion]] = {}
-    for item, other, opinion in _by_names(ours, theirs, standing, model, floor):
-        by_name.setdefault(item, {}).update(dict.fromkeys(theirs.members[other], opinion))
+    for pack, other, opinion in _by_names(ours, theirs, standing, model, floor):
+        by_name.setdefault(pack, {}).update(dict.fromkeys(theirs.pack_members[other], opinion))
     for benchmark in benchmarks:
-        entry, named = ours.entries[benchmark], by_name.get(ours.item_of[benchmark], {})
+        entry, named = ours.entries[benchmark], by_name.get(ours.pack_of[benchmark], {})
         for product in sorted(named.keys() | _marked_like(entry, theirs)):
             opinion = named.get(product, _STRANGERS)
             chance, doubt = _by_entries(ours, benchmark, theirs, product, opinion)
@@ -109,16 +110,16 @@ def judge(
 def _by_names(
     ours: Index, theirs: Index, standing: Standing, model: Model, floor: float
 ) -> Iterator[tuple[int, int, _Opinion]]:
-    (items, others, evidence), equals, is_outdone = standing
+    """Our pack, theirs, and what their names say."""
+    (items, others, evidence), our_packs, their_packs, _, equals, is_outdone = standing
     found = chances.chances_of(model.among_rivals, evidence)
     measure = partial(column, evidence)
     is_uncoded = measure("most code_found") == 0
     is_terse = is_uncoded & (measure("most words") <= SHORT_NAME)
-    adds_edition = (
-        is_uncoded
-        & (measure("most words") <= 2 * SHORT_NAME)
-        & (measure("most edition_missing") > 0)
-    )
+    # Where nothing else differs, neither a shared code nor a long name excuses a difference.
+    is_sole = measure("most weight_unmeant") < 1.1 * measure("most rarest_unmeant")
+    is_plain = is_uncoded & (measure("most words") <= 2 * SHORT_NAME)
+    adds_edition = (is_plain | is_sole) & (measure("most edition_missing") > 0)
     # One name lacks the very word that tells the other from its sibling, and has its own instead.
     swaps_word = (
         is_terse
@@ -133,7 +134,7 @@ def _by_names(
         & (measure("most replaced_unmeant") > 0.5)
     )
     is_accessory = (measure("most thing_missing") > 0.4) & (measure("least found_after_for") == 0)
-    numbers_differ = is_terse & (measure("least numbers_missing") > 0)
+    numbers_differ = (is_terse | is_sole) & (measure("least numbers_missing") > 0)
     adds_flavour = is_terse & (measure("most flavour_missing") > 0.6)
     # Equals pull each other down, so together they are worth what one is alone.
     found = np.where(equals > 0, np.maximum(found, DOUBTED * evidence[:, 0]), found)
@@ -151,7 +152,7 @@ def _by_names(
             opinion = _Opinion(min(chance, DOUBTED), "another of our products fits better")
         else:
             opinion = _Opinion(chance)
-        yield item, other, opinion
+        yield int(our_packs[n]), int(their_packs[n]), opinion
 
 
 def _by_entries(

@@ -83,7 +83,7 @@ class Scorer:
         touched = products | {product for benchmark, product in stored if benchmark in changed}
         touched |= {score.product_id for score, *_ in scores}
         rivals = {benchmark for benchmark, product in stored if product in touched}
-        nearby = near(ours.index, theirs.index, theirs.positions(touched))
+        nearby = near(ours.index, theirs.index, theirs.positions(touched), self._vectors.of_words)
         rivals |= {ours.rows[n][0] for n in nearby}
         return changed | rivals, scores + self._score(ours, theirs, store_id, rivals - changed)
 
@@ -115,6 +115,7 @@ class Scorer:
 
 @cache
 def _own_digest() -> str:
-    """Of this package's code and trees, so that a new release scores everything again."""
-    own = sorted(files(__package__).iterdir(), key=lambda file: file.name)
+    """Of the code and trees that score, so that a new release scores everything again."""
+    packages = __package__, "crawlsuite.extract"  # The second reads pack sizes and barcodes.
+    own = sorted((file for name in packages for file in files(name).iterdir()), key=str)
     return hashlib.sha256(b"".join(file.read_bytes() for file in own if file.is_file())).hexdigest()

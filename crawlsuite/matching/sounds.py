@@ -38,6 +38,8 @@ _RULES = [
         (r"(?<=...)[aeiou]+$", ""),
     )
 ]
+# Letters that are read one by one, so that no other spelling is the same: C, AAA, XXL.
+LABEL = re.compile(r"([a-z])\1{0,3}|x{1,4}[sl]")
 _IDLE_ZEROS = re.compile(r"^0+(?=\d)|\.0+$")
 _TYA = re.compile(r"тя$")
 _VOWELS = re.compile(r"(?<=.)[aeiouh]")
@@ -52,6 +54,8 @@ def fold(word: str) -> str:
     """For a lower-case run of letters, or a number."""
     if word[0].isdigit():
         return _IDLE_ZEROS.sub("", word.replace(",", "."))
+    if LABEL.fullmatch(word):
+        return word
     # Japanese "cha" is written both ways: сенча, сэнтя.
     sound = word if word.isascii() else stem(_TYA.sub("ча", word)).translate(_TO_LATIN)
     for pattern, replacement in _RULES:

@@ -17,10 +17,14 @@ _UNIT = (
     r"|pcs|szt|stk|stück|ks|ct|count|(?:tea ?)?bags|sachets|pyramids)"
 )
 _TIMES = r"\.? ?(?:[xх×*]|по) ?"
+_NO_WEIGHT = r"(?:19[5-9]\d|20(?!00)\d\d) ?г|(?-i:[345]G)"  # A year, or a phone's network.
 _PACK_SIZE = re.compile(
-    rf"(?=\d)(?<![^\W_])(?!(?:19[5-9]\d|20(?!00)\d\d) ?г)(?:\d+ ?{_UNIT}?{_TIMES})?"
-    rf"{_NUMBER}[ -]?{_UNIT}(?:{_TIMES}\d+(?: ?{_UNIT})?)?(?![^\W_])"
+    rf"(?=\d)(?<![^\W_])(?!{_NO_WEIGHT})(?:\d+ ?{_UNIT}?{_TIMES})?"
+    rf"{_NUMBER}[ -]?{_UNIT}(?:{_TIMES}\d+(?: ?{_UNIT})?)?(?![^\W_])",
+    re.IGNORECASE,
 )
+_PLUS = re.compile(r"(?<=[^\W_])\+(?![\w+])")  # An S10+ is an S10 Plus, and no S10.
+_THOUSANDS = re.compile(r"(?<=\d)[ ,.](?=000\b)")
 _ACCENT = re.compile(r"(?<=[a-z])[\u0300-\u036f]+|[\u0301'’`®™]")
 _SIGNS = re.compile(r"['’`®™]")
 _WORD = re.compile(r"\d+(?:[.,]\d{1,2}(?!\d))?|[^\W\d_]+")
@@ -44,19 +48,18 @@ def normalise(text: str) -> str:
     return text.replace("'", "")
 
 
-def without_size(name: str) -> str:
-    return _PACK_SIZE.sub(" ", normalise(name))
-
-
 def written_name(name: str) -> str:
     """The name without its pack size. It keeps its accents, which a language model needs."""
-    bare = _SIGNS.sub("", name[:LONGEST_NAME].lower().replace("№", " "))
-    return _PACK_SIZE.sub(" ", unicodedata.normalize("NFKC", bare))
+    bare = _SIGNS.sub("", name[:LONGEST_NAME].replace("№", " "))
+    bare = _PACK_SIZE.sub(" ", unicodedata.normalize("NFKC", bare))
+    return _THOUSANDS.sub("", _PLUS.sub(" plus", bare)).lower()
 
 
 def plain_name(name: str) -> str:
     """The name's words in lower case, without punctuation or pack size."""
-    return _NOT_ALPHANUMERIC.sub(" ", without_size(name)).strip() or normalise(name)
+    return _NOT_ALPHANUMERIC.sub(" ", _PACK_SIZE.sub(" ", normalise(name))).strip() or normalise(
+        name
+    )
 
 
 def words(text: str) -> list[str]:

@@ -16,6 +16,8 @@ _FILLER_WORDS = (
 )
 FOR = frozenset("for fits compatible für passend pour para per voor dla для".split())  # noqa: SIM905
 NEGATIONS = "un", "non", "nie", "ne", "de", "ent", "не", "без", "bez"
+WITHOUT = frozenset("without ohne sans sin senza zonder bez без".split())  # noqa: SIM905
+LACKING = WITHOUT | frozenset("no non not free frei zero 0".split())  # noqa: SIM905
 FILLERS = frozenset(map(stem, _FILLER_WORDS.split()))
 
 _TRANSLATED = (
@@ -49,6 +51,13 @@ men mens man male herren homme+ hombre+ uomo heren mesk+ pansk+ masculin+ муж
 women womens woman wmns ladies female damen femme+ mujer+ donna dames damsk+ feminin+ женский
 kids kid child children childrens kinder enfant+ ninos bambin+ dzieciec+ detsk+ детский
 """
+_CONDITIONS = """
+used preowned gebraucht+ usad+ usat+ gebruikt+ uzywan+ pouzity pouzita pouzite подержанный
+refurbished renewed restored reconditioned remanufactured generaluberholt+ reconditionne+
+reacondicionad+ ricondizionat+ odnowion+ repasovan+ obnoveny восстановленный
+"""
+_IMITATIONS = "compatible+ compatibil+ kompatibel kompatibl+ kompatybiln+ kompatibilni zamiennik"
+_ROMAN = {"ii": "2", "iii": "3", "iv": "4", "vi": "6", "vii": "7", "viii": "8", "ix": "9"}
 _ENDINGS = ("", "a", "e", "i", "o", "y", "s", "as", "es", "os", "er", "en", "em", "ie", "ej", "ou")
 
 
@@ -62,14 +71,18 @@ def _meanings(lines: str) -> dict[str, str]:
 
 
 COLOURS, WEARERS = _meanings(_COLOURS), _meanings(_WEARERS)
+SECOND_HAND = frozenset(_meanings(_CONDITIONS))
+IMITATIONS = frozenset(_meanings(_IMITATIONS))
 _SYNONYMS = {
     **{stem(word): meaning for word, meaning in (pair.split(":") for pair in _TRANSLATED.split())},
     **COLOURS,
     **WEARERS,
+    **_ROMAN,
+    **dict.fromkeys(SECOND_HAND, "refurbished"),
 }
 # Each makes another model of the one that it follows.
 EDITIONS = frozenset(
-    "pro max plus mini lite ultra slim se fe xl ti gtx junior zero evo".split()  # noqa: SIM905
+    "pro max plus mini lite ultra slim se fe xl ti gtx junior zero evo refill".split()  # noqa: SIM905
 )
 
 

@@ -83,12 +83,48 @@ def test_one_code_for_all_sizes_matches_only_the_size_that_is_named():
         ("Remote for Acme Jet PX500", "Acme Jet PX500", "one is made for the other"),
         ("Acme Glide 3 Mouse", "Acme Glide 3S Mouse", "model differs: glide 3, glide 3s"),
         ("Acme Farm Salted Butter", "Acme Farm Unsalted Butter", "opposites: salted, unsalted"),
+        ("Acme Cola with Sugar", "Acme Cola without Sugar", "opposites: sugar, without sugar"),
+        ("Acme Vitamin C Tablets", "Acme Vitamin K Tablets", "model differs: vitamin c, vitamin k"),
+        ("Acme Power AA Cells", "Acme Power AAA Cells", "model differs: power aa, power aaa"),
+        ("Acme Snap Mark II", "Acme Snap Mark III", "model differs: mark ii, mark iii"),
+        ("Acme Nova A52", "Acme Nova A52s", "model differs: a 52, a 52s"),
+        ("Acme Nova Phone 4G", "Acme Nova Phone 5G", "model differs: phone 4, phone 5"),
+        ("Acme Nova S10", "Acme Nova S10+", "only theirs says: plus"),
+        ("Acme Drill DX200", "Acme Drill DX200 Pro", "only theirs says: pro"),
+        ("Acme Bulb E27 2700K", "Acme Bulb E14 2700K", "words differ: 27, 14"),
+        ("Acme Moist Lens -1.25", "Acme Moist Lens +1.25", "number differs: -1.25, +1.25"),
+        ("Acme Cable HD400 2 m", "Acme Cable HD400 3 m", "length differs: 2 m, 3 m"),
+        ("Acme Nova 12", "Acme Nova 12 (Renewed)", "condition differs: not stated, renewed"),
+        ("Acme Ink TN240", "Compatible Acme Ink TN240", "maker differs: not stated, compatible"),
     ],
 )
 def test_a_conflict_is_no_match_and_is_named(ours, theirs, reason):
     [row] = scored([entry(ours)], [entry(theirs)])
     assert row.score < 0.8
     assert row.reason == reason
+
+
+@pytest.mark.parametrize(
+    ("ours", "theirs"),
+    [
+        ("Acme Snap Mark II", "Acme Snap Mark 2"),
+        ("Acme Nova S10+", "Acme Nova S10 Plus"),
+        ("Acme Nova 12 Refurbished", "Acme Nova 12 (Renewed)"),
+        ("Acme Clipart 600,000 Images", "Acme Clipart 600000 Images"),
+        ("Acme Cola ZX100 without Sugar", "Acme Cola ZX100 Sugar Free"),
+        ("Acme Glass GX900 Screen Guard", "Acme Glass GX900 Screen Guard, Case Compatible"),
+    ],
+)
+def test_one_trait_in_two_spellings_is_no_conflict(ours, theirs):
+    assert matched([entry(ours)], [entry(theirs)])
+
+
+def test_our_product_in_another_size_is_no_rival():
+    ours = [entry(f"Acme Orchard Apple Juice {pack}") for pack in ("PET 300 ml", "Carton 1 l")]
+    theirs = [entry(f"Acme Orchard Apple Juice {size}") for size in ("300 ml", "1 l")]
+    reasons = [row.reason for row in scored(ours, theirs) if row.same_size]
+    assert len(reasons) == 2
+    assert "2 of our variants fit equally" not in reasons
 
 
 def test_another_makers_product_is_no_match():
@@ -111,6 +147,11 @@ def test_near_finds_benchmarks_by_name_and_by_barcode():
     theirs = Index([entry("Oat shampoo mild"), entry("XQ", gtin=EAN), entry("Drill")], None)
     assert near(ours, theirs, [0]) == {0}
     assert 1 in near(ours, theirs, [1])
+
+
+def test_near_leaves_out_a_neighbour_with_no_hope():
+    ours = Index([entry("Acme Kettle K20 Red 900 W"), entry("Acme Drill D75 Blue 500 W")], None)
+    assert near(ours, Index([entry("Acme Kettle K31 Blue 500 W")], None), [0]) < {0, 1}
 
 
 def test_a_screen_size_may_be_rounded():

@@ -25,7 +25,7 @@ def scores(ours, theirs, of_names, of_words):
     return {row.product: row.score for row in find_matches(*sides, [0], 0, of_words)}
 
 
-@pytest.mark.parametrize(("name", "precision", "f1"), [("mixed", 0.97, 0.95), ("tea", 0.95, 0.78)])
+@pytest.mark.parametrize(("name", "precision", "f1"), [("mixed", 0.97, 0.95), ("tea", 0.95, 0.85)])
 def test_quality_on_our_own_sets(embed, name, precision, f1):
     labelled = read_set(FIXTURES / name)
     found = labelled.quality(match_set(labelled, embed))

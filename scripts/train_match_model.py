@@ -26,6 +26,7 @@ from crawlsuite.matching.entries import same_size
 from crawlsuite.matching.evidence import TRENDS
 from crawlsuite.matching.index import Index
 from crawlsuite.matching.meaning import Embed
+from crawlsuite.matching.price_level import price_level
 from scripts.forests import as_forest
 from scripts.match_examples import invent
 from scripts.match_sets import Labelled, Remembered, index_of, read_set
@@ -98,7 +99,8 @@ class View(NamedTuple):
 
     def marks(self, model: Model) -> list[tuple[float, bool]]:
         everything, standing = list(range(len(self.ours.entries))), self.standing(model.alone)
-        found = score.judge(self.ours, self.theirs, everything, standing, model, 0.1)
+        level = price_level(self.ours, self.theirs, self.samples, model.alone)
+        found = score.judge(self.ours, self.theirs, everything, standing, model, level, 0.1)
         return self.labelled.marked(list(found))
 
 

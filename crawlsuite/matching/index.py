@@ -67,6 +67,9 @@ class Index:
     def __len__(self) -> int:
         return len(self.members)
 
+    def pack_example(self, pack: int) -> Entry:
+        return self.entries[self.pack_members[pack][0]]
+
     def _read_packs(self) -> None:
         """A pack is an item in one size. An item's packs are numbered one after the other."""
         packs: dict[tuple[int, Quantity | None], list[int]] = {}

@@ -17,6 +17,7 @@ from crawlsuite.matching.evidence import column
 from crawlsuite.matching.index import Index
 from crawlsuite.matching.marks import marks, same_barcode, same_brand, same_maker_code
 from crawlsuite.matching.meaning import Embed
+from crawlsuite.matching.price_level import are_far_apart, price_level
 from crawlsuite.matching.traits import describe, disagreements, opposites
 from crawlsuite.matching.vocabulary import EDITIONS
 
@@ -58,7 +59,9 @@ def find_matches(
     for benchmark in wanted:
         asked.setdefault(ours.item_of[benchmark], []).append(benchmark)
     model, items = chances.trained_model(), sorted(asked)
-    shares = chances.overlap(chances.samples(ours, theirs, embed), model.alone)
+    sampled = chances.samples(ours, theirs, embed)
+    shares = chances.overlap(sampled, model.alone)
+    level = price_level(ours, theirs, sampled, model.alone)
     for first in range(0, len(items), ITEMS_AT_ONCE):
         batch = items[first : first + ITEMS_AT_ONCE]
         pairs = chances.candidates(ours, np.array(batch), theirs, embed)
@@ -66,7 +69,7 @@ def find_matches(
         claims = chances.claims_on(ours, theirs, pairs.others, embed)
         standing = chances.beside_rivals(ours, theirs, pairs, claims, model.alone, shares)
         benchmarks = [benchmark for item in batch for benchmark in asked[item]]
-        yield from judge(ours, theirs, benchmarks, standing, model, floor)
+        yield from judge(ours, theirs, benchmarks, standing, model, level, floor)
 
 
 def near(ours: Index, theirs: Index, products: list[int], embed: Embed | None = None) -> set[int]:
@@ -86,11 +89,12 @@ def judge(
     benchmarks: list[int],
     standing: Standing,
     model: Model,
+    level: float,
     floor: float,
 ) -> Iterator[Scored]:
     """From the items' evidence to the scores of their entries."""
     by_name: dict[int, dict[int, _Opinion]] = {}
-    for pack, other, opinion in _by_names(ours, theirs, standing, model, floor):
+    for pack, other, opinion in _by_names(ours, theirs, standing, model, level, floor):
         by_name.setdefault(pack, {}).update(dict.fromkeys(theirs.pack_members[other], opinion))
     for benchmark in benchmarks:
         entry, named = ours.entries[benchmark], by_name.get(ours.pack_of[benchmark], {})
@@ -108,7 +112,7 @@ def judge(
 
 
 def _by_names(
-    ours: Index, theirs: Index, standing: Standing, model: Model, floor: float
+    ours: Index, theirs: Index, standing: Standing, model: Model, level: float, floor: float
 ) -> Iterator[tuple[int, int, _Opinion]]:
     """Our pack, theirs, and what their names say."""
     (items, others, evidence), our_packs, their_packs, _, equals, is_outdone = standing
@@ -136,16 +140,20 @@ def _by_names(
     is_accessory = (measure("most thing_missing") > 0.4) & (measure("least found_after_for") == 0)
     numbers_differ = (is_terse | is_sole) & (measure("least numbers_missing") > 0)
     adds_flavour = is_terse & (measure("most flavour_missing") > 0.6)
+    words_differ = measure("most weight_unmeant") > 0
     # Equals pull each other down, so together they are worth what one is alone.
     found = np.where(equals > 0, np.maximum(found, DOUBTED * evidence[:, 0]), found)
     for n in np.flatnonzero(found >= floor):
         item, other, chance = int(items[n]), int(others[n]), float(found[n])
+        packs = ours.pack_example(our_packs[n]), theirs.pack_example(their_packs[n])
         if conflict := _conflict(ours, item, theirs, other, models=is_terse[n]):
             opinion = _Opinion(DOUBTED * chance, conflict)
         elif is_accessory[n]:
             opinion = _Opinion(DOUBTED * chance, "one is made for the other")
         elif numbers_differ[n] or adds_flavour[n] or adds_edition[n] or swaps_word[n]:
             opinion = _Opinion(DOUBTED * chance)
+        elif words_differ[n] and are_far_apart(*packs, level):
+            opinion = _Opinion(DOUBTED * chance, "the names differ, and the prices are far apart")
         elif equals[n]:
             opinion = _among_equals(chance, equals[n] + 1)
         elif is_outdone[n]:

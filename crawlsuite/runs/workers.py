@@ -5,9 +5,13 @@ import os
 import signal
 import sys
 import time
+from collections.abc import Iterator
 from concurrent.futures import BrokenExecutor
+from contextlib import contextmanager, suppress
 from importlib import import_module
+from multiprocessing import resource_tracker
 from multiprocessing.context import SpawnContext, SpawnProcess
+from threading import Lock
 from types import ModuleType
 from typing import Any
 
@@ -15,6 +19,7 @@ from pebble import ProcessExpired, ProcessPool
 
 MAX_WORKERS = 4  # They all start at once, even for one article.
 _GRACE = 30  # Seconds. A worker must also start.
+_SPAWNING = Lock()  # Each pool replaces its workers on a thread of its own.
 
 
 class ReadingFailed(Exception):
@@ -38,13 +43,16 @@ class Workers:
 
     async def call(self, seconds: float, function: str, *args: Any) -> Any:
         """Stops the function after `seconds`."""
-        if not self._pool.active:  # Pebble gives a pool up when an idle worker is killed.
-            self._pool.join()
-            self._pool = self._start_pool()
+        try:
+            if not self._pool.active:  # Pebble gives a pool up when an idle worker is killed.
+                self._pool.join()
+                self._pool = self._start_pool()
+            pool = self._pool
+            future = asyncio.wrap_future(pool.submit(_read, seconds, self._module, function, *args))
+        except (OSError, RuntimeError) as error:
+            raise ReadingFailed(f"no reader could be started: {error.__cause__ or error}") from None
         if not self.in_hand:
             self._quiet_since = time.monotonic()
-        pool = self._pool
-        future = asyncio.wrap_future(pool.submit(_read, seconds, self._module, function, *args))
         self.in_hand += 1
         try:
             # Pebble forgets the queued calls of a pool that it gives up, and a worker that is
@@ -65,6 +73,8 @@ class Workers:
             self._quiet_since = time.monotonic()
 
     def _start_pool(self) -> ProcessPool:
+        with suppress(OSError), _spawning():  # If it cannot start, the first call says so.
+            resource_tracker.ensure_running()  # A process too, which the pool's locks would start.
         pool = ProcessPool(
             self.count, initializer=_prepare, initargs=[self._module], context=_Context()
         )
@@ -75,12 +85,27 @@ class Workers:
 
 class _Worker(SpawnProcess):
     def start(self) -> None:
-        """Hide the main script, which a worker would run again. It may start a crawl."""
-        main, sys.modules["__main__"] = sys.modules["__main__"], ModuleType("__main__")
-        try:
+        with _spawning():
             super().start()
+
+
+@contextmanager
+def _spawning() -> Iterator[None]:
+    """Keeps three things from a Python that starts meanwhile.
+
+    It would run the main script again, which may start a crawl. It would take a file in the working
+    folder for a standard module. And Ctrl-C would print its traceback, until it has a handler.
+    """
+    with _SPAWNING:
+        main, sys.modules["__main__"] = sys.modules["__main__"], ModuleType("__main__")
+        was_safe = os.environ.get("PYTHONSAFEPATH", "")
+        os.environ["PYTHONSAFEPATH"] = "1"
+        mask = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+        try:
+            yield
         finally:
-            sys.modules["__main__"] = main
+            sys.modules["__main__"], os.environ["PYTHONSAFEPATH"] = main, was_safe
+            signal.pthread_sigmask(signal.SIG_SETMASK, mask)
 
 
 class _Context(SpawnContext):

@@ -1,7 +1,6 @@
 """Shares the reading of pages with worker processes, once a crawl is held up by its own core."""
 
 import time
-from contextlib import suppress
 from functools import cache
 
 from crawlsuite.runs.workers import MAX_WORKERS, ReadingFailed, Workers, cores
@@ -29,8 +28,10 @@ class Readers:
         workers = self._workers
         if workers and workers.in_hand < _IN_HAND * workers.count:
             page = visit.html, visit.url, visit.use_platforms
-            with suppress(ReadingFailed):
+            try:
                 visit.read_apart = await workers.call(_PATIENCE, "read_any_product", *page)
+            except ReadingFailed:
+                self._workers = None  # Until the next trial, or each page might start a process.
 
     def _is_busy(self) -> bool:
         (then, cpu_then), self._since = self._since, (time.monotonic(), time.process_time())

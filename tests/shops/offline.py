@@ -6,6 +6,7 @@ cookie jar (a dict that it may change), and returns a page, a status, or a `Redi
 
 import asyncio
 import heapq
+import math
 from collections import defaultdict
 from itertools import count
 from types import SimpleNamespace
@@ -22,6 +23,7 @@ from twisted.python.failure import Failure
 from crawlsuite.middlewares.errors import Duplicate
 from crawlsuite.runs.account import Account
 from crawlsuite.runs.run import Run
+from crawlsuite.shops import readers
 from crawlsuite.shops.judge.judge import judge
 from crawlsuite.shops.judge.parts import parts_of
 from crawlsuite.shops.judge.ruling import HOLDS
@@ -33,6 +35,8 @@ from spiders.stores.any_store import AnyStore
 
 SITE = "https://shop.example"
 MAX_REDIRECTS = 20
+
+readers._BUSY = math.inf  # Or the machine's load would decide which process reads a page.
 
 
 class Redirect(NamedTuple):

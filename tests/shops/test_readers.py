@@ -1,6 +1,8 @@
 """A crawl that is held up by its own core has workers read pages, and to the same result."""
 
 import asyncio
+import math
+from multiprocessing.context import SpawnContext, SpawnProcess
 
 import pytest
 
@@ -61,6 +63,23 @@ def test_a_page_that_fails_in_a_worker_is_left_to_the_crawl():
     assert not read_apart(Visit(HTML, "https://[shop/", Selectors()))
 
 
+@pytest.mark.usefixtures("busy", "database")
+@pytest.mark.parametrize("lacking", [(SpawnContext, "RLock"), (SpawnProcess, "start")])
+def test_a_machine_that_cannot_start_a_worker_loses_no_page(lacking, monkeypatch):
+    def refuse(*_):
+        attempts.append(1)
+        raise OSError("Resource temporarily unavailable")
+
+    attempts, shop = [], ModelShop(has_sitemap=False)
+    monkeypatch.setattr(*lacking, refuse)
+    monkeypatch.setattr(readers, "_TRIAL", 10)
+    monkeypatch.setattr(readers, "shared_workers", lambda: Workers("crawlsuite.shops.any_page", 1))
+    crawl = Crawl(shop)
+    assert crawl.is_complete
+    assert stored_prices() == shop.prices()
+    assert 0 < len(attempts) <= len(crawl.asked) / 10
+
+
 @pytest.mark.usefixtures("busy")
 def test_selectors_need_no_worker():
     assert not read_apart(visit(name="h1", price=".price"))
@@ -68,7 +87,7 @@ def test_selectors_need_no_worker():
 
 @pytest.mark.usefixtures("busy")
 def test_a_crawl_that_waits_for_the_shop_uses_no_worker(monkeypatch):
-    monkeypatch.setattr(readers, "_BUSY", 1000)
+    monkeypatch.setattr(readers, "_BUSY", math.inf)
     assert not read_apart(visit())
 
 

@@ -84,3 +84,57 @@ def test_one_page_with_a_new_name_picture_and_price_is_another_product(sku):
 def test_a_few_strangers_among_the_same_names_are_other_products(store):
     store_pages(store, *RUSSIAN[:10], *ENGLISH[10:], is_finished=True)
     assert Match.select().count() == 20
+
+
+def fate(name, new_name, pictures=(), sku=None, price=10, others=0):
+    """Of the match on a page of a store that is kept to a few."""
+    old, new = ([f"{SITE}/{one}"] for one in pictures) if pictures else ([], [])
+    page = Product(f"{SITE}/tea", name, sku=sku, price=10, images=old)
+    store = matched([page, *ENGLISH[:others]])
+    now = replace(page, name=new_name, price=price, images=new)
+    if store_pages(store, now, *ENGLISH[:others], is_finished=True, accepted=()).questions:
+        assert new_name not in names()
+        return "held"
+    row = ProductRow.get(name=new_name)
+    return "kept" if Match.select().where(Match.product_id == row.id).exists() else "ended"
+
+
+SENCHA = "Sencha Green Tea 100 g"
+
+
+@pytest.mark.parametrize("others", [0, 3])
+@pytest.mark.parametrize(
+    ("name", "new_name", "pictures"),
+    [
+        (SENCHA, "Organic Sencha Loose Leaf 100 g", ()),
+        ("Sencha 100 g", "Sencha 80 g", ()),
+        ("Bosch WAN28281GB Washing Machine", "Bosch Series 4 WAN28281GB 8kg Washer", ()),
+        (SENCHA, "Spring Harvest", ("a.jpg", "a.jpg")),
+        (SENCHA, f"Organic {SENCHA}", ("a.jpg", "b.jpg")),
+    ],
+)
+@pytest.mark.parametrize(("sku", "price"), [("S", 15), (None, 11)])
+def test_a_tracked_page_that_is_retitled_and_repriced(name, new_name, pictures, sku, price, others):
+    assert fate(name, new_name, pictures, sku, price, others) == "kept"
+
+
+@pytest.mark.parametrize(
+    ("new_name", "pictures", "others"),
+    [
+        ("Gunpowder Green Tea 100 g", ("a.jpg", "b.jpg"), 0),
+        ("Gunpowder Green Tea 100 g", ("a.jpg", "b.jpg"), 20),
+        ("Earl Grey 100 g", (), 0),
+        ("Earl Grey 100 g", ("a.jpg?v=1", "a.jpg?v=2"), 3),
+    ],
+)
+def test_a_tracked_page_that_may_be_another_product_under_its_sku(new_name, pictures, others):
+    assert fate(SENCHA, new_name, pictures, sku="S", others=others) == "held"
+
+
+def test_a_replaced_word_and_another_price_with_no_sku():
+    assert fate(SENCHA, "Gunpowder Green Tea 100 g", price=15) == "held"
+
+
+def test_a_few_pages_that_are_all_translated_within_one_alphabet(store):
+    german = [replace(one, name=f"Kessel {'y' * n}") for n, one in enumerate(ENGLISH[:3])]
+    assert not store_pages(store, *german, is_finished=True, accepted=()).problems

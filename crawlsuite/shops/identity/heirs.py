@@ -200,4 +200,5 @@ class _Search:
 
     @cached_property
     def _names(self) -> Names:
-        return Names(name for marks in self._marks.values() for name in marks.name)
+        names = (name for marks in self._marks.values() for name in marks.name)
+        return Names(names, is_whole_shop=self._survey.is_whole_shop)

@@ -11,7 +11,7 @@ from collections.abc import Collection
 
 from crawlsuite.shops.identity.heirs import succession
 from crawlsuite.shops.identity.siblings import pair_variants
-from crawlsuite.shops.identity.usurpers import sort_out, unrecognised
+from crawlsuite.shops.identity.usurpers import lookalikes, sort_out, unrecognised
 from crawlsuite.shops.judge.completeness import check_completeness, check_sources
 from crawlsuite.shops.judge.losses import Losses
 from crawlsuite.shops.judge.prices import check_prices
@@ -74,15 +74,18 @@ def _check_names(stored: Stored, survey: Survey, ruling: Ruling) -> None:
     writes = {write.old: write for write in ruling.writes if write.old}
     unread = {found.url for found in survey.found if found.confirmed_by}
     read = {old: write.row for old, write in writes.items() if old.page not in unread}
-    if not (strangers := unrecognised(stored.rows, read)):
+    strangers = unrecognised(stored.rows, read, survey.is_whole_shop)
+    doubted = [] if survey.is_whole_shop else lookalikes(stored.rows, read)
+    if not (strangers or doubted):
         return
     if not survey.is_finished:
-        ruling.withhold("undecided", (writes[old] for old in strangers))
+        ruling.withhold("undecided", (writes[old] for old in (*strangers, *doubted)))
         return
     replaced, unknown = sort_out(strangers, read)
+    unknown += [old for old in doubted if old not in strangers]
     for old in replaced:
         writes[old].is_usurper = True
-    what = f"{len(unknown)} products have new names, and may have been translated or replaced"
+    what = f"{len(unknown)} products have new names, and may have been retitled or replaced"
     urls = dict.fromkeys(old.page for old in unknown)
     if unknown and ruling.holds(NAMES, what, "they stay as they were", urls):
         ruling.withhold(NAMES, (writes[old] for old in unknown))

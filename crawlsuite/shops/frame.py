@@ -2,8 +2,9 @@
 
 The frame is the menus, scripts and footers, which are most of a page. A piece of it is left out
 only if sample pages read the same without it. A page that then lacks something that they had is
-read again whole. So is, as a check, every fiftieth page and each that takes a value from a new kind
-of place. One difference ends the shortcut, and puts in doubt every page that was read by it.
+read again whole. So is, as a check, every fiftieth page, the first of each layout, and each that
+takes a value from a new kind of place. One difference ends the shortcut, and puts in doubt every
+page that was read by it.
 """
 
 import re
@@ -34,6 +35,7 @@ _TAG = re.compile(
 )
 _BRAND_LINK = re.compile(rf"href=[^<>]{{0,200}}?(?:{'|'.join(BRAND_PATHS)})")
 _BRAND_KEY = re.compile(r"""(?:rand|vendor|anufacturer)(?:_?[nN]ame)?\\?["']?\s?[:=]\s?[\[{"'\\]""")
+_CLASS = re.compile(r"""class=["']([a-zA-Z_-]+)""")  # The first name, without a product's number.
 _LABEL = re.compile(r">\s*+([^<>]{2,50}?)\s*<")
 
 
@@ -49,6 +51,7 @@ class Frame:
         self._pieces: list[bytes] = []  # In the order of the page.
         self._usual: list[str] = []  # The details that every sample has.
         self._checked_sources: set[tuple[str, str]] = set()
+        self._checked_layouts: set[int] = set()
         self._products = self._misses = 0
         self.has_failed = False
 
@@ -68,13 +71,18 @@ class Frame:
         if self.has_failed or not self._is_usual(visit):
             self._misses += 1
             return read(body)
-        self._products += 1
-        sources = visit.page.sources.items()
-        if self._products % _CHECK_EVERY and sources <= self._checked_sources:
+        sources, layout = visit.page.sources.items(), _layout(visit.html)
+        is_known = sources <= self._checked_sources and layout in self._checked_layouts
+        if is_known:
+            self._products += 1
+        else:
+            self._misses += 1
+        if is_known and self._products % _CHECK_EVERY:
             return visit
         if not _agree(visit.page, (whole := read(body)).page):
             self._pieces, self.has_failed = [], True
         self._checked_sources.update(sources)
+        self._checked_layouts.add(layout)
         return whole
 
     def _sample(self, visit: Visit, body: bytes, read: Reader) -> None:
@@ -116,6 +124,11 @@ class Frame:
 def _agree(one: ProductPage, other: ProductPage) -> bool:
     said = ("products", "canonical", "unmatched", "is_product", "is_kind_sure", "is_price_sure")
     return all(getattr(one, name) == getattr(other, name) for name in said)
+
+
+def _layout(html: str) -> int:
+    """The kinds of block in a page, in order. One that lacks a block may read another instead."""
+    return hash(tuple(dict.fromkeys(_CLASS.findall(html))))
 
 
 def _without(pieces: Sequence[bytes], body: bytes) -> bytes:

@@ -162,7 +162,8 @@ class Misleading:
 
     size, odd = 130, frozenset({20, *range(90, 110)})
 
-    def __init__(self):
+    def __init__(self, no_trail='<!-- <p class="breadcrumbs"></p> -->'):
+        self.no_trail = no_trail  # The default passes for the usual layout.
         self.is_up = lambda number: True
 
     def __call__(self, path, cookies):
@@ -170,7 +171,8 @@ class Misleading:
         if number is None or not self.is_up(number):
             return 503
         trail = f'<div class="breadcrumbs"><a href="/sale">Sale</a>{" " * 400}</div>'
-        own = "" if number in self.odd else '<p class="breadcrumbs"><a href="/tea">Tea</a></p>'
+        own = '<p class="breadcrumbs"><a href="/tea">Tea</a></p>'
+        own = self.no_trail if number in self.odd else own
         other = f'<p class="breadcrumbs" id="n{number}"><a href="/old">Old</a></p>'
         html = page(number).replace("<h1>", f"{own}<h1>")
         return html.replace("<footer>", f"{trail}{other}<footer>")
@@ -190,6 +192,14 @@ def test_a_first_crawl_that_has_given_out_a_misread_page_is_incomplete():
     assert f"{SITE}/p/20" in crawl.said
     assert crawl.asked.count("/p/21") == 2
     assert [item.url for item in crawl.items].count(f"{SITE}/p/21") == 1
+
+
+@pytest.mark.usefixtures("database")
+def test_one_page_of_another_layout_is_checked_wherever_it_comes():
+    shop = Misleading(no_trail="")
+    shop.odd = {33}
+    assert shop.crawl().is_complete
+    assert categories() == {"Sale": 1, "Tea": shop.size - 1}
 
 
 @pytest.mark.usefixtures("database")

@@ -85,7 +85,7 @@ def _check_names(stored: Stored, survey: Survey, ruling: Ruling) -> None:
     unknown += [old for old in doubted if old not in strangers]
     for old in replaced:
         writes[old].is_usurper = True
-    what = f"{len(unknown)} products have new names, and may have been retitled or replaced"
+    what = f"a new name on {len(unknown)} of the products may be a retitle or another product"
     urls = dict.fromkeys(old.page for old in unknown)
     if unknown and ruling.holds(NAMES, what, "they stay as they were", urls):
         ruling.withhold(NAMES, (writes[old] for old in unknown))

@@ -101,7 +101,7 @@ _LOOKALIKES = _words(r"première|dernière|rivière|terroir|\w*(?:crém|onctu|mo
 _PACKAGING_FOLLOWS = re.compile(r" (?:with |\d[\d.,]* ?(?:m?l|kg|oz|lit\w+)\b)", re.IGNORECASE)
 
 
-@lru_cache(2**14)
+@lru_cache(2**17)  # A report goes through every offer several times, so all their names must fit.
 def is_capacity(name: str, scale: Scale) -> bool:
     """Whether a weight or a volume of the goods with this name is something else than a pack's."""
     name = _LOOKALIKES.sub("_", _USED_WITH.sub(" ", name[:300])).strip()
